@@ -1,0 +1,152 @@
+"""k-means: give each point to its nearest centre, move each centre to the mean of its points, repeat.
+
+points (n, d) are the data, centres (k, d) the means, labels (n,) each point's centre or -1 before it has one.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.numeric import at_most, first_least, pairwise
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+
+
+class Clustering(Facts):
+    centres: Floats
+    labels: Ints
+
+
+class Started(Step):
+    grain = Grain.KEY
+    state: Clustering
+
+
+class Measured(Step):
+    """One point's distances (k,) to the centres, and the centres that are nearest."""
+
+    grain = Grain.DETAIL
+    state: Clustering
+    point: int
+    distances: Floats
+    nearest: Ints
+
+
+class Assigned(Step):
+    """All distances (n, k), the points that changed cluster, and those with two nearest centres."""
+
+    state: Clustering
+    distances: Floats
+    changed: Ints
+    tied: Ints
+
+
+class Averaged(Step):
+    """One centre went from `previous` to total / len(members). An empty cluster keeps its centre."""
+
+    grain = Grain.DETAIL
+    state: Clustering
+    cluster: int
+    members: Ints
+    total: Floats
+    previous: Floats
+
+
+class Absorbed(Step):
+    """A point joined a cluster, and the centres moved at once from `previous` (k, d)."""
+
+    grain = Grain.MOVE
+    state: Clustering
+    point: int
+    distances: Floats
+    nearest: Ints
+    size: int
+    left: int
+    previous: Floats
+
+
+class Moved(Step):
+    """Every centre is now the mean of its points; errors (k,) are the clusters' sums of squared distances."""
+
+    state: Clustering
+    errors: Floats
+    sse: float
+
+
+class Converged(Moved):
+    grain = Grain.KEY
+
+
+class GaveUp(Moved):
+    grain = Grain.KEY
+
+
+def kmeans(points: Floats, centres: Floats, max_rounds: int = 100, worked: int = 0) -> Run[Clustering]:
+    """Lloyd's algorithm. A tie goes to the earlier centre. Round 1 measures its first `worked` points one by one."""
+    state = Clustering(centres.astype(float), np.full(len(points), -1))
+    yield Started(state)
+    for t in range(1, max_rounds + 1):
+        distances = pairwise(points, state.centres)
+        nearest = at_most(distances, distances.min(axis=1, keepdims=True))
+        labels = first_least(distances)
+        for i in range(min(worked, len(points)) if t == 1 else 0):
+            so_far = replace(state, labels=np.where(np.arange(len(points)) <= i, labels, -1))
+            yield Measured(so_far, i, distances[i], np.flatnonzero(nearest[i]), round=t)
+        changed = np.flatnonzero(labels != state.labels)
+        state = replace(state, labels=labels)
+        yield Assigned(state, distances, changed, np.flatnonzero(nearest.sum(axis=1) > 1), round=t)
+        if not len(changed):
+            yield Converged(state, *squared_errors(points, state))
+            return state
+        for j, previous in enumerate(state.centres):
+            members = np.flatnonzero(labels == j)
+            total = points[members].sum(axis=0)
+            if len(members):
+                state = with_centre(state, j, total / len(members))
+            yield Averaged(state, j, members, total, previous, round=t)
+        yield Moved(state, *squared_errors(points, state), round=t)
+    yield GaveUp(state, *squared_errors(points, state))
+    return state
+
+
+def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Run[Clustering]:
+    """MacQueen's variant: after each point, a centre is the mean of the points that it holds so far."""
+    state = Clustering(centres.astype(float), np.full(len(points), -1))
+    sizes = np.zeros(len(centres), dtype=int)
+    yield Started(state)
+    for t in range(1, max_rounds + 1):
+        before = state
+        for i, point in enumerate(points):
+            distances = np.sqrt(((state.centres - point) ** 2).sum(axis=1))
+            nearest = np.flatnonzero(at_most(distances, distances.min()))
+            new, old, previous = int(nearest[0]), int(state.labels[i]), state.centres
+            if new == old:
+                continue
+            labels, moved = state.labels.copy(), previous.copy()
+            labels[i] = new
+            sizes[new] += 1
+            moved[new] += (point - moved[new]) / sizes[new]
+            if old >= 0:
+                sizes[old] -= 1
+                if sizes[old]:
+                    moved[old] -= (point - moved[old]) / sizes[old]
+            state = Clustering(moved, labels)
+            yield Absorbed(state, i, distances, nearest, int(sizes[new]), old, previous, round=t)
+        if state is before:
+            yield Converged(state, *squared_errors(points, state))
+            return state
+        yield Moved(state, *squared_errors(points, state), round=t)
+    yield GaveUp(state, *squared_errors(points, state))
+    return state
+
+
+def with_centre(state: Clustering, j: int, centre: Floats) -> Clustering:
+    centres = state.centres.copy()
+    centres[j] = centre
+    return replace(state, centres=centres)
+
+
+def squared_errors(points: Floats, state: Clustering) -> tuple[Floats, float]:
+    """Each cluster's sum of squared distances to its centre (k,), and their total, the SSE."""
+    squares = ((points - state.centres[state.labels]) ** 2).sum(axis=1)
+    errors = np.bincount(state.labels, squares, minlength=len(state.centres)).astype(float)
+    return errors, float(errors.sum())

@@ -1,0 +1,70 @@
+"""What every algorithm is made of: frozen facts, steps, and the generator that yields them."""
+
+import re
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, ClassVar, TypeAlias, TypeVar, dataclass_transform
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Bools: TypeAlias = NDArray[np.bool_]
+Model = TypeVar("Model")
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+class Facts:
+    """Subclasses are frozen dataclasses. The arrays given to them become read-only, so steps can share them."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False)(cls)
+
+    def __post_init__(self) -> None:
+        for value in self.__dict__.values():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+
+
+class Grain(IntEnum):
+    """How much a kind of step matters when a run is summarised."""
+
+    DETAIL = 0
+    """One calculation. The first to be left out of a long run."""
+    MOVE = 1
+    """A small change of state. A long run keeps every n-th."""
+    ROUND = 2
+    """Shown round by round. A very long run keeps every n-th."""
+    KEY = 3
+    """A start, an ending or an answer: never left out, so a run has only a few."""
+
+
+class Step(Facts):
+    """One thing that an algorithm did, with the evidence that it used."""
+
+    kind: ClassVar[str]
+    """The class name in snake case."""
+    grain: ClassVar[Grain] = Grain.ROUND
+    round: int = field(default=0, kw_only=True)
+    """The pass, epoch, level or node in hand, from 1; 0 outside the main loop."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.kind = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+
+Run: TypeAlias = Generator[Step, None, Model]
+
+
+def finish(run: Run[Model]) -> Model:
+    """Run an algorithm silently and return its model."""
+    while True:
+        try:
+            next(run)
+        except StopIteration as stop:
+            model: Model = stop.value
+            return model

@@ -1,0 +1,1 @@
+"""The kinds of data, the examples, and their preparation for a run."""

@@ -1,0 +1,63 @@
+"""The four kinds of data. Names are as the file spells them; titles and labels are what a reader is shown."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from typing import ClassVar, Literal, TypeAlias
+
+from dm_core.steps import Facts, Floats, Ints
+
+Kind: TypeAlias = Literal["table", "distances", "baskets", "graph"]
+
+
+class Data(Facts):
+    kind: ClassVar[Kind]
+    names: tuple[str, ...]
+    """One for each row, object, basket or node; all different."""
+    glossary: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """An example's columns, categories and items in the reader's language."""
+
+    def shown(self, name: str) -> str:
+        return self.glossary.get(name, name)
+
+
+class Column(Facts):
+    """Numbers, or positions in `levels` for a nominal column. NaN is a missing value."""
+
+    name: str
+    values: Floats
+    levels: tuple[str, ...] | None = None
+    """The categories, in the order declared or first seen; None for a numeric column."""
+    is_label: bool = False
+    """An ID or a name: a feature only when the user asks for it."""
+
+
+class Table(Data):
+    kind = "table"
+    columns: tuple[Column, ...]
+    target: str | None = None
+    """The column that is the class, unless the user chooses another."""
+
+
+class Distances(Data):
+    kind = "distances"
+    matrix: Floats
+    """Symmetric (n, n), with a zero diagonal."""
+
+
+class Baskets(Data):
+    kind = "baskets"
+    items: tuple[str, ...]
+    """In sorted order."""
+    baskets: tuple[tuple[int, ...], ...]
+    """Each basket's positions in `items`, ascending."""
+
+
+class Graph(Data):
+    kind = "graph"
+    links: Ints
+    """(m, 2) distinct pairs of source and target, as positions in `names`."""
+    places: Floats | None = None
+    """(n, 2) where each node is drawn, from 0 to 1 with y down; None for an automatic layout."""
+
+
+Dataset: TypeAlias = Table | Distances | Baskets | Graph

@@ -1,0 +1,10 @@
+"""Where the lessons, the assets and the server's settings are: bundled in a wheel, at the top of a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parent
+PAGES = ROOT / "pages"
+ASSETS = ROOT / "assets"
+SERVER_SETTINGS = ROOT / ".streamlit" / "config.toml"
+PLAYER = PACKAGE / "player"

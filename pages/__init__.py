@@ -1,0 +1,1 @@
+"""One lesson for each algorithm, in a folder for each family."""
