@@ -1,0 +1,162 @@
+"""Bisecting k-means: start with one cluster, and split one with 2-means until there are k.
+
+points (n, d) are the data. A cluster's height is its SSE, the sum of squared distances to its mean.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_core.clustering import kmeans
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, undivided
+from dm_core.clustering.pairs import farthest_pair
+from dm_core.numeric import tied_greatest, tied_least
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
+
+Starts: TypeAlias = Callable[[Floats], Sequence[tuple[int, int]]]
+"""For one cluster's points, the pairs of different points that 2-means is to start from."""
+
+
+class Trial(Facts):
+    """2-means on a cluster from two `seeds` (rows): its halves, with their centres (2, d) and their SSEs (2,)."""
+
+    cluster: Cluster
+    seeds: Ints
+    halves: tuple[Ints, Ints]
+    centres: Floats
+    errors: Floats
+
+
+class Stage(Step):
+    """The clusters, their means (k, d) in the same order, and the total SSE."""
+
+    state: Hierarchy
+    centres: Floats
+    sse: float
+
+
+class Started(Stage):
+    grain = Grain.KEY
+
+
+class Picked(Stage):
+    """Only the cluster with the largest SSE will be tried."""
+
+    grain = Grain.MOVE
+    cluster: Cluster
+
+
+class Seeded(Stage):
+    grain = Grain.DETAIL
+    cluster: Cluster
+    seeds: Ints
+
+
+class Tried(Stage):
+    """`total` is the SSE of all clusters if this split is made."""
+
+    grain = Grain.MOVE
+    trial: Trial
+    total: float
+
+
+class Compared(Stage):
+    """The best trial of each cluster, the totals that they give, and the positions of the least."""
+
+    grain = Grain.MOVE
+    trials: tuple[Trial, ...]
+    totals: Floats
+    best: Ints
+
+
+class Split(Stage):
+    fork: Fork
+
+
+class Finished(Stage):
+    grain = Grain.KEY
+
+
+class Exhausted(Finished):
+    """There are fewer than k clusters, but each holds only copies of one point."""
+
+
+class Rivalled(Stage):
+    """The SSEs that plain k-means reached from random starts, ascending, and its worst clustering."""
+
+    grain = Grain.KEY
+    results: Floats
+    worst: kmeans.Clustering
+
+
+def farthest(points: Floats) -> list[tuple[int, int]]:
+    return [farthest_pair(points)]
+
+
+def random_pairs(rng: np.random.Generator, trials: int) -> Starts:
+    def draw(points: Floats) -> list[tuple[int, int]]:
+        firsts = rng.integers(len(points), size=trials)
+        return [(int(i), int(rng.choice(np.flatnonzero((points != points[i]).any(axis=1))))) for i in firsts]
+
+    return draw
+
+
+def bisecting_kmeans(
+    points: Floats, k: int, starts: Starts = farthest, largest: bool = False, rivals: Sequence[Ints] = ()
+) -> Run[Hierarchy]:
+    """Makes the split that leaves the least SSE, or splits the cluster whose SSE is `largest`; the older on a tie.
+
+    `rivals` are starting rows for runs of plain k-means, to set beside the result.
+    """
+    state = undivided(len(points), float(((points - points.mean(axis=0)) ** 2).sum()))
+    stage = survey(points, state)
+    tried: dict[Cluster, Trial] = {}  # A cluster that is not split stays as it was, and so does its trial.
+    yield Started(*stage)
+    for t in range(1, k):
+        candidates = [cluster for cluster in state.clusters if np.ptp(points[cluster.members], axis=0).any()]
+        if not candidates:
+            yield Exhausted(*stage)
+            return state
+        if largest:
+            candidates = [candidates[tied_greatest(np.array([cluster.height for cluster in candidates]))[0]]]
+            yield Picked(*stage, candidates[0], round=t)
+        for cluster in (cluster for cluster in candidates if cluster not in tried):
+            trials = []
+            for pair in starts(points[cluster.members]):
+                seeds = cluster.members[list(pair)]
+                yield Seeded(*stage, cluster, seeds, round=t)
+                trials.append(two_means(points, cluster, seeds))
+                yield Tried(*stage, trials[-1], total_after(state, trials[-1]), round=t)
+            tried[cluster] = trials[tied_least(np.array([trial.errors.sum() for trial in trials]))[0]]
+        totals = np.array([total_after(state, tried[cluster]) for cluster in candidates])
+        best = tied_least(totals)
+        if len(candidates) > 1:
+            yield Compared(*stage, tuple(tried[cluster] for cluster in candidates), totals, best, round=t)
+        trial = tried[candidates[best[0]]]
+        left, right = (Cluster(2 * t - 1 + i, trial.halves[i], float(trial.errors[i])) for i in (0, 1))
+        state = state.split(Fork(trial.cluster, (left, right)))
+        stage = survey(points, state)
+        yield Split(*stage, state.forks[-1], round=t)
+    if rivals:
+        ends = [finish(kmeans.kmeans(points, points[rows])) for rows in rivals]
+        results = np.array([kmeans.squared_errors(points, end)[1] for end in ends])
+        yield Rivalled(*stage, np.sort(results), ends[results.argmax()])
+    yield Finished(*stage)
+    return state
+
+
+def two_means(points: Floats, cluster: Cluster, seeds: Ints) -> Trial:
+    own = points[cluster.members]
+    end = finish(kmeans.kmeans(own, points[seeds]))
+    halves = cluster.members[end.labels == 0], cluster.members[end.labels == 1]
+    return Trial(cluster, seeds, halves, end.centres, kmeans.squared_errors(own, end)[0])
+
+
+def total_after(state: Hierarchy, trial: Trial) -> float:
+    return sum(cluster.height for cluster in state.clusters if cluster is not trial.cluster) + float(trial.errors.sum())
+
+
+def survey(points: Floats, state: Hierarchy) -> tuple[Hierarchy, Floats, float]:
+    centres = np.array([points[cluster.members].mean(axis=0) for cluster in state.clusters])
+    return state, centres, sum(cluster.height for cluster in state.clusters)

@@ -1,0 +1,139 @@
+"""DBSCAN: a point with enough neighbours is a core point, and a cluster is all that its core points reach.
+
+distances (n, n) are between the points. A neighbourhood is every point at most eps away, the point itself included.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dm_core.clustering.pairs import blocks
+from dm_core.numeric import at_most
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+
+UNVISITED, CORE, BORDER, NOISE = range(4)
+
+
+class Density(Facts):
+    """roles (n,) are what each point was found to be; labels (n,) its cluster, from the moment it is queued, or -1."""
+
+    roles: Ints
+    labels: Ints
+    queue: Ints
+
+
+class Started(Step):
+    """k_distances (n,) are the smallest Eps that would make each point a core point."""
+
+    grain = Grain.KEY
+    state: Density
+    k_distances: Floats
+
+
+class Visit(Step):
+    """A point's distances (n,), its neighbours, and those of them that it put in the queue."""
+
+    grain = Grain.MOVE
+    state: Density
+    point: int
+    distances: Floats
+    neighbours: Ints
+    queued: Ints
+    source: int
+    """The core point that queued this one; -1 if none did."""
+
+
+class Rejected(Visit):
+    """Too few neighbours and in no cluster: noise, for now."""
+
+
+class Founded(Visit):
+    """A core point in no cluster starts one."""
+
+    grain = Grain.ROUND
+
+
+class Expanded(Visit):
+    """A core point from the queue."""
+
+
+class Bordered(Visit):
+    """A point from the queue with too few neighbours."""
+
+
+class Reclaimed(Visit):
+    """A point from the queue that had been marked as noise."""
+
+
+class Completed(Step):
+    """The queue is empty. The cluster's core points also reach the `contested` points, which earlier ones took."""
+
+    state: Density
+    cluster: int
+    cores: Ints
+    borders: Ints
+    contested: Ints
+
+
+class Finished(Step):
+    """counts (n,) are the sizes of the neighbourhoods; sources (n,) the core point that queued each point, or -1."""
+
+    grain = Grain.KEY
+    state: Density
+    clusters: int
+    counts: Ints
+    sources: Ints
+
+
+def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = ()) -> Run[Density]:
+    """Visits the `first` rows, then all in row order. A shared border point stays with the cluster that came first."""
+    n = len(distances)
+    near = at_most(distances, eps)
+    roles, labels, sources = np.full(n, UNVISITED), np.full(n, -1), np.full(n, -1)
+    queue = nobody = np.empty(0, dtype=np.intp)
+    clusters = 0
+
+    def now() -> Density:
+        return Density(roles.copy(), labels.copy(), queue)
+
+    def visit(kind: type[Visit], p: int, neighbours: Ints, queued: Ints = nobody) -> Visit:
+        return kind(now(), p, distances[p], neighbours, queued, int(sources[p]), round=int(labels[p]) + 1)
+
+    yield Started(now(), k_distances(distances, min_pts))
+    for start in (*first, *range(n)):
+        if roles[start] != UNVISITED:
+            continue
+        neighbours = near[start].nonzero()[0]
+        if len(neighbours) < min_pts:
+            roles[start] = NOISE
+            yield visit(Rejected, start, neighbours)
+            continue
+        labels[start], queue = clusters, np.array([start])
+        while len(queue):
+            p, queue = int(queue[0]), queue[1:]
+            neighbours = near[p].nonzero()[0]
+            if len(neighbours) >= min_pts:
+                new = neighbours[labels[neighbours] < 0]
+                roles[p], labels[new], sources[new] = CORE, clusters, p
+                queue = np.concatenate([queue, new])
+                yield visit(Founded if p == start else Expanded, p, neighbours, new)
+            else:
+                kind = Reclaimed if roles[p] == NOISE else Bordered
+                roles[p] = BORDER
+                yield visit(kind, p, neighbours)
+        members = labels == clusters
+        cores, borders = np.flatnonzero(members & (roles == CORE)), np.flatnonzero(members & (roles == BORDER))
+        contested = np.flatnonzero(near[cores].any(axis=0) & ~members)
+        yield Completed(now(), clusters, cores, borders, contested, round=clusters + 1)
+        clusters += 1
+    yield Finished(now(), clusters, near.sum(axis=1), sources)
+    return now()
+
+
+def k_distances(distances: Floats, k: int) -> Floats:
+    """Each point's distance (n,) to its k-th nearest point, itself being the first; infinite if there are too few."""
+    n = len(distances)
+    kth = np.full(n, np.inf)
+    for rows in blocks(n) if k <= n else ():
+        kth[rows] = np.partition(distances[rows], k - 1)[:, k - 1]
+    return kth

@@ -1,0 +1,154 @@
+"""DIANA: split the widest cluster. Its most distant point starts a splinter group, and others follow one by one.
+
+distances (n, n) are between all points; inner (m, m) between the members of the cluster that is being split.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, undivided
+from dm_core.numeric import at_most, tied_greatest
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+
+
+class Parties(Facts):
+    """The two groups, with each old point's distance to the splinter group and to the rest of the old party."""
+
+    splinter: Ints
+    old: Ints
+    to_splinter: Floats
+    to_old: Floats
+    movers: Ints
+    """Positions in `old`: the point that moves now and those tied with it. Empty when none moves."""
+
+
+class Started(Step):
+    grain = Grain.KEY
+    state: Hierarchy
+
+
+class Widest(Step):
+    """The cluster with the largest diameter, the two points that span it, and how many clusters are as wide."""
+
+    grain = Grain.MOVE
+    state: Hierarchy
+    cluster: Cluster
+    ends: Ints
+    tied: int
+
+
+class Seeded(Step):
+    """Each member's mean distance to the others. The first of the `greatest` (positions) starts the splinter group."""
+
+    grain = Grain.MOVE
+    state: Hierarchy
+    cluster: Cluster
+    means: Floats
+    greatest: Ints
+
+
+class Weighed(Step):
+    grain = Grain.MOVE
+    state: Hierarchy
+    cluster: Cluster
+    parties: Parties
+
+
+class Moved(Weighed):
+    """A point leaves the old party; `parties` is how things stood before."""
+
+
+class Settled(Weighed):
+    """No point is nearer to the splinter group, or the old party is down to one point."""
+
+
+class Split(Step):
+    """The fork's parts are the splinter group and the old party."""
+
+    state: Hierarchy
+    fork: Fork
+
+
+class Finished(Step):
+    grain = Grain.KEY
+    state: Hierarchy
+
+
+class Exhausted(Finished):
+    """There are fewer than k clusters, but each has diameter 0."""
+
+
+def average(inner: Floats, seed: int) -> Iterator[Parties]:
+    """Kaufman and Rousseeuw: by mean distances; the point that gains most moves, if it gains anything."""
+    splinter, old = np.array([seed]), np.delete(np.arange(len(inner)), seed)
+    totals, to_group = inner.sum(axis=1), inner[seed].copy()
+    while True:
+        to_splinter, to_old = to_group[old] / len(splinter), (totals - to_group)[old] / max(len(old) - 1, 1)
+        best = tied_greatest(to_old - to_splinter)
+        movers = best[~at_most(to_old[best], to_splinter[best]) & (len(old) > 1)]
+        yield Parties(splinter, old, to_splinter, to_old, movers)
+        if not len(movers):
+            return
+        to_group += inner[old[movers[0]]]
+        splinter, old = np.append(splinter, old[movers[0]]), np.delete(old, movers[0])
+
+
+def nearest(inner: Floats, seed: int) -> Iterator[Parties]:
+    """Mao: by nearest points, sweeping the rows in order; a point moves on a tie too, but the last one stays."""
+    m = len(inner)
+    splinter, old, moved = np.array([seed]), np.delete(np.arange(m), seed), -1
+    to_group, within = inner[seed].copy(), inner.copy()
+    np.fill_diagonal(within, np.inf)
+    within[:, seed] = np.inf
+    partner, stale = np.zeros(m, dtype=np.intp), old
+    while True:
+        # The last of equally near partners is the last to leave, so duplicates are not searched again at every move.
+        partner[stale] = m - 1 - within[stale, ::-1].argmin(axis=1)
+        to_splinter, to_old = to_group[old], within[old, partner[old]]
+        ready = np.flatnonzero(at_most(to_splinter, to_old) & (len(old) > 1))
+        movers = np.roll(ready, -np.searchsorted(old[ready], moved))[:1]
+        yield Parties(splinter, old, to_splinter, to_old, movers)
+        if not len(movers):
+            return
+        moved = old[movers[0]]
+        splinter, old = np.append(splinter, moved), np.delete(old, movers[0])
+        to_group, within[:, moved], stale = np.minimum(to_group, inner[moved]), np.inf, old[partner[old] == moved]
+
+
+Rule: TypeAlias = Callable[[Floats, int], Iterator[Parties]]
+RULES: dict[str, Rule] = {"average": average, "nearest": nearest}
+
+
+def diana(distances: Floats, k: int, rule: Rule = average) -> Run[Hierarchy]:
+    """A tie goes to the first row, or to the cluster with the first row."""
+    state = undivided(len(distances), float(distances.max()))
+    yield Started(state)
+    for t in range(1, k):
+        widest = tied_greatest(np.array([cluster.height for cluster in state.clusters]))
+        cluster = min((state.clusters[i] for i in widest), key=lambda c: int(c.members[0]))
+        if cluster.height == 0:
+            yield Exhausted(state)
+            return state
+        members = cluster.members
+        inner = distances[np.ix_(members, members)]
+        yield Widest(state, cluster, members[list(divmod(inner.argmax(), len(members)))], len(widest), round=t)
+        means = inner.sum(axis=1) / (len(members) - 1)
+        greatest = tied_greatest(means)
+        yield Seeded(state, cluster, means, greatest, round=t)
+        for local in rule(inner, int(greatest[0])):
+            parties = Parties(
+                members[local.splinter], members[local.old], local.to_splinter, local.to_old, local.movers
+            )
+            yield (Moved if len(parties.movers) else Settled)(state, cluster, parties, round=t)
+        parts = measured(2 * t - 1, parties.splinter, distances), measured(2 * t, parties.old, distances)
+        state = state.split(Fork(cluster, parts))
+        yield Split(state, state.forks[-1], round=t)
+    yield Finished(state)
+    return state
+
+
+def measured(number: int, members: Ints, distances: Floats) -> Cluster:
+    """A cluster whose height is its diameter."""
+    return Cluster(number, np.sort(members), float(distances[np.ix_(members, members)].max()))
