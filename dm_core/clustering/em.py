@@ -1,0 +1,175 @@
+"""EM for a Gaussian mixture: share each point among the components, refit each one to its shares, repeat.
+
+points (n, d) are the data; a mixture has weights (k,), means (k, d) and covariances (k, d, d);
+shares (n, k) are the responsibilities, 0 until they are known; `likelihood` is the natural log-likelihood.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_core.steps import Facts, Floats, Grain, Run, Step
+
+THINNEST = 1e-12
+"""A component has collapsed when its variance in some direction is below this share of the data's."""
+
+Shape: TypeAlias = Callable[[Floats, Floats], Floats]
+"""Restricts covariances (k, d, d), given the weights (k,)."""
+
+SHAPES: dict[str, Shape] = {
+    "full": lambda free, weights: free,
+    "diagonal": lambda free, weights: free * np.eye(free.shape[1]),
+    "spherical": lambda free, weights: np.einsum("kii,ab->kab", free, np.eye(free.shape[1])) / free.shape[1],
+    "tied": lambda free, weights: np.broadcast_to(np.tensordot(weights, free, 1), free.shape),
+}
+
+
+class Mixture(Facts):
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+
+class Fit(Step):
+    mixture: Mixture
+    shares: Floats
+
+
+class Started(Fit):
+    grain = Grain.KEY
+    likelihood: float
+
+
+class Weighed(Fit):
+    """One point's shares are its `joint` (k,) = weight × density, divided by their total."""
+
+    grain = Grain.DETAIL
+    point: int
+    densities: Floats
+    joint: Floats
+    total: float
+
+
+class Expected(Fit):
+    """The E-step is done. `point` is the one whose largest share is least."""
+
+    point: int
+
+
+class Refitted(Fit):
+    """One component has weight mass / n, mean total / mass and, before any restriction, covariance scatter / mass."""
+
+    grain = Grain.DETAIL
+    component: int
+    mass: float
+    total: Floats
+    scatter: Floats
+
+
+class Maximised(Fit):
+    """The M-step is done, and raised the likelihood by `gain`."""
+
+    likelihood: float
+    gain: float
+
+
+class Converged(Maximised):
+    grain = Grain.KEY
+
+
+class GaveUp(Maximised):
+    grain = Grain.KEY
+
+
+class Collapsed(Fit):
+    """Refitting would leave a component with no width in some direction, so the mixture is the one before."""
+
+    grain = Grain.KEY
+    component: int
+    mass: float
+    likelihood: float
+
+
+def first_mixture(points: Floats, means: Floats, variance: float | None = None) -> Mixture:
+    """Equal weights and round components: `variance` in every column, or else each column's own variance over k."""
+    k = len(means)
+    diagonal = spreads(points) / k if variance is None else np.full(points.shape[1], variance, dtype=float)
+    return Mixture(np.full(k, 1 / k), means.astype(float), np.tile(np.diag(diagonal), (k, 1, 1)))
+
+
+def em(
+    points: Floats,
+    mixture: Mixture,
+    shape: Shape = SHAPES["full"],
+    ridge: float = 0,
+    tolerance: float = 1e-5,
+    max_rounds: int = 100,
+    worked: int = 0,
+) -> Run[Fit]:
+    """It stops when the likelihood changes by less than `tolerance` a point. `ridge` is added to every variance.
+
+    Round 1 weighs its first `worked` points one by one.
+    """
+    n, d = points.shape
+    mixture = Mixture(mixture.weights, mixture.means, shape(mixture.covariances, mixture.weights))
+    densities, joint, totals = log_terms(points, mixture)
+    yield Started(mixture, np.zeros_like(joint), float(totals.sum()))
+    for t in range(1, max_rounds + 1):
+        shares, before = np.exp(joint - totals[:, None]), float(totals.sum())
+        for i in range(min(worked, n) if t == 1 else 0):
+            so_far = shares * (np.arange(n) <= i)[:, None]
+            yield Weighed(mixture, so_far, i, np.exp(densities[i]), np.exp(joint[i]), np.exp(totals[i]), round=t)
+        yield Expected(mixture, shares, int(shares.max(axis=1).argmin()), round=t)
+
+        masses, sums = shares.sum(axis=0), shares.T @ points
+        divisors = np.maximum(masses, np.finfo(float).tiny)
+        means = sums / divisors[:, None]
+        scatters = np.array(
+            [(share * (points - mean).T) @ (points - mean) for share, mean in zip(shares.T, means, strict=True)]
+        )
+        covariances = shape(scatters / divisors[:, None, None], masses / n) + ridge * np.eye(d)
+        widths = np.where(masses / n > 0, least_widths(points, covariances), 0)
+        if widths.min() < THINNEST:
+            j = int(widths.argmin())
+            yield (end := Collapsed(mixture, shares, j, float(masses[j]), before))
+            return end
+        for j in range(len(means)):
+            mixture = with_component(mixture, j, masses[j] / n, means[j], covariances[j])
+            yield Refitted(mixture, shares, j, float(masses[j]), sums[j], scatters[j], round=t)
+
+        densities, joint, totals = log_terms(points, mixture)
+        likelihood = float(totals.sum())
+        yield Maximised(mixture, shares, likelihood, likelihood - before, round=t)
+        if settled := abs(likelihood - before) < tolerance * n:
+            break
+    last = (Converged if settled else GaveUp)(mixture, np.exp(joint - totals[:, None]), likelihood, likelihood - before)
+    yield last
+    return last
+
+
+def log_terms(points: Floats, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
+    """The logs of the densities (n, k), of weight × density (n, k), and of each point's total (n,)."""
+    roots = np.linalg.cholesky(mixture.covariances)
+    whitened = np.linalg.inv(roots) @ (points.T - mixture.means[:, :, None])
+    volumes = np.log(np.einsum("kii->ki", roots)).sum(axis=1) + points.shape[1] / 2 * np.log(2 * np.pi)
+    densities = -(whitened**2).sum(axis=1).T / 2 - volumes
+    joint = densities + np.log(mixture.weights)
+    return densities, joint, np.logaddexp.reduce(joint, axis=1)
+
+
+def with_component(mixture: Mixture, j: int, weight: float, mean: Floats, covariance: Floats) -> Mixture:
+    weights, means, covariances = mixture.weights.copy(), mixture.means.copy(), mixture.covariances.copy()
+    weights[j], means[j], covariances[j] = weight, mean, covariance
+    return Mixture(weights, means, covariances)
+
+
+def spreads(points: Floats) -> Floats:
+    """Each column's variance (d,), or 1 for a constant column."""
+    return np.where(np.ptp(points, axis=0) > 0, points.var(axis=0), 1.0)
+
+
+def least_widths(points: Floats, covariances: Floats) -> Floats:
+    """Each component's least variance in any direction (k,), with every column measured in its own spread."""
+    scale = np.sqrt(spreads(points))
+    return np.linalg.eigvalsh(covariances / np.outer(scale, scale))[:, 0]

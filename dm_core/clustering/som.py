@@ -1,0 +1,172 @@
+"""A self-organising map: each point pulls its nearest unit, and that unit's neighbours on the grid, towards itself.
+
+points (n, d) are the data. The grid has (rows, columns) = u units, numbered row by row, with weights (u, d).
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_core.numeric import first_least, pairwise, squared_distances, tied_least
+from dm_core.steps import Floats, Grain, Ints, Run, Step
+
+BUDGET = 100_000
+"""No epoch begins that would take the number of points shown past this."""
+FARTHEST = 100
+"""The map has diverged when a weight is this many times farther out than anything was at the start."""
+
+Neighbourhood: TypeAlias = Callable[[Floats], Floats]
+"""The share h of the pull that a unit gets, from (grid distance / radius)²."""
+
+NEIGHBOURHOODS: dict[str, Neighbourhood] = {
+    "gaussian": lambda far: np.exp(-far / 2),
+    "mexican-hat": lambda far: (1 - far) * np.exp(-far / 2),
+    "winner": lambda far: (far == 0).astype(float),
+}
+
+
+class Net(Step):
+    weights: Floats
+
+
+class Started(Net):
+    """`error` is the mean distance from a point to its nearest unit, the quantisation error."""
+
+    grain = Grain.KEY
+    error: float
+
+
+class Competed(Net):
+    """One point's squared distances (u,) to the units, and the nearest ones. The first of them wins."""
+
+    grain = Grain.DETAIL
+    point: int
+    squares: Floats
+    nearest: Ints
+
+
+class Pulled(Net):
+    """Each unit moved from `previous` by rate × pull × (point - previous). `apart` (u,) are squared grid distances."""
+
+    grain = Grain.MOVE
+    point: int
+    winner: int
+    apart: Floats
+    pulls: Floats
+    rate: float
+    radius: float
+    previous: Floats
+
+
+class Swept(Net):
+    """An epoch with this rate and radius is over.
+
+    `twisted` counts the points whose two nearest units do not touch on the grid, even at a corner.
+    `heights` (u,) are the U-matrix: each unit's mean distance to the units beside, above and below it.
+    """
+
+    rate: float
+    radius: float
+    winners: Ints
+    error: float
+    twisted: int
+    heights: Floats
+
+
+class Decayed(Net):
+    """The rate and the radius were multiplied by `decay`, and are now these."""
+
+    grain = Grain.DETAIL
+    rate: float
+    radius: float
+    decay: float
+
+
+class Finished(Swept):
+    grain = Grain.KEY
+    epochs: int
+
+
+class GaveUp(Finished):
+    """The budget ran out."""
+
+
+class Diverged(Finished):
+    """Negative pulls threw a unit far from the data."""
+
+
+def som(
+    points: Floats,
+    weights: Floats,
+    grid: tuple[int, int],
+    rate: float,
+    radius: float,
+    neighbourhood: Neighbourhood = NEIGHBOURHOODS["gaussian"],
+    decay: float = 1,
+    epochs: int = 1,
+    rng: np.random.Generator | None = None,
+    worked: int = 0,
+) -> Run[Finished]:
+    """Kohonen's online rule. Points come in row order, or shuffled by `rng`. A tie goes to the earlier unit.
+
+    The contest is a step of its own for the first `worked` points shown.
+    """
+    n, weights = len(points), weights.astype(float)
+    apart = squared_distances(places(grid), places(grid))
+    limit = FARTHEST * max(np.abs(points).max(), np.abs(weights).max())
+    yield Started(weights, survey(points, weights, apart)[1])
+    ending = Finished
+    for t in range(1, epochs + 1):
+        # Below this radius only the winner moves, and squaring a smaller one could give 0.
+        pulls = neighbourhood(apart / max(radius, 1e-3) ** 2)
+        strides, repels = rate * pulls[:, :, None], pulls.min() < 0
+        for shown, i in enumerate(range(n) if rng is None else rng.permutation(n).tolist(), (t - 1) * n):
+            gaps = points[i] - weights
+            squares = np.einsum("ud,ud->u", gaps, gaps)
+            nearest = tied_least(squares)
+            if shown < worked:
+                yield Competed(weights, i, squares, nearest, round=t)
+            winner = int(nearest[0])
+            previous, weights = weights, weights + strides[winner] * gaps
+            yield Pulled(weights, i, winner, apart[winner], pulls[winner], rate, radius, previous, round=t)
+            if repels and np.abs(weights).max() > limit:
+                ending = Diverged
+                break
+        facts = (weights, rate, radius, *survey(points, weights, apart))
+        if ending is Diverged:
+            break
+        yield Swept(*facts, round=t)
+        if t == epochs:
+            break
+        if (t + 1) * n > BUDGET:
+            ending = GaveUp
+            break
+        if decay != 1:
+            rate, radius = rate * decay, radius * decay
+            yield Decayed(weights, rate, radius, decay, round=t)
+    last = ending(*facts, t)
+    yield last
+    return last
+
+
+def places(grid: tuple[int, int]) -> Floats:
+    """Each unit's (row, column) on the grid, (u, 2)."""
+    return np.indices(grid, dtype=float).reshape(2, -1).T
+
+
+def random_weights(points: Floats, units: int, rng: np.random.Generator) -> Floats:
+    """Weights drawn evenly from the box around the data."""
+    return rng.uniform(points.min(axis=0), points.max(axis=0), (units, points.shape[1]))
+
+
+def survey(points: Floats, weights: Floats, apart: Floats) -> tuple[Ints, float, int, Floats]:
+    """Each point's winner, the quantisation error, the number of twisted points, and the U-matrix."""
+    distances, rows = pairwise(points, weights), np.arange(len(points))
+    winners = first_least(distances)
+    error = float(distances[rows, winners].mean())
+    distances[rows, winners] = np.inf
+    twisted = int((apart[winners, distances.argmin(axis=1)] > 2).sum())
+    beside = apart == 1
+    heights = (pairwise(weights, weights) * beside).sum(axis=1) / np.maximum(beside.sum(axis=1), 1)
+    return winners, error, twisted, heights
