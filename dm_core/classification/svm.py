@@ -1,0 +1,191 @@
+"""Sequential minimal optimisation (SMO): raise the dual objective of a support vector machine, two α at a time.
+
+Maximise W = Σ α_i - ½ Σ Σ α_i α_j y_i y_j K_ij, with 0 ≤ α ≤ C and Σ α_i y_i = 0. The error of a row is E = f(x) - y.
+Rows i and j are positions in the problem, not in the training table.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from dm_core.classification.svm_model import Kernel, Machine, Problem
+from dm_core.evaluation import Labelled
+from dm_core.numeric import TOLERANCE, tied_greatest, tied_least
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+
+GAP = 1e-4
+"""Training ends when no pair's errors differ by more than this in a direction that the pair can move."""
+NARROW = 1e-3
+"""A hard margin is given up once it must be narrower than this share of the data's spread."""
+
+
+class Pair(Facts):
+    """Of the rows that can pull f up, i has the least error. Of those that can pull it down, j gains most with i."""
+
+    i: int
+    j: int
+    tied_i: Ints
+    tied_j: Ints
+    etas: Floats
+    """K_ii + K_jj - 2 K_ij for every j."""
+    gains: Floats
+    """(E_j - E_i)² / 2η for every j that can pair with i, and 0 for the others."""
+
+
+class Move(Facts):
+    """α_j is best at `wanted`, infinite if η = 0, and is clipped to [low, high]. k is (K_ii, K_jj, K_ij)."""
+
+    k: Floats
+    wanted: float
+    low: float
+    high: float
+    alpha_i: float
+    alpha_j: float
+
+
+class Started(Step):
+    grain = Grain.KEY
+    machine: Machine
+
+
+class Paired(Step):
+    grain = Grain.DETAIL
+    machine: Machine
+    pair: Pair
+
+
+class Solved(Paired):
+    move: Move
+
+
+class Clipped(Solved):
+    pass
+
+
+class Updated(Solved):
+    grain = Grain.ROUND
+    before: Machine
+
+
+class Ended(Step):
+    """`gap` is the largest difference of errors that a pair could still reduce."""
+
+    grain = Grain.KEY
+    machine: Machine
+    updates: int
+    gap: float
+
+
+class Converged(Ended):
+    pass
+
+
+class GaveUp(Ended):
+    pass
+
+
+class Inseparable(Ended):
+    """With C = ∞ the α grow without end: no margin wider than `room` separates the classes."""
+
+    room: float
+
+
+def svm(
+    train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, worked: int = 0
+) -> Run[tuple[Machine, ...]]:
+    """One machine for each pair of classes in the training rows. They share the budget of updates equally."""
+    pairs = list(combinations(np.unique(train.y).tolist(), 2))
+    machines: list[Machine] = []
+    for negative, positive in pairs:
+        rows = np.flatnonzero(np.isin(train.y, (negative, positive)))
+        y = np.where(train.y[rows] == positive, 1.0, -1.0)
+        problem = Problem((negative, positive), rows, train.x[rows], y, kernel, c)
+        machines.append((yield from smo(problem, max_updates // len(pairs), 0 if machines else worked)))
+    return tuple(machines)
+
+
+def smo(problem: Problem, max_updates: int, worked: int = 0) -> Run[Machine]:
+    """Pairs are chosen as in LIBSVM, and a tie goes to the earlier row. The first `worked` updates show each stage."""
+    y, gram = problem.y, problem.kernel(problem.x, problem.x)
+    spread = np.sqrt(max(0, gram.diagonal().mean() - gram.mean()))
+    machine = Machine(problem, np.zeros(len(y)), np.zeros(len(y)), 0.0)
+    yield Started(machine)
+    t = 0
+    while (gap := widest_gap(machine)) > GAP:
+        if t == max_updates:
+            yield GaveUp(machine, t, gap)
+            return machine
+        pair = choose(machine, gram)
+        move = solve(machine, pair, gram)
+        if np.isinf(problem.c) and (room := 0.0 if np.isinf(move.alpha_j) else hull_gap(machine)) <= NARROW * spread:
+            yield Inseparable(machine, t, gap, room)
+            return machine
+        t += 1
+        if t <= worked:
+            yield Paired(machine, pair, round=t)
+            yield Solved(machine, pair, move, round=t)
+            yield Clipped(machine, pair, move, round=t)
+        alpha, both = machine.alpha.copy(), [pair.i, pair.j]
+        alpha[both] = move.alpha_i, move.alpha_j
+        sums = machine.sums + ((alpha[both] - machine.alpha[both]) * y[both]) @ gram[both]
+        before, machine = machine, Machine(problem, alpha, sums, threshold(problem, alpha, sums))
+        yield Updated(machine, pair, move, before, round=t)
+    yield Converged(machine, t, max(gap, 0.0))
+    return machine
+
+
+def movable(problem: Problem, alpha: Floats) -> tuple[Bools, Bools]:
+    """The rows whose α y can rise, which pulls f up around them, and those whose α y can fall."""
+    below, above, positive = alpha < problem.c, alpha > 0, problem.y > 0
+    return np.where(positive, below, above), np.where(positive, above, below)
+
+
+def widest_gap(machine: Machine) -> float:
+    """The KKT conditions hold when this is at most 0."""
+    (up, down), errors = movable(machine.problem, machine.alpha), machine.errors
+    return float(errors[down].max() - errors[up].min())
+
+
+def choose(machine: Machine, gram: Floats) -> Pair:
+    (up, down), errors = movable(machine.problem, machine.alpha), machine.errors
+    # Errors near 0 are compared on the scale of the labels, so that rounding does not break their ties.
+    tied_i = tied_least(np.where(up, errors - errors[up].min() + 1, np.inf))
+    i = int(tied_i[0])
+    etas = np.maximum(gram[i, i] + gram.diagonal() - 2 * gram[i], 0)
+    gains = np.where(down & (errors > errors[i]), (errors - errors[i]) ** 2 / (2 * np.maximum(etas, 1e-12)), 0)
+    tied_j = tied_greatest(gains)
+    return Pair(i, int(tied_j[0]), tied_i, tied_j, etas, gains)
+
+
+def solve(machine: Machine, pair: Pair, gram: Floats) -> Move:
+    """The best α_j on the line α_i y_i + α_j y_j = constant, kept inside the square [0, C]²."""
+    i, j, y, c = pair.i, pair.j, machine.problem.y, machine.problem.c
+    old_i, old_j, eta = float(machine.alpha[i]), float(machine.alpha[j]), pair.etas[j]
+    pull = y[j] * (machine.errors[i] - machine.errors[j])
+    wanted = float(old_j + pull / eta if eta > 0 else pull * np.inf)
+    if y[i] == y[j]:
+        low, high = max(0.0, old_i + old_j - c), min(c, old_i + old_j)
+    else:
+        low, high = max(0.0, old_j - old_i), min(c, c + old_j - old_i)
+    new_j = min(max(wanted, low), high)
+    new_i = float(old_i + y[i] * y[j] * (old_j - new_j))
+
+    def snapped(value: float) -> float:
+        """Rounding must not leave an α a hair from its bound, where it would count as free."""
+        hair = TOLERANCE * abs(new_j - old_j)
+        return value if np.isinf(value) else 0.0 if value < hair else c if value > c - hair else value
+
+    return Move(gram[[i, j, i], [i, j, j]], wanted, low, high, snapped(new_i), snapped(new_j))
+
+
+def threshold(problem: Problem, alpha: Floats, sums: Floats) -> float:
+    """b puts the free rows on their margins, on average. Without any, it is midway between its two limits."""
+    (up, down), wishes = movable(problem, alpha), problem.y - sums
+    free = wishes[up & down]
+    return float(free.sum() / len(free) if len(free) else (wishes[up].max() + wishes[down].min()) / 2)
+
+
+def hull_gap(machine: Machine) -> float:
+    """The distance between the two classes' α-weighted means, which no separating margin can exceed."""
+    total = float(machine.alpha.sum())
+    return 2 * machine.norm / total if total else np.inf
