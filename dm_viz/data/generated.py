@@ -34,12 +34,12 @@ def _deal(n: int, *shares: int) -> tuple[Ints, Floats]:
 
 
 def _scatter(rng: Generator, points: Floats, spread: ArrayLike) -> Floats:
-    return points + np.asarray(spread, dtype=float) * rng.standard_normal(points.shape)
+    return rng.normal(points, np.asarray(spread, dtype=np.float64), points.shape)
 
 
-def _around(angles: Floats, radii: ArrayLike) -> Floats:
+def _around(angles: Floats, radii: Floats | float) -> Floats:
     """Polar coordinates about the origin."""
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * np.reshape(radii, (-1, 1))
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
 def _gaussians(rng: Generator, n: int, noise: float, *groups: tuple[Sequence[float], float, int]) -> Sample:
@@ -63,7 +63,7 @@ def five_blobs(rng: Generator, n: int, noise: float) -> Sample:
 
 
 def uneven(rng: Generator, n: int, noise: float) -> Sample:
-    """A large sparse cluster, and two dense ones that lie closer to each other than its points do."""
+    """A large sparse cluster, and two small dense ones close together."""
     return _gaussians(rng, n, noise, ((3.4, 5.8), 1.25, 6), ((8, 1.8), 0.26, 3), ((8.9, 3.2), 0.18, 1))
 
 
