@@ -1,0 +1,209 @@
+"""Grow a decision tree from the top: at each node stop, or take the best split and do the same in every branch.
+
+ID3, C4.5, CART and the ensembles' trees differ only in their `Policy`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import field, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_core.numeric import tied_greatest
+from dm_core.steps import Facts, Floats, Grain, Run, Step
+from dm_core.trees.splits import Candidate, Impurity, Splitter, entropy, multiway, scored, splits_of
+from dm_core.trees.tree import Node, Path, Problem, Sample, Stop, divide, node_of
+
+DEEPEST = 100
+MOST_NODES = 10_000
+MOST_WORK = 15_000_000
+"""In values looked at; taking up a feature at a node costs as much as OVERHEAD values."""
+OVERHEAD = 300
+MOST_TRIED = 20
+
+Candidates: TypeAlias = tuple[Candidate, ...]
+
+
+class Choice(Facts):
+    """The features that tie for best, none if no split is worth making; and those that a filter let compete."""
+
+    tied: tuple[int, ...]
+    eligible: tuple[int, ...] | None = None
+    mean_gain: float | None = None
+
+
+def greatest(candidates: Sequence[Candidate], merit: Callable[[Candidate], float]) -> tuple[int, ...]:
+    real = [c for c in candidates if c.separates]
+    return tuple(real[i].feature for i in tied_greatest(np.array([merit(c) for c in real]))) if real else ()
+
+
+def by_gain(candidates: Candidates) -> Choice:
+    """A gain of 0 still splits, as the next level may need it (XOR)."""
+    return Choice(greatest(candidates, lambda c: c.gain))
+
+
+class Place(Facts):
+    """The tree so far, the node in hand and its rows."""
+
+    tree: Node
+    path: Path
+    sample: Sample
+
+    @property
+    def node(self) -> Node:
+        return self.tree.at(self.path)
+
+
+class Validated(Step):
+    """Held-out rows that the tree gets right with this node as a leaf, and with its `split`. `at` is the outcome."""
+
+    at: Place
+    split: Node
+    as_leaf: int
+    as_split: int
+    rows: int
+    pruned: bool
+
+
+class Policy(Facts):
+    impurity: Impurity = entropy
+    nominal: Splitter = multiway
+    choose: Callable[[Candidates], Choice] = by_gain
+    features: Callable[[tuple[int, ...]], Sequence[int]] = tuple
+    """Which of the unused features a node may look at."""
+    amend: Callable[[Candidate], Candidate | None] | None = None
+    """Corrects or rules out a candidate."""
+    validate: Callable[[Place, Node], Validated] | None = None
+    """Judges a split before it is made."""
+    max_depth: int | None = None
+    min_rows: float = 0
+    """A node with less weight than this is not split."""
+    overrule: Mapping[Path, int] = field(default_factory=dict)
+    """The feature to split on at a path, if it separates the rows there."""
+
+
+class Started(Step):
+    grain = Grain.KEY
+    at: Place
+
+
+class Opened(Step):
+    """No stop test applies to this node."""
+
+    grain = Grain.DETAIL
+    at: Place
+    impurity: float
+    features: tuple[int, ...]
+
+
+class Scored(Step):
+    """The last of `candidates` has just been scored."""
+
+    grain = Grain.DETAIL
+    at: Place
+    impurity: float
+    features: tuple[int, ...]
+    candidates: Candidates
+
+
+class Tried(Scored):
+    """One of a feature's several splits: the last candidate's `best` is the split in hand."""
+
+
+class Chose(Scored):
+    """The first of the tied features wins, unless it is overruled."""
+
+    grain = Grain.MOVE
+    choice: Choice
+    winner: Candidate
+
+
+class Branched(Step):
+    at: Place
+    winner: Candidate
+    parts: tuple[Sample, ...]
+
+
+class Leaf(Step):
+    at: Place
+
+
+class Grown(Step):
+    """`cut_short`: the work budget made leaves of some nodes."""
+
+    grain = Grain.KEY
+    tree: Node
+    cut_short: bool
+
+
+def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked: int = 0) -> Run[Node]:
+    """Depth first. The first `worked` splits are scored feature by feature, and the root's cut by cut."""
+    weights = np.ones(len(problem.y)) if weights is None else weights.astype(float)
+    sample = Sample(np.flatnonzero(weights), weights[weights != 0])
+    tree = node_of(problem.counts(sample))
+    yield Started(Place(tree, (), sample))
+    waiting: list[tuple[Path, Sample, tuple[int, ...]]] = [((), sample, tuple(range(len(problem.levels))))]
+    t, work, cut_short = 0, 0, False
+    while waiting:
+        path, sample, unused = waiting.pop()
+        at, t = Place(tree, path, sample), t + 1
+        spent = work > MOST_WORK or t + len(waiting) > MOST_NODES or len(path) >= DEEPEST
+        outcome: Stop | Candidate | None = stop_test(at, unused, policy) or ("budget" if spent else None)
+        if outcome is None:
+            features = tuple(sorted(int(feature) for feature in policy.features(unused)))
+            work += (len(sample.rows) + OVERHEAD) * len(features)
+            outcome = yield from best_split(problem, policy, at, features, t, worked > 0)
+            worked -= 1
+        if isinstance(outcome, str):
+            tree, cut_short = tree.grafted(path, at.node.leaf(outcome)), cut_short or outcome == "budget"
+            yield Leaf(Place(tree, path, sample), round=t)
+            continue
+        node, test = at.node, outcome.test
+        parts = divide(problem.x, sample, test)
+        split = Node(node.counts, node.shares, test, tuple(node_of(problem.counts(part), node) for part in parts))
+        if policy.validate:
+            yield (verdict := replace(policy.validate(at, split), round=t))
+            if verdict.pruned:
+                tree = verdict.at.tree
+                continue
+        tree = tree.grafted(path, split)
+        yield Branched(Place(tree, path, sample), outcome, tuple(parts), round=t)
+        # A multiway split has nothing more to say below; a cut or a subset may.
+        left = tuple(feature for feature in unused if feature != test.feature or not test.multiway)
+        waiting += reversed([((*path, branch), part, left) for branch, part in enumerate(parts)])
+    yield Grown(tree, cut_short)
+    return tree
+
+
+def stop_test(at: Place, unused: tuple[int, ...], policy: Policy) -> Stop | None:
+    node = at.node
+    if (present := np.count_nonzero(node.counts)) < 2:
+        return "pure" if present else "empty"
+    if not unused:
+        return "used_up"
+    if policy.max_depth is not None and len(at.path) >= policy.max_depth:
+        return "depth"
+    return "few" if node.weight < policy.min_rows - 1e-6 else None
+
+
+def best_split(
+    problem: Problem, policy: Policy, at: Place, features: tuple[int, ...], t: int, worked: bool
+) -> Run[Candidate | Stop]:
+    found = [scored(f, *splits_of(problem, at.sample, f, policy.nominal), policy.impurity) for f in features]
+    if not any(c and c.separates for c in found):
+        return "alike"
+    candidates = tuple(filter(None, map(policy.amend, filter(None, found)) if policy.amend else found))
+    impurity = float(policy.impurity(at.node.shares))
+    if worked:
+        yield Opened(at, impurity, features, round=t)
+        for i, candidate in enumerate(candidates):
+            for j in range(m if not at.path and 1 < (m := len(candidate.afters)) <= MOST_TRIED else 0):
+                yield Tried(at, impurity, features, (*candidates[:i], replace(candidate, best=j)), round=t)
+            yield Scored(at, impurity, features, candidates[: i + 1], round=t)
+    choice = policy.choose(candidates)
+    wishes = (policy.overrule.get(at.path), *choice.tied)
+    winner = next((c for wish in wishes for c in candidates if c.feature == wish and c.separates), None)
+    if winner is None:
+        return "no_gain"
+    yield Chose(at, impurity, features, candidates, choice, winner, round=t)
+    return winner

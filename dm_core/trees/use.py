@@ -1,0 +1,73 @@
+"""What is done with a finished tree: measure it, and take a new row through it."""
+
+from itertools import islice
+
+import numpy as np
+
+from dm_core.evaluation import Labelled, evaluate
+from dm_core.numeric import first_least
+from dm_core.steps import Floats, Grain, Run, Step
+from dm_core.trees.tree import Node, Path, Problem
+
+MOST_ASKED = 30
+
+
+class Asked(Step):
+    """A share `weight` of the query is at `path`, and its `value` picks a `branch`: -1, all of them, if missing."""
+
+    grain = Grain.KEY
+    tree: Node
+    path: Path
+    weight: float
+    value: float
+    branch: int
+
+
+class Answered(Step):
+    """The leaves that the query reached, how much of it reached each, and their weighted class shares."""
+
+    grain = Grain.KEY
+    tree: Node
+    paths: tuple[Path, ...]
+    weights: Floats
+    shares: Floats
+    prediction: int
+
+
+class Deepened(Step):
+    """The share of rows that the tree gets wrong when it is cut off at depth 0, 1, 2 ..."""
+
+    grain = Grain.KEY
+    tree: Node
+    train: Floats
+    test: Floats
+
+
+def use(tree: Node, problem: Problem, test: Labelled, query: Floats | None = None) -> Run[Node]:
+    yield evaluate(tree.predict, Labelled(problem.x, problem.y), test, problem.classes)
+    if query is not None:
+        visits = [(path, node, float(here.weights[0])) for path, node, here in tree.route(query[None])]
+        asked = ((path, weight, node.test) for path, node, weight in visits if node.test)
+        for path, weight, question in islice(asked, MOST_ASKED):
+            value = query[[question.feature]]
+            yield Asked(tree, path, weight, float(value[0]), int(question.branches(value)[0]))
+        paths, weights = zip(*((path, weight) for path, node, weight in visits if not node.test), strict=True)
+        shares = tree.probabilities(query[None])
+        yield Answered(tree, paths, np.array(weights), shares[0], int(first_least(-shares)[0]))
+    return tree
+
+
+def deepened(tree: Node, problem: Problem, test: Labelled) -> Deepened:
+    return Deepened(tree, errors_by_depth(tree, Labelled(problem.x, problem.y)), errors_by_depth(tree, test))
+
+
+def errors_by_depth(tree: Node, rows: Labelled) -> Floats:
+    visits = list(tree.route(rows.x))
+    votes, errors = np.zeros((len(rows.y), len(tree.counts))), []
+    for depth in range(max(len(path) for path, _ in tree.walk()) + 1):
+        # Going one level down swaps each parent's vote for its children's.
+        for path, node, here in visits:
+            if len(path) == depth or (len(path) == depth - 1 and node.test):
+                votes[here.rows] += (1 if len(path) == depth else -1) * here.weights[:, None] * node.shares
+        errors.append((first_least(-votes) != rows.y).mean())
+    return np.array(errors)
