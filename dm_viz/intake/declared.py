@@ -1,0 +1,97 @@
+"""Weka's ARFF and Orange's .tab: formats that declare their columns."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from dm_viz.intake.grid import Grid, Row, problem
+from dm_viz.intake.limits import check_columns
+from dm_viz.intake.options import ColumnType
+
+ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(relation|attribute)\b", re.IGNORECASE)
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
+_VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}]+|,")
+_WEIGHT = re.compile(r",\s*+\{[0-9.]+\}$")
+_ARFF_TYPES: dict[str, ColumnType] = {
+    "numeric": "number",
+    "real": "number",
+    "integer": "number",
+    "string": "label",
+    "date": "label",
+}
+_ORANGE_TYPES: dict[str, ColumnType] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
+_ORANGE_TYPES |= dict.fromkeys(("s", "string", "text", "t", "time"), "label")
+_ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+
+
+def read_arff(text: str, grid: Grid) -> Grid:
+    numbered = ((number, line.strip()) for number, line in enumerate(io.StringIO(text), 1))
+    lines = ((number, line) for number, line in numbered if line and not line.startswith("%"))
+    names: list[str] = []
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            break
+        if line.lower().startswith("@relation"):
+            continue
+        found = _ATTRIBUTE.match(line)
+        if not found or not (found[2].startswith("{") or found[2].lower() in _ARFF_TYPES):
+            raise problem("arff", line=number)
+        if found[2].startswith("{"):
+            grid.levels[len(names)] = tuple(dict.fromkeys(_values(found[2])))
+        grid.declared[len(names)] = _ARFF_TYPES.get(found[2].lower(), "category")
+        names.append(_unquoted(found[1]))
+        check_columns(len(names))
+    grid.settle(header=True, skip=0, decimal="point")
+    return grid.fill(_arff_rows(names, lines, grid))
+
+
+def _arff_rows(names: list[str], lines: Iterator[tuple[int, str]], grid: Grid) -> Iterator[Row]:
+    yield Row(1, names)
+    zeros = {str(column): (*grid.levels.get(column, ()), "0")[0] for column in range(len(names))}
+    weighted = False
+    for number, line in lines:
+        line, weights = _WEIGHT.subn("", line)
+        if weights and not weighted:
+            weighted = True
+            grid.note("weights")
+        cells = _values(line)
+        if line.startswith("{"):
+            cells = list((zeros | dict(zip(cells[::2], cells[1::2], strict=False))).values())
+        if len(cells) != len(names):
+            raise problem("ragged", line=number, count=len(cells), width=len(names))
+        yield Row(number, cells)
+
+
+def _values(line: str) -> list[str]:
+    return [_unquoted(value) for value in _VALUE.findall(line) if value[0] not in ",%"]
+
+
+def _unquoted(value: str) -> str:
+    return re.sub(r"\\(.)", r"\1", value[1:-1]).strip() if value[0] in "'\"" and value[0] == value[-1] else value
+
+
+def apply_orange_header(grid: Grid) -> None:
+    """Under the names, Orange has a row of types and a row of roles, which may be empty."""
+    if len(grid.head) < 3 or grid.declared or grid.options.separator not in ("tab", "comma", None):
+        return
+    types, roles = grid.head[1].cells, grid.head[2].cells
+    has_roles = all(word in _ORANGE_ROLES or "=" in word for cell in roles for word in cell.split())
+    blank_roles = grid.head[2].line == grid.head[1].line + 2
+    known = [cell in _ORANGE_TYPES for cell in types]
+    if not any(known) or not all(ok or not cell or " " in cell for ok, cell in zip(known, types, strict=True)):
+        return
+    if not (blank_roles or (has_roles and (grid.options.separator == "tab" or "class" in roles))):
+        return
+    for column, cell in enumerate(types):
+        if cell:
+            grid.declared[column] = _ORANGE_TYPES.get(cell, "category")
+        if " " in cell:
+            grid.levels[column] = tuple(level.replace("\\ ", " ") for level in re.split(r"(?<!\\) +", cell))
+    for column, cell in enumerate([] if blank_roles else roles):
+        if {"class", "c"} & set(cell.split()):
+            grid.target = column
+        elif _ORANGE_ROLES & set(cell.split()):
+            grid.declared[column] = "label"
+    del grid.head[1 : 2 if blank_roles else 3]
+    grid.settle(header=True, skip=0)

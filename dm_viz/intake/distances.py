@@ -1,0 +1,109 @@
+"""A distance matrix, whole or as either triangle, with or without names and a diagonal."""
+
+import numpy as np
+
+from dm_core.steps import Floats
+from dm_viz.data.kinds import Distances
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, Row, excerpt, problem
+from dm_viz.intake.limits import MAX_COLUMNS, check_columns
+from dm_viz.intake.numerals import amount, is_gap, is_number, settle_decimal
+from dm_viz.text.words import Problem
+
+
+def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
+    """The names along the top and down the side of a matrix, if any, and its rows without them."""
+    rows = grid.head
+
+    def is_word(cell: str) -> bool:
+        return not is_number(cell) and not is_gap(cell, grid)
+
+    def is_title(row: Row, below: Row) -> bool:
+        return is_word(row.cells[0]) and (
+            sum(map(is_word, below.cells)) > 1 or (not any(row.cells[1:]) and not below.cells[0])
+        )
+
+    grid.skip(next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1])), 0))
+    first, side = [cell for cell in rows[0].cells if cell], [row.cells[0] for row in rows[1:]]
+    mirrored = (
+        len(set(side)) == len(side) > 1 and first[-len(side) :] == side and (first[0] != "0" or not rows[0].cells[0])
+    )
+    top = [cell for cell in grid.take_header(mirrored or any(map(is_word, first[1:]))) if cell]
+    side = [row.cells[0] for row in rows]
+    if not (mirrored and top) and not all(map(is_word, side)):
+        return top, [], rows
+    return top, side, [Row(line, cells[1:]) for line, cells in rows]
+
+
+def looks_like_distances(grid: Grid) -> bool:
+    """A square with zeros down its diagonal, or a triangle. A faulty one still counts, so that its fault is told."""
+    if grid.declared or not 2 <= len(grid.head) <= MAX_COLUMNS + 5:
+        return False
+    try:
+        top, side, rows = labelled(Grid(grid.options).fill(grid.head))
+    except Problem:
+        return False
+    cells = [[cell for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+    if not all(is_number(cell) for row in cells for cell in row):
+        return False
+    if all(len(row) == len(cells) for row in cells):
+        zeros = all(not row[i].strip("0.,") for i, row in enumerate(cells))
+        return (len(cells) > 2 and zeros) or (bool(side) and top[-len(side) :] == side)
+    steps = set(np.diff([len(row) for row in cells]).tolist())
+    return (len(cells) > 2 and steps in ({1}, {-1})) or (bool(side) and top[-len(side) :] == side)
+
+
+def read_distances(grid: Grid) -> Distances:
+    check_columns(len(grid.head) - 1)
+    top, side, rows = labelled(grid)
+    check_columns(max(len(row.cells) for row in rows) - 1)
+    settle_decimal((cell for row in rows for cell in row.cells), grid)
+    values = [[_distance(cell, row.line, grid) for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+    matrix = _matrix(values)
+    count = len(matrix)
+    check_columns(count)
+    if len(side) == count - 1 and len(top) >= count - 1:
+        # A bare triangle has no row for its first object and no column for its last, or the other way round.
+        side = [top[-count + 1], *side] if len(values[0]) == 1 and top[-1] != side[-1] else [*side, top[-1]]
+    objects = names.distinct(
+        side if len(side) == count else top[-count:] if len(top) >= count else names.numbered(count)
+    )
+    return checked(objects, matrix)
+
+
+def checked(objects: tuple[str, ...], matrix: Floats) -> Distances:
+    if (diagonal := np.flatnonzero(matrix.diagonal())).size:
+        raise problem("diagonal", name=objects[diagonal[0]], value=float(matrix.diagonal()[diagonal[0]]))
+    if (uneven := np.argwhere(~np.isclose(matrix, matrix.T, rtol=1e-9, atol=0))).size:
+        i, j = uneven[0]
+        raise problem("asymmetric", a=objects[i], b=objects[j], there=float(matrix[i, j]), back=float(matrix[j, i]))
+    return Distances(objects, np.maximum(matrix, matrix.T))
+
+
+def _distance(cell: str, line: int, grid: Grid) -> float:
+    found = amount(cell, grid.options.decimal)
+    if found is None or found[0] < 0:
+        raise problem("not_distance", line=line, value=excerpt(cell))
+    return found[0]
+
+
+def _matrix(values: list[list[float]]) -> Floats:
+    lengths = [len(row) for row in values]
+    count = len(values)
+    if count > 1 and lengths == [count] * count:
+        matrix = np.array(values)
+        if np.triu(matrix).any() and np.tril(matrix).any():
+            return matrix
+        return matrix + matrix.T - np.diag(matrix.diagonal())
+    if count > 1 and lengths == [count - 1] * count:
+        return np.array([[*row[:i], 0.0, *row[i:]] for i, row in enumerate(values)])
+    values = [row for row in values if row]
+    lengths, rising = [len(row) for row in values], list(range(1, len(values) + 1))
+    if not values or lengths not in (rising, rising[::-1]):
+        raise problem("not_square")
+    lower = lengths == rising
+    has_diagonal = 2 * sum(row[-1 if lower else 0] == 0 for row in values) > len(values)
+    matrix = np.zeros((len(values) + (not has_diagonal),) * 2)
+    cells = np.tril_indices_from(matrix, has_diagonal - 1) if lower else np.triu_indices_from(matrix, 1 - has_diagonal)
+    matrix[cells] = matrix.T[cells] = [value for row in values for value in row]
+    return matrix

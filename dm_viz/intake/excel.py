@@ -1,0 +1,63 @@
+"""One sheet of an Excel workbook."""
+
+import io
+import re
+import zipfile
+import zlib
+
+from dm_viz.intake.grid import Grid, Row, problem
+from dm_viz.intake.limits import MAX_COLUMNS, check_size
+from dm_viz.intake.numerals import spelled
+from dm_viz.intake.plain import unguarded
+
+XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MAX_AREA = 10_000_000
+_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)([0-9]{1,9})["'][^>]*(?<!/)>""")
+
+
+def read_excel(content: bytes, grid: Grid) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if content.startswith(XLSX):
+            _check_archive(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        grid.sheets = tuple(book.sheet_names)
+        if grid.options.sheet not in (None, *grid.sheets):
+            raise problem("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
+        sheets = map(book.get_sheet_by_name, [grid.options.sheet] if grid.options.sheet else grid.sheets)
+        sheet = next((sheet for sheet in sheets if sheet.start is not None), None)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeError):
+        raise problem("excel") from None
+    if sheet is None:
+        raise problem("empty")
+    grid.settle(sheet=sheet.name)
+    if len(grid.sheets) > 1:
+        grid.note("sheet", sheet=sheet.name, sheets=grid.sheets)
+    rows = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
+    return grid.fill(Row(line, unguarded(list(map(cell_text, cells)))) for line, cells in rows)
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return spelled(value)
+    return str(value).upper() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def _check_archive(content: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one cell in a far corner would take all the memory."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_size(sum(part.file_size for part in archive.infolist()), "too_big_unpacked")
+        if "xl/workbook.xml" not in archive.namelist():
+            raise problem("binary")
+        for part in archive.infolist():
+            with archive.open(part) as stream:
+                cells = _FILLED.findall(stream.read(part.file_size + 1))
+            width = max(map(_column_number, {letters for letters, _ in cells}), default=0)
+            height = max((int(row) for _, row in cells), default=0)
+            if width * height > MAX_AREA:
+                raise problem("sheet_area", rows=height, columns=width, limit=MAX_COLUMNS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters[:7].upper())))

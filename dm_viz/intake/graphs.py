@@ -1,0 +1,201 @@
+"""A graph: a list of links, each node followed by those it links to, or an adjacency matrix."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from dm_viz.data.kinds import Graph
+from dm_viz.intake import names
+from dm_viz.intake.distances import labelled
+from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
+from dm_viz.intake.limits import check_columns, check_count, limited
+from dm_viz.intake.numerals import amount, is_fraction, is_gap, is_number
+from dm_viz.intake.shape import MOST_TITLES, as_layout, is_lone, set_apart, usual_width
+from dm_viz.text.words import Problem
+
+Link: TypeAlias = tuple[str, str]
+"""A link to no name declares a node that may have no links."""
+_ARROW = re.compile(r"-{1,2}>|=>|→|(?<!\S)[:：]|[:：](?!\S)|：")
+_BETWEEN = re.compile(r"[,，、;；]")
+
+
+def read_graph(grid: Grid) -> Graph:
+    if grid.options.layout in (None, "neighbours") and 2 * sum(
+        bool(_ARROW.search(" ".join(row.cells))) for row in grid.head
+    ) > len(grid.head):
+        grid.settle(layout="neighbours")
+        return collect(_arrows(grid), grid)
+    if not grid.options.layout and _is_matrix(grid):
+        grid.settle(layout="adjacency")
+    if grid.options.layout == "adjacency":
+        return collect(_matrix(grid), grid)
+    grid.skip(_count_titles(grid.head))
+    header = trimmed(grid.take_header(_is_header(grid.head)))
+    grid.settle(layout=_guess_layout(header, grid))
+    return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
+
+
+def collect(links: Iterable[Link], grid: Grid) -> Graph:
+    if grid.options.undirected:
+        links = (link for a, b in links for link in ((a, b), (b, a)) if link[0])
+    alone: list[str] = []
+
+    def joined() -> Iterator[Link]:
+        for source, target in links:
+            if target:
+                yield source, target
+            else:
+                alone.append(source)
+                check_count(len(alone), "nodes")
+
+    pairs = limited(joined(), "links", grid)
+    usual = names.spellings([*alone, *(node for pair in pairs for node in pair)], grid)
+    if not usual:
+        raise problem("empty")
+    nodes = sorted(set(usual.values()), key=names.natural)
+    position = {node: at for at, node in enumerate(nodes)}
+    different = dict.fromkeys((position[usual[source]], position[usual[target]]) for source, target in pairs)
+    if len(different) < len(pairs) and not grid.options.undirected:
+        grid.note("repeated_links", count=len(pairs) - len(different))
+    return Graph(tuple(nodes), np.array(list(different), np.intp).reshape(-1, 2))
+
+
+def _is_matrix(grid: Grid) -> bool:
+    try:
+        top, side, rows = labelled(Grid(grid.options).fill(grid.head))
+    except Problem:
+        return False
+    if side and top[-len(side) :] == side and len(side) > 1:
+        return all(is_number(cell) or is_gap(cell, grid) for row in rows for cell in row.cells)
+    cells = [trimmed(row.cells) for row in rows]
+    square = len(cells) > 2 and all(len(row) == len(cells) and all(map(is_number, row)) for row in cells)
+    return square and (
+        len(cells) > 3 or all(not cell.strip("01.") or is_fraction(cell) for row in cells for cell in row)
+    )
+
+
+def _matrix(grid: Grid) -> Iterator[Link]:
+    top, side, rows = labelled(grid)
+    count = len(rows)
+    check_columns(max(len(row.cells) for row in rows) - 1)
+    nodes = names.distinct(side or (top[-count:] if len(top) >= count else names.numbered(count)))
+    targets = top[-count:] if set(top[-count:]) == set(nodes) else nodes
+    weights = set()
+    for node, (line, cells) in zip(nodes, rows, strict=True):
+        if len(trimmed(cells)) > count or len(cells) < count:
+            raise problem("ragged", line=line, count=len(cells), width=count)
+        yield node, ""
+        for target, cell in zip(targets, cells, strict=False):
+            found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
+            if found is None:
+                raise problem("not_flag", line=line, value=excerpt(cell))
+            if found[0]:
+                weights.add(found[0])
+                yield node, target
+    grid.note("rows_link")
+    if weights - {1}:
+        grid.note("weights")
+
+
+def _named_ends(header: list[str]) -> list[int]:
+    """The columns that are called source and target."""
+    ends = [[at for at, title in enumerate(header) if end.fullmatch(title)] for end in (names.SOURCE, names.TARGET)]
+    return [found[0] for found in ends] if all(ends) else []
+
+
+def _is_header(rows: list[Row]) -> bool:
+    """The first two names are not nodes: they never come again, and do not look like the others."""
+    first = trimmed(rows[0].cells)
+    if _named_ends(first):
+        return True
+    nodes = {cell for row in rows[1:] if row.cells != rows[0].cells for cell in row.cells[:2] if cell}
+    if len(first) < 2 or not nodes or nodes.intersection(first[:2]) or any(map(is_number, first)):
+        return False
+
+    def look(name: str) -> tuple[bool, bool, bool]:
+        return is_number(name), len(name) > 2, name[-1:].isdigit()
+
+    series = len({name.rstrip("12abAB") for name in first[:2]}) == 1 and len(first[0]) > 2
+    in_series = series and not any(node.startswith(first[0][:-1]) for node in nodes)
+    return in_series or set(map(look, nodes)).isdisjoint(map(look, first[:2]))
+
+
+def _count_titles(rows: list[Row]) -> int:
+    for at, row in enumerate(rows[:MOST_TITLES]):
+        if _named_ends(row.cells):
+            return at
+    at = 0
+    while at < min(MOST_TITLES, len(rows) - 1):
+        cells = trimmed(rows[at].cells)
+        odd = at < set_apart(rows) or (is_lone(cells) and len(cells[0]) > 3) or len(cells) > usual_width(rows) + 1
+        if not odd or any(cell in row.cells for row in rows[at + 1 :] for cell in cells[:2]):
+            break
+        at += 1
+    return at
+
+
+def _guess_layout(header: list[str], grid: Grid) -> str:
+    if _named_ends(header):
+        return "edges"
+    rows = [trimmed(row.cells) for row in grid.head]
+    ends = [cell for cells in rows for cell in cells[:2]]
+    widths = {len(cells) for cells in rows} - {1}
+    if not widths or 4 * sum(map(is_fraction, ends)) > len(ends):
+        raise problem("not_graph")
+    if widths == {2} or (widths == {3} and all(is_number(cell) for cells in rows for cell in cells[2:])):
+        return "edges"
+    if len({cells[0] for cells in rows}) == len(rows) and not header:
+        return "neighbours"
+    raise problem("not_graph", as_layout("edges"), as_layout("neighbours"))
+
+
+def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
+    source, target = _named_ends(header) or (0, 1)
+    width = max(len(header), usual_width(grid.head), 2)
+    check_columns(width)
+    if any(len(trimmed(row.cells)) > 2 for row in grid.head):
+        grid.note("two_used", first=source + 1, second=target + 1)
+    alone = []
+    for line, cells in grid.rows():
+        if any(cells[width:]):
+            raise problem("ragged", line=line, count=len(trimmed(cells)), width=width)
+        if cells[: len(header)] == header and header:
+            continue
+        cells = cells + [""] * (width - len(cells))
+        ends = [cell for cell in (cells[source], cells[target]) if cell and cell not in grid.options.missing]
+        if len(ends) == 2:
+            yield ends[0], ends[1]
+        elif ends:
+            alone.append(line)
+            yield ends[0], ""
+    if alone:
+        grid.note("alone", lines=alone)
+
+
+def _neighbours(grid: Grid) -> Iterator[Link]:
+    for line, (source, *targets) in grid.rows():
+        if not source:
+            raise problem("no_source", line=line)
+        yield from ((source, target) for target in [*filter(None, targets)] or [""])
+
+
+def _arrows(grid: Grid) -> Iterator[Link]:
+    """A → B, C or A: B C. One line may hold several, as in A→B, B→C, or a chain, as in A→B→C."""
+    spaced = grid.options.separator in ("space", "aligned")
+    grid.skip(next(at for at, row in enumerate(grid.head) if _ARROW.search(" ".join(row.cells))))
+    for line, cells in grid.rows():
+        parts = _ARROW.split((" " if spaced else ",").join(cells))
+        groups = [
+            [name.strip() for name in (part.split() if spaced else _BETWEEN.split(part)) if name.strip()]
+            for part in parts
+        ]
+        if len(groups) == 1:
+            yield from ((name, "") for name in groups[0])
+        for at in range(1, len(groups)):
+            if not groups[at - 1]:
+                raise problem("no_source", line=line)
+            sources = groups[0] if at == 1 else groups[at - 1][-1:]
+            targets = groups[at][:-1] if at < len(groups) - 1 and len(groups[at]) > 1 else groups[at]
+            yield from ((source, target) for source in sources for target in targets or [""])

@@ -1,0 +1,85 @@
+"""Rows of text cells: what every format is turned into, and every kind of data is made from."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from dm_viz.intake.options import ColumnType, Options
+from dm_viz.text.words import Phrase, Problem
+
+HEAD = 1000
+"""Guesses look at this many rows. The rest are streamed, so a file that is too long is refused early."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Grid:
+    """The rows, with the guesses made and the notes taken while they are read."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.notes: list[Phrase] = []
+        self.head: list[Row] = []
+        self._rest: Iterator[Row] = iter(())
+        self.comment: list[str] = []
+        """The cells of the last comment above the data, which may be the header."""
+        self.sheets: tuple[str, ...] = ()
+        self.declared: dict[int, ColumnType] = {}
+        self.levels: dict[int, tuple[str, ...]] = {}
+        self.target: int | None = None
+        """These three are what the file itself declares, by column."""
+
+    def fill(self, rows: Iterable[Row]) -> "Grid":
+        self._rest = (row for row in rows if any(row.cells))
+        self.head = list(islice(self._rest, HEAD))
+        return self
+
+    def rows(self) -> Iterator[Row]:
+        """Every row that is left. They can be gone through only once."""
+        return chain(self.head, self._rest)
+
+    def settle(self, **guesses: Any) -> None:
+        """Take the guesses for the options that the user left open."""
+        still_open = {name: guess for name, guess in guesses.items() if getattr(self.options, name) is None}
+        self.options = replace(self.options, **still_open)
+
+    def note(self, key: str, /, **values: object) -> None:
+        self.notes.append(Phrase(f"intake.note.{key}", **values))
+
+    def skip(self, guess: int) -> None:
+        """Leave out the title rows."""
+        self.settle(skip=guess)
+        if titles := self.head[: self.options.skip]:
+            self.note("titles", lines=[row.line for row in titles], text=excerpt(" ".join(titles[0].cells)))
+            del self.head[: len(titles)]
+        if not self.head:
+            raise problem("empty")
+
+    def take_header(self, guess: bool) -> list[str]:
+        """Remove and return the first row if it is a header."""
+        self.settle(header=guess)
+        header = self.head.pop(0).cells if self.options.header else []
+        if not self.head:
+            raise problem("only_header")
+        return header
+
+
+def problem(key: str, /, *fixes: tuple[Phrase, dict[str, str]], **values: object) -> Problem:
+    return Problem(Phrase(f"intake.{key}", **values), fixes)
+
+
+def excerpt(text: str) -> str:
+    text = " ".join(text[:200].split())
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty cells at the end."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]

@@ -1,0 +1,67 @@
+"""What the names of columns, categories, items and nodes say."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from dm_viz.intake.grid import Grid, excerpt
+
+ID = re.compile(
+    r"(?i:[tr]?id|#|no\.?|nr\.?|index|idx|row|row ?names?|name|unnamed: 0|.*[ _.-](id|no\.?|name)"
+    r"|(customer|user|order|student|invoice|transaction)(id|no))|.*[a-z](Id|ID|No|Name)"
+    r"|.*(编号|序号|学号|单号|姓名|名称|[^\x00-\x7f](?i:id))"
+)
+CLASS = re.compile(
+    r"(?i)class(es)?([ _]?label)?|label|target|outcome|species|survived|diagnosis|play([ _]?(tennis|golf))?"
+    r"|类别|类|分类|标签|类标号?|好瓜"
+)
+BASKET = re.compile(
+    r"(?i)(transaction|trans|basket|order|invoice|receipt|customer|member)s?([ _]?(id|no|number))?"
+    r"|(事务|交易|订单|顾客).?"
+)
+ITEM = re.compile(r"(?i).*(item|product|goods|商品|物品|项目|项集).*|项|description|articles?")
+SOURCE = re.compile(r"(?i)(source|src|from|origin|start|tail)([ _]?(node|page|id))*|起点|源.{0,2}|起始.{0,2}")
+TARGET = re.compile(r"(?i)(target|dst|dest|destination|to|end|head)([ _]?(node|page|id))*|终点|目标.{0,2}")
+
+
+def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
+    """A sort key that puts I2 before I10."""
+    parts = re.split(r"([0-9]+)", name)
+    return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else part for i, part in enumerate(parts)], name
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """The second "frog" becomes "frog (2)"."""
+    taken: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for name in names:
+        free = name
+        while free in taken:
+            copies[name] += 1
+            free = f"{name} ({copies[name] + 1})"
+        taken[free] = None
+    return tuple(taken)
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(1, count + 1)))
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """0, 1, 2… or 1, 2, 3…"""
+    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def spellings(names: Iterable[str], grid: Grid) -> dict[str, str]:
+    """Each name's commonest spelling among those that differ from it only in case or spacing."""
+    counts = Counter(names)
+    if grid.options.exact:
+        return {name: name for name in counts}
+    groups: dict[str, list[str]] = {}
+    for name in counts:
+        groups.setdefault("".join(unicodedata.normalize("NFKC", name).casefold().split()), []).append(name)
+    usual = {name: best for group in groups.values() for best in [max(group, key=counts.__getitem__)] for name in group}
+    if merged := [f"“{excerpt(name)}” → “{excerpt(best)}”" for name, best in usual.items() if name != best]:
+        grid.note("merged", pairs=merged)
+    return usual

@@ -1,0 +1,75 @@
+"""Numbers as people write them: 1.5, 1,5, 1 234,50, −2, $12, 45%."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from dm_viz.intake.grid import Grid, problem
+from dm_viz.intake.limits import MAX_NUMBER
+from dm_viz.text.words import Phrase
+
+NO_NUMBER = frozenset(
+    {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "–", "—", ".", "#n/a", "？", "<na>"}
+)
+"""Missing among numbers; anywhere else these are categories like any other."""
+_UNITS = r"[%$€£¥Kkgm°元万岁]|kg|cm|mm|km|°C|°F"
+_AMOUNT = re.compile(rf"([+-]?)([$€£¥]?) ?([-+0-9.,' eE]*[0-9.]) ?({_UNITS})?")
+_FORMS = {
+    decimal: re.compile(
+        rf"[+-]?(([0-9]+|[1-9][0-9]{{0,2}}([{group}' ][0-9]{{3}})+)([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][+-]?[0-9]+)?"
+    )
+    for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
+}
+_PLAIN = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
+
+
+def amount(cell: str, decimal: str | None) -> tuple[float, str] | None:
+    """The number in a cell and its unit."""
+    if len(cell) > 120:
+        return None
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").replace("’", "'")
+    decimal = decimal or "point"
+    if not (parts := _AMOUNT.fullmatch(cell)) or not _FORMS[decimal].fullmatch(digits := parts[1] + parts[3]):
+        return None
+    value = float(digits.translate(_PLAIN[decimal]))
+    return (value, parts[2] + (parts[4] or "")) if abs(value) <= MAX_NUMBER else None
+
+
+def is_number(cell: str) -> bool:
+    """With either decimal mark."""
+    return amount(cell, "point") is not None or amount(cell, "comma") is not None
+
+
+def is_gap(cell: str, grid: Grid) -> bool:
+    """Whether a cell would be a missing value among numbers."""
+    return not cell or cell in grid.options.missing or cell.lower() in NO_NUMBER
+
+
+def is_fraction(cell: str) -> bool:
+    """A measurement, which is unlikely to be the name of an item or a node."""
+    return re.fullmatch(r"[-−]?[0-9]*[.,][0-9]+", cell) is not None
+
+
+def spelled(value: float) -> str:
+    """The shortest text that reads back as the same number; empty for a missing one."""
+    return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+
+
+def settle_decimal(cells: Iterable[str], grid: Grid) -> None:
+    """Go by the cells that can be read only one way. Alone, 1,234 could be either."""
+    if grid.options.decimal:
+        return
+    marked = [cell for cell in dict.fromkeys(cells) if "," in cell or "." in cell]
+    readings = (
+        [(cell, amount(cell, "point"), amount(cell, "comma")) for cell in marked] if "," in "".join(marked) else []
+    )
+    lead = sum((comma is not None) - (point is not None) for _, point, comma in readings)
+    doubt = next((cell for cell, point, comma in readings if point and comma and "," in cell), None)
+    if doubt and not lead:
+        if grid.options.separator != "comma":
+            fixes = [(Phrase(f"intake.fix.{mark}"), {"--decimal": mark}) for mark in ("comma", "point")]
+            raise problem("decimal", *fixes, value=doubt)
+        grid.note("thousands", value=doubt)
+    grid.settle(decimal="comma" if lead > 0 else "point")

@@ -1,0 +1,143 @@
+"""Finding the rectangle in a sheet of rows: its titles, its header and its width."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
+from dm_viz.intake.limits import check_columns
+from dm_viz.intake.numerals import is_gap, is_number
+from dm_viz.text.words import Phrase
+
+MOST_TITLES = 12
+_TOTAL = re.compile(r"(?i)(grand )?total:?|sum|合计|总计")
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """Among equally common widths, that of the later rows, since titles come first."""
+    return Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+
+
+def is_lone(cells: list[str]) -> bool:
+    """Text in the first cell and nothing else."""
+    return not any(cells[1:]) and not is_number(cells[0])
+
+
+def drop_margin(grid: Grid) -> None:
+    """Leave out the empty columns to the left of everything."""
+    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in grid.head)
+    if margin and not grid.declared:
+        grid.fill(Row(line, cells[margin:] if not any(cells[:margin]) else cells) for line, cells in grid.rows())
+
+
+def set_apart(rows: Sequence[Row]) -> int:
+    """How many rows at the top stand above an empty line, when no such line follows soon."""
+    gaps = [i for i in range(1, min(len(rows), 2 * MOST_TITLES)) if rows[i].line > rows[i - 1].line + 1]
+    return gaps[0] if len(gaps) == 1 and gaps[0] <= min(4, len(rows) - 3) else 0
+
+
+def numeric_columns(rows: Sequence[Row], grid: Grid) -> list[int]:
+    """The columns in which most of these rows have a number."""
+    votes: Counter[int] = Counter()
+    for row in rows[:60]:
+        for column, cell in enumerate(row.cells):
+            if not is_gap(cell, grid):
+                votes[column] += 1 if is_number(cell) else -1
+    return [column for column, lead in votes.items() if lead > 0]
+
+
+def has_header(rows: Sequence[Row], grid: Grid) -> bool:
+    """A header has words above numbers, or else words that do not come again in their columns."""
+    first = rows[0].cells
+    body = [row for row in rows[1:] if row.cells != first]
+    if not body:
+        return not any(map(is_number, first))
+    if len(first) == usual_width(body) - 1 and not any(map(is_number, first)):
+        return True
+    if not first[0] and names.counts_up(first[1:]) and len(first) > 2:
+        return True
+    again = any(cell == other for row in body for cell, other in zip(first, row.cells, strict=False) if cell)
+    above = [first[c] for c in numeric_columns(body, grid) if c < len(first) and not is_gap(first[c], grid)]
+    if above:
+        words = sum(not is_number(cell) for cell in above)
+        return 2 * words >= len(above) or (not again and (words > 0 or bool(names.ID.fullmatch(first[0]))))
+    return not again
+
+
+def count_titles(grid: Grid) -> int:
+    rows = grid.head
+    width = usual_width(rows)
+    numeric = numeric_columns(rows[1:], grid)
+    wide = sum(not is_lone(row.cells) for row in rows) > len(rows) / 2
+
+    def wordy(cells: list[str]) -> bool:
+        return all(c < len(cells) and not is_number(cells[c]) and not is_gap(cells[c], grid) for c in numeric)
+
+    def is_title(at: int) -> bool:
+        cells, below = trimmed(rows[at].cells), rows[at + 1].cells
+        if wide and is_lone(cells):
+            return True
+        fits = len(cells) <= width <= len(rows[at].cells)
+        doubtful = not fits or 2 * len(cells) <= width or at < set_apart(rows) or len(numeric) > 1
+        if not doubtful or all(map(is_number, cells)):
+            return False
+        if len(numeric) > 1 and wordy(below):
+            return True
+        if fits and 2 * len(cells) > width and at >= set_apart(rows):
+            return False
+        return at + 2 < len(rows) and (wordy(below) if numeric else is_lone(below) or has_header(rows[at + 1 :], grid))
+
+    last = min(MOST_TITLES, len(rows) - 1)
+    return next((at for at in range(last) if not is_title(at)), 0 if last == MOST_TITLES else last)
+
+
+def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
+    """The header, which has empty names where the file has none, and rows of the same width."""
+    header = grid.take_header(has_header(grid.head, grid))
+    width = usual_width(grid.head)
+    if not header and len(grid.comment) == width and not any(map(is_number, grid.comment)):
+        header = grid.comment
+    if len(header) == width - 1 and any(len(trimmed(row.cells)) == width for row in grid.head):
+        first = [row.cells[0] for row in grid.head]
+        if len(set(first)) < len(first) or (is_number(first[0]) and not names.counts_up(first)):
+            raise problem("ragged", line=grid.head[0].line, count=width, width=len(header))
+        header = ["", *header]
+    width = max(len(trimmed(header)), min(len(header) or width, max(len(trimmed(row.cells)) for row in grid.head)))
+    check_columns(width)
+    header = (header + [""] * width)[:width]
+    return header, _even(grid, header)
+
+
+def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
+    width, named = len(header), any(header)
+    short: list[int] = []
+    asides: list[Row] = []
+    for row in grid.rows():
+        line, cells = row
+        is_aside = width > 1 and not any(cells[1:]) and (len(cells) == 1 or " " in cells[0]) and is_lone(cells)
+        if is_aside or (named and cells[:width] == header):
+            asides.append(row)
+        elif len(cells) == width:
+            yield row
+        elif any(cells[width:]) or (len(cells) < width and grid.options.separator in ("space", "aligned")):
+            raise problem("ragged", line=line, count=len(trimmed(cells)), width=width)
+        else:
+            short += [line] * (len(cells) < width)
+            yield Row(line, (cells + [""] * width)[:width])
+    if short:
+        grid.note("short", lines=short)
+    if asides:
+        grid.note("asides", lines=[row.line for row in asides], text=excerpt(asides[0].cells[0]))
+
+
+def without_total(rows: list[Row], grid: Grid) -> list[Row]:
+    last = rows[-1]
+    if len(rows) > 2 and _TOTAL.fullmatch(last.cells[0]) and all(row.cells[0] != last.cells[0] for row in rows[:-1]):
+        grid.note("asides", lines=[last.line], text=last.cells[0])
+        return rows[:-1]
+    return rows
+
+
+def as_layout(layout: str) -> tuple[Phrase, dict[str, str]]:
+    return Phrase("intake.fix.layout", layout=Phrase(f"intake.layout.{layout}")), {"--layout": layout}

@@ -1,0 +1,165 @@
+"""A table: the type of each column, the labels and the class."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.steps import Floats
+from dm_viz.data.kinds import Column, Table
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, excerpt, problem
+from dm_viz.intake.limits import MAX_NUMBER, limited
+from dm_viz.intake.numerals import amount, is_gap, settle_decimal
+from dm_viz.intake.options import ColumnType
+from dm_viz.intake.shape import count_titles, rectangle, without_total
+from dm_viz.text.words import Phrase
+
+_COORDINATE = re.compile(r"(?i)[a-z]\d*|(attr|attribute|feature|属性)[ _]?\d+")
+_NOT_PLAIN = re.compile(r"[^-+0-9.eE]")
+
+
+def read_table(grid: Grid) -> Table:
+    grid.skip(count_titles(grid))
+    header, stream = rectangle(grid)
+    rows = limited(stream, "rows", grid)
+    if not rows:
+        raise problem("only_header")
+    rows = without_total(rows, grid)
+    settle_decimal((cell for row in rows[:1000] for cell in row.cells), grid)
+    lines = [row.line for row in rows]
+    texts = {
+        at: cells for at, cells in enumerate(zip(*(row.cells for row in rows), strict=True)) if header[at] or any(cells)
+    }
+    given = [" ".join(header[at].split()) or f"x{place}" for place, at in enumerate(texts, 1)]
+    titles = dict(zip(texts, names.distinct(given), strict=True))
+    if renamed := [title for title, name in zip(titles.values(), given, strict=True) if title != name]:
+        grid.note("renamed", columns=renamed)
+    for name in (*grid.options.types, *filter(None, [grid.options.target])):
+        if name not in titles.values():
+            raise problem("no_column", column=name, columns=list(titles.values()))
+
+    columns = []
+    for at, cells in texts.items():
+        kind = grid.options.types.get(titles[at]) or grid.declared.get(at)
+        if not kind and len(texts) > 1 and titles[at] != grid.options.target and _is_label(header, at, cells, grid):
+            kind = "label"
+        columns.append(_column(titles[at], cells, kind, grid.levels.get(at, ()), lines, grid))
+    if labels := [column.name for column in columns if column.is_label]:
+        grid.note("labels", columns=labels)
+    grid.settle(target=titles.get(grid.target, "") if grid.target is not None else _guess_target(columns, any(header)))
+    grid.options = replace(grid.options, types={column.name: type_of(column) for column in columns})
+    return Table(_row_names(columns), tuple(columns), grid.options.target or None)
+
+
+def type_of(column: Column) -> ColumnType:
+    return "label" if column.is_label else "number" if column.levels is None else "category"
+
+
+def _is_label(header: list[str], at: int, cells: Sequence[str], grid: Grid) -> bool:
+    name, count = header[at], len(cells)
+    filled = [cell for cell in cells if cell and cell not in grid.options.missing]
+    different = len(set(filled))
+    if names.ID.fullmatch(name):
+        return name.lower().endswith("id") or 2 * different > len(filled)
+    if names.CLASS.fullmatch(name) or not filled:
+        return False
+    if 2 * sum(amount(cell, grid.options.decimal) is None and not is_gap(cell, grid) for cell in filled[:50]) > len(
+        filled[:50]
+    ):
+        return (at == 0 and different == count > 1) or (different > 20 and 2 * different > len(filled))
+    if at == 0 and names.counts_up(cells):
+        return (not name and any(header)) or (len(header) > 2 and count > 3 and not _COORDINATE.fullmatch(name))
+    is_code = at == 0 and not name and count >= 20 and all(cell.isdecimal() and len(cell) >= 5 for cell in cells)
+    return is_code and different > 0.9 * count
+
+
+def _column(
+    name: str, cells: Sequence[str], kind: ColumnType | None, declared: tuple[str, ...], lines: list[int], grid: Grid
+) -> Column:
+    if kind in (None, "number") and (values := _numbers(name, cells, kind == "number", lines, grid)) is not None:
+        return Column(name, values)
+    filled = [cell for cell in (*declared, *cells) if cell and cell not in grid.options.missing]
+    if not kind and len(set(filled)) > max(20, len(filled) / 2):
+        kind = "label"
+    exact = kind == "label" or set(filled) == set(declared)
+    usual = {cell: cell for cell in filled} if exact else names.spellings(filled, grid)
+    levels = {level: position for position, level in enumerate(dict.fromkeys(usual.values()))}
+    codes = {cell: levels[level] for cell, level in usual.items()}
+    return Column(name, np.array([codes.get(cell, math.nan) for cell in cells], float), tuple(levels), kind == "label")
+
+
+def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid: Grid) -> Floats | None:
+    """The column as numbers, or None if it holds words. A few words among many numbers are taken for slips."""
+    if (plain := _plain_numbers(cells, grid)) is not None:
+        return plain
+    counts = Counter(cells)
+    gaps = {cell for cell in counts if is_gap(cell, grid)}
+    read = {cell: found for cell in counts if cell not in gaps and (found := amount(cell, grid.options.decimal))}
+    units = Counter(unit for _, unit in read.values() if unit)
+    unit = units.most_common(1)[0][0] if units else ""
+    values = {cell: value for cell, (value, its_unit) in read.items() if its_unit in (unit, "")}
+    if strays := [cell for cell in counts if cell not in values and cell not in gaps]:
+        numbers, words = (sum(counts[cell] for cell in group) for group in (values, strays))
+        where = {"column": name, "line": lines[cells.index(strays[0])], "value": excerpt(strays[0])}
+        if must or (numbers >= 9 * words and len(values) > 5):
+            as_missing = Phrase("intake.fix.missing", value=where["value"]), {"--missing": strays[0]}
+            raise problem(
+                "not_number",
+                as_missing,
+                (Phrase("intake.fix.category", column=name), {"--type": f"{name}=category"}),
+                **where,
+            )
+        if numbers > words:
+            grid.note("mixed", **where)
+        return None
+    marks = sorted(gaps - {"", *grid.options.missing})
+    if marks and not values and not must:
+        return None
+    if marks:
+        grid.note("gaps", column=name, marks=marks)
+    if unit:
+        grid.note("unit", column=name, unit=unit)
+    return np.array([values.get(cell, math.nan) for cell in cells])
+
+
+def _plain_numbers(cells: Sequence[str], grid: Grid) -> Floats | None:
+    """The usual case, in one pass."""
+    if grid.options.decimal == "comma" or _NOT_PLAIN.search("".join(cells)):
+        return None
+    marks = {"", *grid.options.missing}
+    try:
+        values = np.array([math.nan if cell in marks else float(cell) for cell in cells])
+    except ValueError:
+        return None
+    return None if (np.abs(values) > MAX_NUMBER).any() else values
+
+
+def _guess_target(columns: list[Column], named: bool) -> str:
+    """A column named like a class, else a last column of categories or codes, else the only one of categories."""
+    columns = [column for column in columns if not column.is_label]
+    if len(columns) < 2:
+        return ""
+    for column in reversed(columns):
+        if names.CLASS.fullmatch(column.name):
+            return column.name
+    before, last = columns[-2:]
+    nominal = [column for column in columns if column.levels is not None]
+    if last.levels is not None:
+        return last.name
+    codes = set(last.values[~np.isnan(last.values)].tolist())
+    in_series = named and last.name.rstrip("0123456789") == before.name.rstrip("0123456789")
+    few = 2 <= len(codes) <= min(10, len(last.values) / 5) and all(code.is_integer() for code in codes)
+    if not in_series and (codes == {-1, 1} or (len(columns) > 2 and (few or codes == {0, 1}))):
+        return last.name
+    return nominal[0].name if len(nominal) == 1 else ""
+
+
+def _row_names(columns: list[Column]) -> tuple[str, ...]:
+    for column in columns:
+        if column.is_label and column.levels and not np.isnan(column.values).any():
+            return names.distinct(column.levels[int(code)] for code in column.values)
+    return names.numbered(len(columns[0].values))

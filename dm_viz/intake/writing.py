@@ -1,0 +1,63 @@
+"""Data as rows of text, and rows as CSV that a spreadsheet will not run."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Table
+from dm_viz.intake.excel import cell_text
+from dm_viz.intake.names import numbered
+from dm_viz.intake.numerals import spelled
+
+_FORMULA = re.compile(r"(?![-+]?[0-9.]+(e[-+]?[0-9]+)?\Z)(\s*[-=+@]|[\t\r])")
+_LIKE_COMMENT = ("#", "%", "//", "---", "sep=")
+
+
+def rows_to_csv(rows: Iterable[Iterable[object]]) -> str:
+    """Text that could start a formula gets an apostrophe, which `read` takes off again.
+
+    Encode the result as utf-8-sig, or Excel will garble Chinese.
+    """
+    out = io.StringIO()
+    usual, quoted = (csv.writer(out, quoting=quoting) for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL))
+    for row in rows:
+        cells = ["'" + text if _FORMULA.match(text) else text for text in map(cell_text, row)]
+        # Where a spreadsheet splits at semicolons or tabs, the text after one would start a cell of its own.
+        risky = any(cell.startswith(_LIKE_COMMENT) or ";" in cell or "\t" in cell for cell in cells)
+        (quoted if risky else usual).writerow(cells)
+    return out.getvalue()
+
+
+def to_csv(data: Dataset) -> str:
+    return rows_to_csv(to_rows(data))
+
+
+def to_rows(data: Dataset) -> list[list[str]]:
+    """A header, then the rows."""
+    match data:
+        case Table():
+            columns = [[column.name, *texts(column)] for column in data.columns]
+            if not any(column.is_label for column in data.columns) and data.names != numbered(len(data.names)):
+                columns.insert(0, ["id", *data.names])
+            return [list(row) for row in zip(*columns, strict=True)]
+        case Distances():
+            rows = [[name, *map(spelled, row)] for name, row in zip(data.names, data.matrix.tolist(), strict=True)]
+            return [["id", *data.names], *rows]
+        case Baskets():
+            header = ["id", *(f"item {number}" for number in numbered(max(1, *map(len, data.baskets))))]
+            pairs = zip(data.names, data.baskets, strict=True)
+            return [header, *([name, *(data.items[at] for at in basket)] for name, basket in pairs)]
+        case Graph():
+            links = [[data.names[source], data.names[target]] for source, target in data.links.tolist()]
+            alone = np.setdiff1d(np.arange(len(data.names)), data.links)
+            return [["source", "target"], *links, *([data.names[at], ""] for at in alone)]
+
+
+def texts(column: Column) -> list[str]:
+    values: list[float] = column.values.tolist()
+    if column.levels is None:
+        return list(map(spelled, values))
+    return ["" if code != code else column.levels[int(code)] for code in values]
