@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from dm_core.clustering.starts import plus_plus
 from dm_core.numeric import at_most, first_least, pairwise
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
 
 
 class Clustering(Facts):
@@ -80,6 +81,15 @@ class GaveUp(Moved):
     grain = Grain.KEY
 
 
+class Elbow(Step):
+    """The result, beside the SSE that k = 1, 2, ... reach."""
+
+    grain = Grain.KEY
+    state: Clustering
+    errors: Floats
+    sses: Floats
+
+
 def kmeans(points: Floats, centres: Floats, max_rounds: int = 100, worked: int = 0) -> Run[Clustering]:
     """Lloyd's algorithm. A tie goes to the earlier centre. Round 1 measures its first `worked` points one by one."""
     state = Clustering(centres.astype(float), np.full(len(points), -1))
@@ -137,6 +147,16 @@ def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Run
         yield Moved(state, *squared_errors(points, state), round=t)
     yield GaveUp(state, *squared_errors(points, state))
     return state
+
+
+def elbow(points: Floats, state: Clustering, rng: np.random.Generator, most: int = 8) -> Elbow:
+    """Each k starts from the centres of the k before and one more drawn by k-means++, so the SSE never rises."""
+    centres, sses = points.mean(axis=0, keepdims=True), []
+    for k in range(1, min(most, len(points)) + 1):
+        settled = finish(kmeans(points, finish(plus_plus(points, k, rng, centres)), max_rounds=5))
+        centres = settled.centres
+        sses.append(squared_errors(points, settled)[1])
+    return Elbow(state, squared_errors(points, state)[0], np.array(sses))
 
 
 def with_centre(state: Clustering, j: int, centre: Floats) -> Clustering:

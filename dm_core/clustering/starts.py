@@ -35,14 +35,14 @@ def random_start(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats
     return _draw(points, k, rng, lambda gaps: (gaps > 0).astype(float))
 
 
-def plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def plus_plus(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Run[Floats]:
     """k-means++: a row's chance is in proportion to its squared distance from the nearest centre."""
-    return _draw(points, k, rng, lambda gaps: gaps**2)
+    return _draw(points, k, rng, lambda gaps: gaps**2, given)
 
 
-def farthest_first(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def farthest_first(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Run[Floats]:
     """A random row, then always the row farthest from its nearest centre. A tie goes to the earlier row."""
-    return _draw(points, k, rng, lambda gaps: gaps * (np.arange(len(gaps)) == tied_greatest(gaps)[0]))
+    return _draw(points, k, rng, lambda gaps: gaps * (np.arange(len(gaps)) == tied_greatest(gaps)[0]), given)
 
 
 def canopy(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
@@ -77,20 +77,24 @@ def hierarchical(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats
     return _average(points, groups, sampled=len(rows) if len(rows) < len(points) else 0)
 
 
-def _draw(points: Floats, k: int, rng: np.random.Generator, weigh: Callable[[Floats], Floats]) -> Run[Floats]:
-    """Draw the first row evenly, and each later one with the weights that `weigh` gives to the gaps."""
+def _draw(
+    points: Floats, k: int, rng: np.random.Generator, weigh: Callable[[Floats], Floats], given: Floats | None = None
+) -> Run[Floats]:
+    """Add rows to any centres `given`: the very first evenly, later ones by the weights of their gaps."""
     rows: list[int] = []
-    gaps: Floats | None = None
-    for _ in range(k):
+    centres = np.empty((0, points.shape[1])) if given is None else given[:k]
+    gaps = pairwise(points, centres).min(axis=1) if len(centres) else None
+    while len(centres) < k:
         weights = np.ones(len(points)) if gaps is None or not gaps.any() else weigh(gaps)
         weights[rows] = 0
         chances = weights / weights.sum()
         row = int(rng.choice(len(points), p=chances))
         rows.append(row)
-        yield Picked(points[rows].astype(float), row, np.array([row]), gaps, float(chances[row]))
+        centres = np.vstack([centres, points[row]])
+        yield Picked(centres, row, np.array([row]), gaps, float(chances[row]))
         to_new = pairwise(points, points[[row]])[:, 0]
         gaps = to_new if gaps is None else np.minimum(gaps, to_new)
-    return points[rows].astype(float)
+    return centres
 
 
 def _canopies(points: Floats, free: Ints, radius: float, most: int) -> list[Ints]:

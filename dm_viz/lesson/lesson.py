@@ -1,0 +1,82 @@
+"""The value that each page declares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Literal
+
+import numpy as np
+
+from dm_core.steps import Model, Run, Step
+from dm_viz.data.kinds import Dataset, Kind
+from dm_viz.lesson.spelling import spell
+
+if TYPE_CHECKING:
+    from dm_viz.lesson.job import Job
+    from dm_viz.lesson.settings import AnySetting
+    from dm_viz.lesson.view import View
+
+ROWS = 5000
+PAIRED_ROWS = 2000
+"""The row limit of an algorithm that needs all pairs."""
+
+
+@dataclass(frozen=True)
+class Takes:
+    """The data that a lesson can use."""
+
+    kinds: tuple[Kind, ...] = ("table",)
+    target: Literal["none", "class", "class or numbers"] = "none"
+    nominal: bool = False
+    """It uses categories as they are. Otherwise a chosen nominal column becomes 0/1 columns."""
+    missing: bool = False
+    scalable: bool = True
+    """Scaling the features can change its result."""
+    rows: int = ROWS
+
+
+class Example:
+    """Data from `dm_viz.data.examples`, with the settings that suit it.
+
+    A second example on the same data takes a name of its own, whose title is the words example.NAME.
+    """
+
+    def __init__(self, name: str, /, data: str = "", **settings: object) -> None:
+        self.name, self.data = name, data or name
+        self.settings = {key: spell(value) for key, value in settings.items()}
+
+
+class Try:
+    """A one-click scene. Its words are try.NAME and try.NAME.watch. It opens at its end, unless it is to play."""
+
+    def __init__(self, name: str, example: str, /, play: bool = False, **settings: object) -> None:
+        self.name, self.example, self.play = name, example, play
+        self.settings = {key: spell(value) for key, value in settings.items()}
+
+
+@dataclass(frozen=True)
+class Exercise(Generic[Model]):
+    """`draw(rng, large)` proposes data and settings until `good` accepts the run's steps and model."""
+
+    draw: Callable[[np.random.Generator, bool], tuple[Dataset, Mapping[str, object]]]
+    good: Callable[[Sequence[Step], Model], bool]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson(Generic[Model]):
+    rank: int
+    """Its place in its family's menu."""
+    takes: Takes
+    settings: Sequence[AnySetting]
+    examples: Sequence[Example]
+    """The lesson opens on the first."""
+    tries: Sequence[Try]
+    run: Callable[[Job], Run[Model]]
+    view: type[View[Model]]
+    exercise: Exercise[Model]
+    cover: str = ""
+    """The example or scene whose last picture stands for the lesson in the gallery; by default the first example."""
+
+
+AnyLesson = Lesson[Any]

@@ -1,0 +1,63 @@
+"""A table as an algorithm sees it, with the names that a view needs."""
+
+import numpy as np
+
+from dm_core.evaluation import Labelled
+from dm_core.steps import Facts, Floats, Ints
+from dm_viz.text.numbers import num
+
+
+class Feature(Facts):
+    """A column of x. `name` and `levels` are as the data spells them; `title` and `labels` are for the reader."""
+
+    name: str
+    title: str
+    levels: tuple[str, ...] | None = None
+    labels: tuple[str, ...] = ()
+
+    def show(self, value: float) -> str:
+        return "?" if np.isnan(value) else num(value) if self.levels is None else self.labels[int(value)]
+
+
+class Samples(Facts):
+    x: Floats
+    """(n, d) the training rows, scaled if the user chose so. A nominal feature holds level numbers."""
+    names: tuple[str, ...]
+    rows: Ints
+    """(n,) where each row is in the table."""
+    features: tuple[Feature, ...]
+    target: Feature | None
+    """The class column, when there is one with few enough values. Its `labels` name the classes."""
+    y: Ints
+    """(n,) the classes; zeros without a target."""
+    outputs: Floats | None
+    """(n, t) the target columns, when they are all numeric."""
+    test: Labelled
+    test_names: tuple[str, ...]
+    query: Floats | None
+    """(d,) a new row to classify, scaled like x."""
+    axes: tuple[int, ...]
+    """The one or two features that the plane shows."""
+    offset: Floats
+    unit: Floats
+
+    @property
+    def train(self) -> Labelled:
+        return Labelled(self.x, self.y)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The classes' names for the reader."""
+        return self.target.labels if self.target else ()
+
+    def class_name(self, label: int) -> str:
+        """A class as the data spells it, for results."""
+        assert self.target and self.target.levels
+        return self.target.levels[label]
+
+    def scaled(self, points: Floats) -> Floats:
+        """From the table's units, in which users type, to those of x."""
+        return (points - self.offset) / self.unit
+
+    def unscaled(self, points: Floats) -> Floats:
+        return points * self.unit + self.offset

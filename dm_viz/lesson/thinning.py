@@ -1,0 +1,58 @@
+"""Runs a generator and keeps a bounded number of its steps, without ever holding the rest."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic
+
+from dm_core.evaluation import Evaluated
+from dm_core.steps import Grain, Model, Run, Step
+
+BUDGET = 400
+IN_FULL = 60
+"""This many steps are all kept at the start, and again after training, where a query goes through the model."""
+
+
+@dataclass(frozen=True)
+class Thinned(Generic[Model]):
+    steps: list[Step]
+    model: Model
+    total: int
+    """How many steps there were."""
+
+
+def thin(run: Run[Model], watch: Callable[[Step], None] | None = None) -> Thinned[Model]:
+    """Keep every n-th step of each kind, where n doubles for the finest grain whenever the budget is passed.
+
+    `watch` sees every step, and may abandon the run by raising.
+    """
+    kept: list[tuple[Step, int]] = []
+    """Each step, and its count among its kind; 0 for one that always stays."""
+    seen: Counter[str] = Counter()
+    strides = dict.fromkeys(Grain, 1)
+    total, in_full, last = 0, IN_FULL, None
+    while True:
+        try:
+            step = next(run)
+        except StopIteration as stop:
+            steps = [step for step, _ in kept]
+            return Thinned(steps if last is None or last is steps[-1] else [*steps, last], stop.value, total)
+        if watch:
+            watch(step)
+        total, last = total + 1, step
+        count = 0 if total <= in_full or step.grain == Grain.KEY else seen[step.kind]
+        seen[step.kind] += 1
+        if isinstance(step, Evaluated):
+            in_full = total + IN_FULL
+        if count % strides[step.grain] == 0:
+            kept.append((step, count))
+            while len(kept) > BUDGET and (sizes := Counter(step.grain for step, count in kept if count)):
+                grain = _to_thin(sizes)
+                strides[grain] *= 2**30 if grain == Grain.DETAIL else 2
+                kept = [(step, count) for step, count in kept if count % strides[step.grain] == 0]
+
+
+def _to_thin(sizes: Counter[Grain]) -> Grain:
+    if sizes[Grain.DETAIL]:
+        return Grain.DETAIL
+    return Grain.MOVE if 3 * sizes[Grain.MOVE] > sizes[Grain.ROUND] else Grain.ROUND

@@ -1,0 +1,1 @@
+"""The browser's side: ES modules that play a recording and know no algorithm."""

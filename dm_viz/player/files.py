@@ -1,0 +1,35 @@
+"""The player's files, for the hosts that serve or embed them."""
+
+import base64
+import importlib.util
+import json
+from functools import cache
+from pathlib import Path
+
+from dm_viz.paths import PLAYER
+
+
+@cache
+def plotly() -> Path:
+    """Plotly's own copy of plotly.js, found without the cost of importing Plotly."""
+    spec = importlib.util.find_spec("plotly")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "package_data" / "plotly.min.js"
+
+
+def styles() -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(PLAYER.glob("*.css")))
+
+
+def modules() -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(PLAYER.glob("*.js"))}
+
+
+def import_map() -> str:
+    """JSON that names each module dmviz/NAME.js and holds its source, since a page on disk cannot import files."""
+    sources = {name: source.replace('from "./', 'from "dmviz/') for name, source in modules().items()}
+    addresses = {
+        f"dmviz/{name}": "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+        for name, source in sources.items()
+    }
+    return json.dumps({"imports": addresses})

@@ -1,0 +1,1 @@
+"""The pictures that lessons share, made of a few kinds of mark."""

@@ -1,0 +1,121 @@
+"""A quantity followed through a run, and bars for comparing a few values."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dm_viz.text.numbers import fixed, num
+from dm_viz.views.colours import tint
+from dm_viz.views.marks import HEAD, STRIP, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
+from dm_viz.views.shapes import boxes, clipped, text_width
+
+_SERIES = ("accent", "c1", "c2", "c3")
+
+
+class Progress:
+    """Lines over a common x, such as the round. Only the part that has happened is drawn."""
+
+    def __init__(
+        self,
+        title: str,
+        x: ArrayLike,
+        y: ArrayLike | Mapping[str, ArrayLike],
+        box: Box = STRIP,
+        *,
+        from_zero: bool = True,
+        latest: bool = True,
+        id: str = "progress",
+    ) -> None:
+        """Several lines are given by name. With `latest`, the legend gives each one's latest value."""
+        self.title, self.box, self.id, self.latest = title, box, id, latest
+        self.x = np.asarray(x, dtype=float)
+        named = y if isinstance(y, Mapping) else {"": y}
+        self.series = {
+            name: np.column_stack([self.x, np.asarray(values, dtype=float)]) for name, values in named.items()
+        }
+        values = np.concatenate([xy[:, 1] for xy in self.series.values()])
+        values = np.append(values[np.abs(values) < 1e150], [0.0] * from_zero)
+        low, high = (values.min(), values.max()) if len(values) else (0, 1)
+        first, last = (self.x.min(), self.x.max()) if len(self.x) else (0, 1)
+        tall, wide = high - low or abs(high) or 1, last - first or 1
+        self.axes = (
+            Axis(first - 0.04 * wide, last + 0.04 * wide, ticks=ticks(first, last, box.width // 70, whole=True)),
+            Axis(low - 0.12 * tall, high + 0.12 * tall, ticks=ticks(low, high, max(2, box.height // 38))),
+        )
+        self._plots: dict[int, Plot] = {}
+
+    def plot(self, upto: float = np.inf) -> Plot:
+        """The values whose x is at most `upto`."""
+        count = int(np.searchsorted(self.x, upto, side="right"))
+        if count not in self._plots:
+            self._plots = {count: self._plot(count)}
+        return self._plots[count]
+
+    def _plot(self, count: int) -> Plot:
+        marks: list[Mark] = []
+        legend = []
+        for (name, whole), tone in zip(self.series.items(), _SERIES, strict=False):
+            xy = whole[:count]
+            dots = xy if len(self.x) <= 40 else xy[-1:]
+            hover = [f"{num(x)}: {num(y, 4)}" for x, y in dots.tolist()]
+            marks += [Lines(f"line-{tone}", xy, tone, width=2), Points(f"dots-{tone}", dots, tone, size=7, hover=hover)]
+            latest = num(xy[-1, 1]) if count and self.latest else ""
+            if name or latest:
+                legend.append(Key(f"{name} {latest}".strip(), tone, "line"))
+        return Plot(self.id, self.box, marks, self.axes, title=self.title, legend=legend)
+
+
+def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float, str]:
+    """Round values between low and high, in about `most` intervals."""
+    rough = (high - low) / most
+    if not rough > 1e-12 * abs(high):
+        return {float(low): _short(low)}
+    unit = 10 ** np.floor(np.log10(rough))
+    step = max(min(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.8), float(whole))
+    values = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1) * step
+    return {float(value): _short(value) for value in values}
+
+
+def _short(value: float) -> str:
+    return f"{value:.2g}".replace("e+0", "e").replace("-", "−") if abs(value) >= 1e5 else num(value)
+
+
+def bars(
+    box: Box,
+    names: Sequence[str],
+    values: Sequence[float],
+    *,
+    title: str = "",
+    lit: Collection[int] = (),
+    tones: Sequence[str] = (),
+    top: float = 0,
+    slots: int = 0,
+    id: str = "bars",
+) -> Plot:
+    """Horizontal bars from 0 to `top`, with room for `slots` of them. A NaN has its name and no bar yet."""
+    amounts = np.asarray(values, dtype=float)
+    pitch = min(26, (box.height - HEAD - 2) / max(slots, len(names), 1))
+    size = float(np.clip(pitch - 3, 9, 13))
+    left = min(box.width * 0.36, 12 + max((text_width(name, size) for name in names), default=0))
+    y = HEAD + pitch * (np.arange(len(names)) + 0.5)
+    known = np.nan_to_num(amounts).clip(0)
+    ends = left + np.maximum(1.5, (box.width - left - 56) * (known / (top or known.max(initial=0) or 1)).clip(0, 1))
+    fills = np.array(
+        tones or ["focus" if at in lit else tint("accent", 0.55) for at in range(len(names))], dtype=object
+    )
+    marks: list[Mark] = []
+    for at, fill in enumerate(dict.fromkeys(fills)):
+        these = (fills == fill) & ~np.isnan(amounts)
+        marks.append(
+            Areas(f"bars{at}", boxes(left, y[these] - 0.34 * pitch, ends[these], y[these] + 0.34 * pitch), fill)
+        )
+    figures = [
+        "" if np.isnan(value) else num(value) if value.is_integer() else fixed(value) for value in amounts.tolist()
+    ]
+    shown = [clipped(name, left - 8, size) for name in names]
+    marks += [
+        Labels("names", np.column_stack([np.full(len(y), left - 6), y]), shown, size=size, align="right"),
+        Labels("values", np.column_stack([ends + 5, y]), figures, size=size, align="left"),
+    ]
+    return Plot(id, box, marks, title=title)

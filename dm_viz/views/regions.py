@@ -1,0 +1,98 @@
+"""Shades the plane by what a model says of each place."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+from contourpy import contour_generator
+
+from dm_core.steps import Floats, Ints
+from dm_viz.views.colours import colour, tint
+from dm_viz.views.marks import Areas, Lines
+from dm_viz.views.plane import Plane
+from dm_viz.views.shapes import NOWHERE, joined
+
+SHADE = 0.13
+
+
+class Mesh:
+    """A grid over a plane. Give `points` (m, d) to the model, and its m answers to a method here.
+
+    With more than two features the grid is a slice through the hidden ones' middle values.
+    """
+
+    def __init__(self, plane: Plane, pixels: int = 8) -> None:
+        self.x, self.y = (
+            np.linspace(low, high, size // pixels + 2)
+            for low, high, size in zip(plane.low, plane.high, plane.area, strict=True)
+        )
+        self.points = plane.lift(np.stack(np.meshgrid(self.x, self.y), axis=2).reshape(-1, 2))
+
+    def above(self, values: Floats, level: float = 0) -> Floats:
+        """The polygons in which the values exceed a level."""
+        contours = contour_generator(self.x, self.y, self._grid(values), fill_type="ChunkCombinedOffset")
+        (corners,), (offsets,) = cast(tuple[list[Floats | None], list[Ints | None]], contours.filled(level, np.inf))
+        return (
+            NOWHERE if corners is None or offsets is None else joined(map(_turning, np.split(corners, offsets[1:-1])))
+        )
+
+    def contour(self, values: Floats, level: float = 0) -> Floats:
+        """The lines along which the values equal a level."""
+        lines = contour_generator(self.x, self.y, self._grid(values), line_type="Separate").lines(level)
+        return joined(_turning(np.asarray(line, dtype=float)) for line in lines)
+
+    def regions(self, scores: Floats | Ints, classes: int, id: str = "region") -> list[Areas]:
+        """Each class's region, from predicted classes (m,), or with smoother edges from scores (m, classes)."""
+        scores = np.asarray(scores[:, None] == np.arange(classes) if scores.ndim == 1 else scores, dtype=float)
+        scores = scores - 1e-12 * np.arange(classes)
+        ranked = np.sort(np.column_stack([scores, scores.min(axis=1) - 1]), axis=1)
+        best, second = ranked[:, -1], ranked[:, -2]
+        leads = (np.where(own == best, best - second, own - best) for own in scores.T)
+        return [Areas(f"{id}{at}", self.above(lead), tint(colour(at), SHADE)) for at, lead in enumerate(leads)]
+
+    def bands(self, values: Floats, levels: Sequence[float], name: str, id: str, opacity: float = 0.07) -> list[Areas]:
+        """One see-through layer of a colour for each level passed, so that the shade deepens with the value."""
+        return [Areas(f"{id}{at}", self.above(values, level), tint(name, opacity)) for at, level in enumerate(levels)]
+
+    def boundary(self, values: Floats, level: float = 0, id: str = "boundary") -> Lines:
+        return Lines(id, self.contour(values, level), "ink", width=1.8)
+
+    def _grid(self, values: Floats) -> Floats:
+        return np.asarray(values, dtype=float).reshape(len(self.y), len(self.x))
+
+
+def _turning(path: Floats) -> Floats:
+    """Without the corners that lie on a straight run."""
+    steps = np.diff(path, axis=0)
+    one, other = steps[:-1, 0] * steps[1:, 1], steps[:-1, 1] * steps[1:, 0]
+    straight = (np.abs(one - other) <= 1e-3 * np.abs(one)) & ((steps[:-1] * steps[1:]).sum(axis=1) > 0)
+    return path[np.concatenate([[True], ~straight, [True]])] if len(path) > 2 else path
+
+
+def cells(plane: Plane, centres: Floats) -> list[Areas]:
+    """The part of the plane nearest to each centre. Nothing when features are hidden, as it would mislead."""
+    if not plane.is_whole:
+        return []
+    sites = [complex(*xy) for xy in plane.at(centres).tolist()]
+    (left, bottom), (right, top) = plane.low, plane.high
+    areas = []
+    for at, site in enumerate(sites):
+        cell = [complex(left, bottom), complex(right, bottom), complex(right, top), complex(left, top)]
+        for other in sites:
+            cell = _nearer(cell, site, other)
+        if site not in sites[:at]:
+            xy = np.array([(corner.real, corner.imag) for corner in cell]).reshape(-1, 2)
+            areas.append(Areas(f"cell{at}", xy, tint(colour(at), 0.1)))
+    return areas
+
+
+def _nearer(polygon: list[complex], site: complex, other: complex) -> list[complex]:
+    """The part of a convex polygon that is at least as near to `site` as to `other`."""
+    sides = [((corner - (site + other) / 2) * (other - site).conjugate()).real for corner in polygon]
+    kept = []
+    for at, (corner, side) in enumerate(zip(polygon, sides, strict=True)):
+        if (side > 0) != (sides[at - 1] > 0):
+            kept.append(corner + (polygon[at - 1] - corner) * side / (side - sides[at - 1]))
+        if side <= 0:
+            kept.append(corner)
+    return kept

@@ -1,0 +1,155 @@
+"""From panels and marks to plain Plotly dictionaries. Colours keep their names until the player paints them."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from dm_core.steps import Floats
+from dm_viz.views import markup
+from dm_viz.views.marks import Areas, Axis, Labels, Lines, Mark, Panel, Plot, Points, Sheet, Texts, margins
+
+Json: TypeAlias = dict[str, Any]
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;", "\n": "<br>"})
+_POSITIONS = {"left": "middle right", "centre": "middle center", "right": "middle left"}
+CHUNK = 250
+"""Points are drawn this many to a trace, so that a change to a few redraws only theirs."""
+
+
+def plotly_text(text: str) -> str:
+    """Text that Plotly takes for neither markup, a template nor TeX."""
+    return text.translate(_ESCAPES)
+
+
+class Tracer:
+    """Converts the pictures of one run, reusing the work for any mark or array that it was also given last time."""
+
+    def __init__(self) -> None:
+        self._last: dict[tuple[object, ...], tuple[object, Any]] = {}
+
+    def panels(self, panels: Sequence[Panel]) -> Json:
+        return {panel.id: self._once((panel.id,), panel, self._panel) for panel in panels}
+
+    def _once(self, key: tuple[object, ...], source: Any, convert: Callable[[Any], Any]) -> Any:
+        last = self._last.get(key)
+        if last is None or last[0] is not source:
+            last = self._last[key] = source, convert(source)
+        return last[1]
+
+    def _panel(self, panel: Panel) -> Json:
+        if isinstance(panel, Sheet):
+            return {"box": list(panel.box), "head": markup.heading(panel.title), "html": markup.table(panel.grid)}
+        places = _places(panel)
+        traces: Json = {}
+        for mark in panel.marks:
+            if mark is not None and len(mark.xy):
+                key = (panel.id, mark.id, places)
+                traces |= self._once(key, mark, lambda mark, key=key: self._traces(key, mark, places))  # type: ignore[misc]
+        return {
+            "box": list(panel.box),
+            "head": markup.heading(panel.title, panel.legend),
+            "layout": _layout(panel),
+            "traces": traces,
+            "canvas": panel.canvas,
+        }
+
+    def _traces(self, key: tuple[object, ...], mark: Mark, places: tuple[int, int]) -> Json:
+        x, y = self._once((*key, "xy"), mark.xy, lambda xy: _rounded(xy, places))
+        trace: Json = {"x": x, "y": y, "hoverinfo": "skip", "meta": {"glide": mark.glide}}
+        match mark:
+            case Lines():
+                trace |= {"mode": "lines", "line": _line(mark.colour, mark.width, mark.dash)}
+            case Areas():
+                line = _line(mark.edge, mark.edge_width, mark.dash)
+                trace |= {"mode": "lines", "line": line, "fill": "toself", "fillcolor": mark.colour}
+            case Labels():
+                font = {"color": _each(mark.colour), "size": mark.size, "weight": 700 if mark.bold else 400}
+                text = self._once((*key, "text"), mark.text, _escaped)
+                trace |= {"mode": "text", "text": text, "textfont": font, "textposition": _POSITIONS[mark.align]}
+                trace["meta"]["halo"] = mark.halo
+            case Points():
+                trace |= {"mode": "markers", "marker": _marker(mark)}
+                trace["meta"]["drag"] = mark.drag
+                self._add_hover(key, mark, trace)
+                if len(x) > CHUNK:
+                    return {f"{mark.id}~{at}": _sliced(trace, at) for at in range(0, len(x), CHUNK)}
+        return {mark.id: trace}
+
+    def _add_hover(self, key: tuple[object, ...], mark: Points, trace: Json) -> None:
+        lines = []
+        if mark.names is not None:
+            trace["customdata"] = self._once((*key, "names"), mark.names, _escaped)
+            lines.append("<b>%{customdata}</b>")
+        if mark.hover is not None:
+            trace["hovertext"] = self._once((*key, "hover"), mark.hover, _escaped)
+            lines.append("%{hovertext}")
+        if lines:
+            trace |= {"hoverinfo": "all", "hovertemplate": "<br>".join(lines) + "<extra></extra>"}
+
+
+def _places(plot: Plot) -> tuple[int, int]:
+    """Enough decimals on each axis for a fraction of a pixel."""
+    if plot.axes is None:
+        return 1, 1
+    x, y = (min(15, 3 - math.floor(math.log10(abs(axis.high - axis.low) or 1) - 0.5)) for axis in plot.axes)
+    return x, y
+
+
+def _rounded(xy: Floats, places: tuple[int, int]) -> tuple[Floats, Floats]:
+    xy = np.asarray(xy, dtype=float).clip(-1e150, 1e150)
+    return xy[:, 0].round(places[0]), xy[:, 1].round(places[1])
+
+
+def _escaped(texts: Texts) -> Any:
+    return np.array([text.translate(_ESCAPES) for text in texts], dtype=object)
+
+
+def _each(value: str | Texts) -> Any:
+    return value if isinstance(value, str) else np.asarray(value, dtype=object)
+
+
+def _amount(value: float | Floats) -> Any:
+    return value.astype(float).round(2) if isinstance(value, np.ndarray) else float(value)
+
+
+def _line(colour: str, width: float, dash: str) -> Json:
+    return {"color": colour, "width": round(float(width), 2), "dash": dash, "simplify": False}
+
+
+def _marker(mark: Points) -> Json:
+    return {
+        "color": _each(mark.colour),
+        "symbol": _each(mark.shape),
+        "size": _amount(mark.size),
+        "opacity": _amount(mark.opacity),
+        "line": {"color": _each(mark.edge), "width": mark.edge_width},
+    }
+
+
+def _sliced(value: Any, start: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _sliced(part, start) for key, part in value.items()}
+    return value[start : start + CHUNK] if isinstance(value, np.ndarray) else value
+
+
+def _layout(plot: Plot) -> Json:
+    width, height = plot.box.width, plot.box.height
+    if plot.axes is None:
+        sides = (0, 0, 0, 0)
+        x: Json = {"range": [0, width], "visible": False}
+        y: Json = {"range": [height, 0], "visible": False}
+    else:
+        sides = margins(plot.axes[0].title)
+        x, y = map(_axis, plot.axes)
+    return {"width": width, "height": height, "margin": dict(zip("ltrb", sides, strict=True)), "xaxis": x, "yaxis": y}
+
+
+def _axis(axis: Axis) -> Json:
+    spec: Json = {
+        "range": [float(axis.low), float(axis.high)],
+        "title": {"text": plotly_text(axis.title), "standoff": 4},
+    }
+    if axis.ticks is not None:
+        spec |= {"tickvals": list(map(float, axis.ticks)), "ticktext": list(map(plotly_text, axis.ticks.values()))}
+    return spec

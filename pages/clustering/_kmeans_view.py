@@ -1,0 +1,106 @@
+"""k-means as points, centres, trails and cells."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Elbow, Measured, Moved, Started
+from dm_core.clustering.starts import Picked
+from dm_core.steps import Floats, Step
+from dm_viz.lesson.questions import Question
+from dm_viz.lesson.view import Explanation, View
+from dm_viz.text.numbers import num
+from dm_viz.views.chart import Progress
+from dm_viz.views.colours import colour, tint
+from dm_viz.views.marks import Lines, Mark, Panel, Points
+from dm_viz.views.plane import Plane
+from dm_viz.views.regions import cells
+from dm_viz.views.shapes import circles, joined, segments
+
+from ._kmeans_working import Working, centre_name
+
+SPOKES = 160
+"""Up to this many points are tied to their centres by lines."""
+
+
+def state_of(step: Step, rows: int) -> Clustering:
+    if isinstance(step, Picked):
+        return Clustering(step.centres, np.full(rows, -1))
+    assert isinstance(step, Started | Measured | Assigned | Averaged | Absorbed | Moved | Elbow)
+    return step.state
+
+
+class KMeansView(View[Clustering]):
+    def set_up(self) -> None:
+        samples = self.job.samples
+        self.start = next(step.state.centres for step in self.steps if isinstance(step, Started))
+        self.plane = Plane(samples, self.say, include=self.start)
+        self.names = [centre_name(j) for j in range(len(self.start))]
+        self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
+        self.progress = Progress(
+            self.say("sse"), [step.round for step in self.moves], [step.sse for step in self.moves]
+        )
+        self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
+        self.working = Working(self.job, self.steps, self.start)
+
+    def picture(self, step: Step) -> Sequence[Panel]:
+        plane, state = self.plane, state_of(step, len(self.plane.xy))
+        done = [move for move in self.moves if self.index[move] <= self.index[step]]
+        centres = plane.at(state.centres)
+        marks: list[Mark | None] = []
+        if not isinstance(step, Picked | Started | Measured):
+            marks += cells(plane, self.working.assigned(step).centres)
+        if len(plane.xy) <= SPOKES:
+            for j, centre in enumerate(centres):
+                spokes = segments(plane.xy[state.labels == j], centre)
+                marks.append(
+                    Lines(f"spokes{j}", spokes, tint(colour(j), 0.45 if plane.names else 0.2), width=1, glide=True)
+                )
+        if not isinstance(step, Picked):
+            stops = np.stack([plane.at(self.start), *(plane.at(move.state.centres) for move in done), centres], axis=1)
+            marks.append(Lines("trails", joined(stops), "ink", dash="dot", glide=True))
+            marks.append(Points("stops", stops[:, :-1].reshape(-1, 2), "soft", shape="x", size=7, edge_width=0))
+        behind, ring = self._in_hand(step, centres)
+        marks += [behind, plane.points(state.labels), plane.names, ring]
+        marks += plane.centres(state.centres, self.names[: len(centres)], drag="start" * isinstance(step, Started))
+        if isinstance(step, Elbow):
+            chart = Progress(
+                self.say("elbow.chart"), np.arange(len(step.sses)) + 1, step.sses, latest=False, id="elbow"
+            )
+            return plane.plot(*marks), chart.plot()
+        return plane.plot(*marks), self.progress.plot(done[-1].round if done else 0)
+
+    def _in_hand(self, step: Step, centres: Floats) -> tuple[Lines | None, Points | None]:
+        plane = self.plane
+        match step:
+            case Picked():
+                outline = circles(plane.xy[step.members[0]], step.radius) if step.radius and plane.is_whole else None
+                return None if outline is None else Lines("reach", outline, "focus", dash="dash"), plane.ring(
+                    plane.xy[step.members]
+                )
+            case Measured() | Absorbed():
+                point = plane.xy[step.point]
+                return Lines("reach", segments(point, centres), "focus", width=2, dash="dash"), plane.ring(point)
+            case Assigned() if step.round > 1:
+                return None, plane.ring(plane.xy[step.changed])
+            case Averaged():
+                return None, plane.ring(centres[step.cluster], size=32)
+        return None, None
+
+    def explain(self, step: Step) -> Explanation:
+        return self.working.explain(step)
+
+    def ask(self, step: Step) -> Question | None:
+        return self.working.ask(step)
+
+    def statement(self) -> Explanation:
+        return self.working.statement()
+
+    def result(self) -> Mapping[str, object]:
+        return {"labels": self.model.labels, "centres": self.model.centres, "sse": self.sse}
+
+    def scores(self) -> Mapping[str, str]:
+        return {self.say("cluster.count"): str(len(np.unique(self.model.labels))), "SSE": num(self.sse)}
+
+    def handles(self) -> Mapping[str, Floats]:
+        return {"start": self.job.samples.unscaled(self.start)}

@@ -1,0 +1,253 @@
+"""k-means in words, formulas, tables and questions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Elbow, Measured, Moved, Started
+from dm_core.clustering.starts import Picked
+from dm_core.steps import Floats, Ints, Step
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import Blank, Question, Use
+from dm_viz.lesson.view import Explanation
+from dm_viz.text import tex
+from dm_viz.text.numbers import fixed, percent, point, subscript
+from dm_viz.views.colours import colour
+from dm_viz.views.grid import Cell, Entry, Grid, window
+
+ROWS = 8
+COLUMNS = 6
+BY_HAND = 20
+"""Whole tables are asked for up to this many points."""
+
+
+def centre_name(j: int) -> str:
+    return f"μ{subscript(j + 1)}"
+
+
+class Working:
+    def __init__(self, job: Job, steps: Sequence[Step], start: Floats) -> None:
+        self.job, self.say, self.start = job, job.words, start
+        self.points, self.names = job.samples.x, job.samples.names
+        self.centres = [centre_name(j) for j in range(len(start))]
+        self.assignments = {step.round: step for step in steps if isinstance(step, Assigned)}
+        self.rounds = max(step.round for step in steps)
+
+    def assigned(self, step: Step) -> Clustering:
+        """The state when this round's points were assigned, before any centre moved."""
+        assert isinstance(step, Assigned | Averaged | Absorbed | Moved | Elbow)
+        return self.assignments.get(step.round, step).state if isinstance(step, Averaged) else step.state
+
+    def explain(self, step: Step) -> Explanation:
+        say = self.say
+        heading = say(f"heading.{step.kind}", t=step.round, j=getattr(step, "cluster", 0) + 1)
+        match step:
+            case Picked():
+                return Explanation(heading, *self._picked(step))
+            case Started():
+                text = say("started", k=len(self.start), n=len(self.points))
+                return Explanation(heading, text, grid=self._centres(step.state))
+            case Measured():
+                return Explanation(
+                    heading, self._nearest(step), self._distances(step.point, step.state.centres, step.distances)
+                )
+            case Assigned():
+                return Explanation(heading, *self._assigned(step))
+            case Averaged():
+                return Explanation(heading, *self._averaged(step))
+            case Absorbed():
+                j = step.nearest[0]
+                x, old = tex.vector(self.points[step.point]), tex.vector(step.previous[j])
+                update = (
+                    rf"\mu_{{{j + 1}}} \leftarrow \mu_{{{j + 1}}} + \frac{{x - \mu_{{{j + 1}}}}}{{|C_{{{j + 1}}}|}}"
+                )
+                numbers = f"= {old} + {tex.frac(f'{x} - {old}', step.size)} = {tex.vector(step.state.centres[j])}"
+                text = say.sentences(
+                    self._nearest(step), say("absorbed.left" if step.left >= 0 else "absorbed", old=step.left + 1)
+                )
+                return Explanation(
+                    heading, text, [*self._distances(step.point, step.previous, step.distances), update, numbers]
+                )
+            case Moved():
+                sums = f"= {tex.total([tex.n(error) for error in step.errors])} = {tex.n(step.sse)}"
+                formula = r"\mathrm{SSE} = \sum_j \sum_{x \in C_j} \lVert x - \mu_j \rVert^2 " + sums
+                return Explanation(
+                    heading,
+                    say(step.kind, sse=step.sse, t=self.rounds),
+                    [formula],
+                    self._centres(step.state, step.errors),
+                )
+        assert isinstance(step, Elbow)
+        text = say("elbow", k=len(self.start), sse=step.errors.sum())
+        return Explanation(heading, text, grid=self._centres(step.state, step.errors))
+
+    def _picked(self, step: Picked) -> tuple[str, list[str]]:
+        method, facts = (
+            self.job.texts["start"],
+            {"centre": centre_name(len(step.centres) - 1), "at": point(step.centres[-1])},
+        )
+        if step.point < 0:
+            text = self.say(f"picked.{method}", count=len(step.members), radius=step.radius or 0, **facts)
+            return self.say.sentences(text, self.say("picked.sampled", size=step.sampled) if step.sampled else ""), []
+        facts["name"] = self.names[step.point]
+        if step.gaps is None or method == "random" or not step.gaps.any():
+            return self.say("picked.random", **facts), []
+        gap = step.gaps[step.point]
+        if method != "kmeans++":
+            return self.say("picked.farthest", gap=gap, **facts), []
+        assert step.chance
+        share = tex.frac(f"{tex.term(gap)}^2", gap**2 / step.chance)
+        chance = rf"P(x) = \frac{{D(x)^2}}{{\sum D^2}} = {share} = {tex.n(step.chance, 4)}"
+        return self.say("picked.kmeans++", gap=gap, chance=percent(step.chance), **facts), [chance]
+
+    def _nearest(self, step: Measured | Absorbed) -> str:
+        first, nearest = step.nearest[0], [self.centres[j] for j in step.nearest]
+        key = "measured.tie" if len(nearest) > 1 else "measured"
+        return self.say(
+            key, name=self.names[step.point], at=point(self.points[step.point]), centres=nearest, j=first + 1
+        )
+
+    def _distances(self, row: int, centres: Floats, distances: Floats) -> list[str]:
+        """The formula, then its numbers for the nearest few centres."""
+        name, x = tex.text(self.names[row]), self.points[row]
+        return [r"d(x, \mu) = \sqrt{\sum_i (x_i - \mu_i)^2}"] + [
+            rf"d({name}, \mu_{{{j + 1}}}) = \sqrt{{{tex.squared_gaps(x, centres[j], 3)}}} = {tex.n(distances[j])}"
+            for j in sorted(np.argsort(distances, kind="stable")[:3])
+        ]
+
+    def _assigned(self, step: Assigned) -> tuple[str, list[str], Grid]:
+        key = "assigned.first" if step.round == 1 else "assigned" if len(step.changed) else "assigned.none"
+        moved = self._named(step.changed)
+        text = self.say.sentences(
+            self.say(key, names=moved, count=len(moved)),
+            self.say("assigned.tied", names=self._named(step.tied)) if len(step.tied) else "",
+        )
+        changed = step.changed[:ROWS] if step.round > 1 else step.changed[:0]
+        rows = np.sort(np.concatenate([changed, np.setdiff1d(np.arange(min(ROWS, len(self.points))), changed)])[:ROWS])
+        return text, [r"c(x) = \operatorname*{arg\,min}_j\ d(x, \mu_j)"], self._table(step, rows, changed)
+
+    def _table(self, step: Assigned, rows: Ints, lit: Ints) -> Grid:
+        """Distances from some points to the centres, with the least of each row in its cluster's colour."""
+        columns = range(min(COLUMNS, len(self.centres)))
+        brief = len(columns) > 3 or self.points.shape[1] > 2
+        head = [
+            name if brief else f"{name} {point(at, 2)}"
+            for name, at in zip(self.centres[:COLUMNS], step.state.centres, strict=False)
+        ]
+        cells: list[list[Entry]] = [
+            [
+                self.names[i],
+                *(
+                    Cell(fixed(step.distances[i, j], 2), colour(j) * own, own)
+                    for j in columns
+                    for own in [j == step.state.labels[i].item()]
+                ),
+            ]
+            for i in rows
+        ]
+        foot = self.say("grid.more", shown=len(rows), count=len(self.points)) if len(rows) < len(self.points) else ""
+        return Grid([self.say("distance"), *head], cells, lit=np.flatnonzero(np.isin(rows, lit)).tolist(), foot=foot)
+
+    def _averaged(self, step: Averaged) -> tuple[str, list[str], Grid | None]:
+        j, count = step.cluster + 1, len(step.members)
+        if not count:
+            return self.say("averaged.empty", j=j, old=point(step.previous)), [], None
+        centre = step.state.centres[step.cluster]
+        key = "averaged.same" if np.allclose(centre, step.previous, rtol=1e-9, atol=0) else "averaged"
+        members = self._named(step.members) if count <= 6 else self.say("averaged.many", count=count)
+        top = (
+            " + ".join(tex.vector(x) for x in self.points[step.members])
+            if count * len(centre) <= 8
+            else tex.vector(step.total)
+        )
+        formula = rf"\mu_{{{j}}} = \frac{{1}}{{|C_{{{j}}}|}} \sum_{{x \in C_{{{j}}}}} x"
+        formula += f" = {tex.frac(top, count)} = {tex.vector(centre)}"
+        assigned, small = self.assignments.get(step.round), len(self.points) <= ROWS
+        grid = (
+            self._table(assigned, np.arange(len(self.points)), step.members)
+            if assigned and small
+            else self._centres(step.state, lit=step.cluster)
+        )
+        return self.say(key, j=j, old=point(step.previous), members=members), [formula], grid
+
+    def _centres(self, state: Clustering, errors: Floats | None = None, lit: int = -1) -> Grid:
+        sizes = np.bincount(state.labels + 1, minlength=len(self.centres) + 1)[1:]
+        shown = window(len(self.centres), max(lit, 0), ROWS - 1)
+        head = [self.say("centre"), self.say("position")]
+        rows: list[list[Entry]] = [
+            [Cell(self.centres[j], colour(j), True), point(state.centres[j], most=4)] for j in shown
+        ]
+        if sizes.any():
+            head.append(self.say("cluster.size"))
+            for j, row in zip(shown, rows, strict=True):
+                few = 0 < sizes[j] <= 4 and len(self.points) <= BY_HAND
+                row.append(" ".join(self._named(np.flatnonzero(state.labels == j))) if few else int(sizes[j]))
+        if errors is not None:
+            head.append("SSE")
+            for j, row in zip(shown, rows, strict=True):
+                row.append(fixed(errors[j]))
+        foot = self.say("grid.more", shown=len(shown), count=len(sizes)) if len(shown) < len(sizes) else ""
+        return Grid(head, rows, lit=[lit - shown.start], foot=foot)
+
+    def _named(self, rows: Ints) -> list[str]:
+        return [self.names[i] for i in rows]
+
+    def statement(self) -> Explanation:
+        centres = [f"{name} = {point(at)}" for name, at in zip(self.centres, self.start, strict=True)]
+        text = self.say(f"statement.{self.job.texts['update']}", k=len(centres), centres="; ".join(centres))
+        return Explanation(self.say("title"), text)
+
+    def ask(self, step: Step) -> Question | None:
+        say, small = self.say, len(self.points) <= BY_HAND and len(self.centres) <= COLUMNS
+        match step:
+            case Measured() | Absorbed() if len(self.centres) <= COLUMNS:
+                row = self._row(
+                    step.point,
+                    step.previous if isinstance(step, Absorbed) else step.state.centres,
+                    step.distances,
+                    step.nearest,
+                )
+                prompt = say("ask.measured", name=self.names[step.point], at=point(self.points[step.point]))
+                use: Use = "both" if isinstance(step, Absorbed) and small else "quiz"
+                return Question(prompt, [row], say("hint.distance"), head=self._head(), use=use)
+            case Assigned() if small:
+                least = np.isclose(step.distances, step.distances.min(axis=1, keepdims=True), rtol=1e-9, atol=0)
+                rows = [
+                    self._row(i, step.state.centres, step.distances[i], np.flatnonzero(least[i]))
+                    for i in range(len(self.points))
+                ]
+                return Question(
+                    say("ask.assigned", t=step.round), rows, say("hint.distance"), head=self._head(), use="sheet"
+                )
+            case Averaged() if len(step.members) and self.points.shape[1] <= COLUMNS:
+                mean, count = step.state.centres[step.cluster], len(step.members)
+                blanks = [
+                    Blank(
+                        mean[i],
+                        slips={"sum": step.total[i], "old-centre": (step.total[i] + step.previous[i]) / (count + 1)},
+                    )
+                    for i in range(len(mean))
+                ]
+                head = ["", *(feature.title for feature in self.job.samples.features)]
+                prompt = say("ask.averaged", t=step.round, centre=self.centres[step.cluster])
+                return (
+                    Question(prompt, [[self.centres[step.cluster], *blanks]], say("hint.mean"), head=head)
+                    if small
+                    else None
+                )
+            case Moved() if small and not step.round:
+                return Question(
+                    say("ask.sse"), [["SSE", Blank(step.sse, tolerance=0.02 + 0.005 * step.sse)]], say("hint.sse")
+                )
+        return None
+
+    def _head(self) -> list[str]:
+        return [self.say("cluster.point"), *(self.say("to", centre=name) for name in self.centres), self.say("nearest")]
+
+    def _row(self, row: int, centres: Floats, distances: Floats, nearest: Ints) -> list[str | Blank]:
+        blocks = np.abs(centres - self.points[row]).sum(axis=1)
+        gaps = [
+            Blank(d, slips={"squared": d**2, "manhattan": block}) for d, block in zip(distances, blocks, strict=True)
+        ]
+        first, *ties = (self.centres[j] for j in nearest)
+        return [self.names[row], *gaps, Blank(first, self.centres, ties=ties)]

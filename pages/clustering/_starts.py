@@ -1,0 +1,39 @@
+"""The `start` setting of the lessons that begin from k centres: a method by name, row names, or coordinates."""
+
+import numpy as np
+
+from dm_core.steps import Floats
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.settings import Span, find
+from dm_viz.lesson.spelling import items, numbers
+from dm_viz.text.words import Phrase, Problem
+
+MOST_CLUSTERS = 30
+
+
+def typed_centres(text: str, job: Job) -> Floats:
+    """Centres (m, d) in the algorithm's units, from row names, or from coordinates in the table's units."""
+    samples = job.samples
+    width = len(samples.features)
+    if text.startswith(("[", "(", "（")) and not text.startswith('["'):
+        centres = numbers(text)
+    else:
+        try:
+            return samples.x[[find(name, samples.names, job) for name in items(text) or [""]]]
+        except ValueError:
+            if width > 1:
+                raise
+            centres = numbers(text)
+    centres = centres.reshape(-1, 1) if width == 1 and centres.ndim == 1 else np.atleast_2d(centres)
+    if centres.shape[1:] != (width,) or not len(centres):
+        raise Problem(Phrase("start.width", width=width))
+    return samples.scaled(centres)
+
+
+def cluster_span(job: Job) -> Span:
+    return 1, min(8, len(job.data.names)), 1
+
+
+def check_clusters(k: int, rows: int) -> None:
+    if k > rows:
+        raise Problem(Phrase("start.few", k=k, rows=rows), [(Phrase("start.fewer", k=rows), {"k": str(rows)})])

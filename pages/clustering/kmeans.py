@@ -1,0 +1,102 @@
+"""The k-means lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering import starts
+from dm_core.clustering.kmeans import Assigned, Clustering, Converged, elbow, kmeans, online_kmeans
+from dm_core.steps import Floats, Run, Step
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.drawing import lettered, numeric_table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice, Typed, Whole
+from dm_viz.text.words import Phrase
+
+from ._kmeans_view import KMeansView
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, typed_centres
+
+METHODS = {
+    "random": starts.random_start,
+    "kmeans++": starts.plus_plus,
+    "farthest": starts.farthest_first,
+    "canopy": starts.canopy,
+    "hierarchical": starts.hierarchical,
+}
+START: Typed[str | Floats] = Typed(
+    "start", "random", lambda text, job: text if text in METHODS else typed_centres(text, job), tuple(METHODS)
+)
+K = Whole(
+    "k",
+    lambda job: min(3, len(job.samples.x)) if isinstance(job[START], str) else len(job[START]),
+    1,
+    MOST_CLUSTERS,
+    place="headline",
+    span=cluster_span,
+)
+UPDATE = Choice("update", "batch", ("batch", "online"), place="folded")
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, place="folded")
+
+
+def run(job: Job) -> Run[Clustering]:
+    points, k, start = job.samples.x, job[K], job[START]
+    check_clusters(k, len(points))
+    if isinstance(start, str):
+        centres = yield from METHODS[start](points, k, job.rng())
+    else:
+        if len(start) != k:
+            job.note(Phrase("completed" if len(start) < k else "shortened", given=len(start), k=k))
+        centres = yield from starts.farthest_first(points, k, job.rng(), given=start)
+    if job[UPDATE] == "online":
+        state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])
+    else:
+        state = yield from kmeans(points, centres, job[MAX_ROUNDS], worked=len(points) if len(points) <= 12 else 3)
+    yield elbow(points, state, job.rng(1))
+    return state
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    count, k = (8, 3) if large else (6, 2)
+    cells = rng.choice(100, count, replace=False)
+    names = lettered(count)
+    return numeric_table(np.column_stack(divmod(cells, 10)), names), {"start": names[:k]}
+
+
+def good(steps: Sequence[Step], model: Clustering) -> bool:
+    """A point changes cluster in round 2, round 3 changes nothing, and no choice is close."""
+    rounds = [step for step in steps if isinstance(step, Assigned)]
+    margins = [np.diff(np.sort(step.distances)[:, :2]).min() for step in rounds]
+    settled = any(isinstance(step, Converged) for step in steps)
+    return settled and len(rounds) == 3 and min(margins) > 0.15 and len(set(model.labels)) == len(model.centres)
+
+
+LESSON = Lesson(
+    rank=1,
+    takes=Takes(),
+    settings=(START, K, UPDATE, MAX_ROUNDS),
+    examples=(
+        Example("han-kmeans", start="A1,B1,C1"),
+        Example("mao-8-points", start="1,3"),
+        Example("watermelon-4", start="6,12,24"),
+        Example("iris", start="kmeans++", axes="petal_length,petal_width"),
+        Example("blobs"),
+        Example("five-blobs", k=5, start="kmeans++"),
+        Example("uneven"),
+        Example("stretched"),
+        Example("outliers", k=2),
+        Example("moons", k=2),
+        Example("circles", k=2),
+        Example("spiral", k=2),
+        Example("xor", k=4),
+    ),
+    tries=(
+        Try("bad-start", "five-blobs", start="random", seed=6),
+        Try("outlier", "outliers", start="farthest", seed=0),
+        Try("moons", "moons"),
+    ),
+    run=run,
+    view=KMeansView,
+    exercise=Exercise(draw, good),
+    cover="five-blobs",
+)
