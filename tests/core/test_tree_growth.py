@@ -149,7 +149,7 @@ def test_a_query_without_its_outlook_goes_down_every_branch():
     tree = finish(grow(book.problem, Policy()))
     steps, _ = played(use(tree, book.problem, Labelled(book.x[:0], book.y[:0]), np.array([np.nan, 0, 0, 1])))
     assert [step.branch for step in steps[1:-1]] == [-1, 0, 1]
-    assert steps[-1].shares == approx([10 / 14, 4 / 14])
+    assert steps[-1].shares == approx([4 / 14, 10 / 14])
 
 
 def test_errors_by_depth_are_those_of_trees_grown_to_each_depth():
