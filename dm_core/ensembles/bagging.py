@@ -3,8 +3,7 @@
 A row is out of bag for a model whose sample does not hold it, so that model can be tested on it.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from dm_core.ensembles.committee import (
     Committee,
     Member,
     OutOfWork,
+    Voting,
     counted,
     empty_committee,
     joined,
@@ -19,9 +19,9 @@ from dm_core.ensembles.committee import (
     share,
     winners,
 )
-from dm_core.ensembles.learners import MOST_WORK, Fit, Learner
+from dm_core.ensembles.learners import MOST_WORK, Learner, Split
 from dm_core.evaluation import Labelled
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Run
 from dm_core.trees.tree import Problem
 
 
@@ -34,23 +34,21 @@ class OutOfBag(Facts):
     error: float
 
 
-class Bag(Facts):
-    committee: Committee
+class Bag(Committee):
     out_of_bag: OutOfBag
+    work: int
 
 
-class Started(Step):
+class Started(Voting):
     grain = Grain.KEY
-    state: Bag
 
 
-class Picked(Step):
+class Picked(Voting):
     """The rows drawn so far, in order, and how often each row (n,) is among them."""
 
     grain = Grain.DETAIL
-    state: Bag
     draws: Ints
-    counts: Ints
+    counts: Floats
 
 
 class Drew(Picked):
@@ -61,25 +59,41 @@ class Drew(Picked):
     chance: float
 
 
-class Trained(Step):
-    grain = Grain.MOVE
-    state: Bag
+class Offered(Voting):
+    """One node of the new member chose its test."""
+
+    grain = Grain.DETAIL
     member: Member
-    fit: Fit
+    split: Split
 
 
-class Voted(Step):
-    """The newest member has voted, which `changed` the committee's answer for some rows."""
+class Trained(Voting):
+    """`split` is the root's, if it has one."""
 
-    state: Bag
+    grain = Grain.MOVE
+    member: Member
+    split: Split | None
+
+
+class Voted(Voting):
+    """The new member has voted, which `changed` the committee's answer for some rows."""
+
+    member: Member
     changed: Ints
+    out_of_bag: OutOfBag
 
 
-class Checked(Step):
-    """The finished committee's out-of-bag error."""
-
+class Checked(Voting):
     grain = Grain.KEY
-    state: Bag
+    out_of_bag: OutOfBag
+
+
+class Detail(Facts):
+    """What is shown: so many rounds in full; in round 1 so many single draws; and node by node so many trees."""
+
+    rounds: int = 10
+    draws: int = 0
+    trees: int = 0
 
 
 def bootstraps(n: int, size: int, rounds: int, rng: np.random.Generator, given: Sequence[Ints] = ()) -> Iterator[Ints]:
@@ -88,30 +102,35 @@ def bootstraps(n: int, size: int, rounds: int, rng: np.random.Generator, given: 
 
 
 def bagging(
-    problem: Problem, test: Labelled, learn: Learner, samples: Iterator[Ints], worked: int = 0, spent: int = 0
+    problem: Problem, test: Labelled, learn: Learner, samples: Iterable[Ints], detail: Detail, work: int = 0
 ) -> Run[Bag]:
-    """Breiman's algorithm. Round 1 shows its first `worked` draws one by one. `spent` work counts to the budget."""
-    n = len(problem.y)
-    committee = replace(empty_committee(problem, test), work=spent)
-    state = Bag(committee, out_of_bag(committee.votes, problem.y))
-    yield Started(state)
+    """Breiman's algorithm. `work` has already been spent from the budget."""
+    n, committee = len(problem.y), empty_committee(problem, test)
+    unseen = out_of_bag(committee.tally.votes, problem.y)
+    yield Started(committee.tally)
     for t, draws in enumerate(samples, 1):
-        if committee.members and committee.work > MOST_WORK:
-            yield OutOfWork(committee)
+        tally = committee.tally
+        if tally.size and work > MOST_WORK:
+            yield OutOfWork(tally)
             break
-        for i in range(1, min(worked, len(draws) - 1) + 1 if t == 1 else 0):
-            yield Picked(state, draws[:i], np.bincount(draws[:i], minlength=n), round=t)
-        counts = np.bincount(draws, minlength=n)
-        yield Drew(state, draws, counts, np.flatnonzero(counts == 0), (1 - 1 / n) ** len(draws), round=t)
-        fit = learn(problem, counts.astype(float))
-        member = member_of(t, fit.tree, problem, test, counts)
-        yield Trained(state, member, fit, round=t)
-        before, committee = committee, joined(committee, member, fit.work, problem, test)
-        unseen = counted(state.out_of_bag.votes, member.predicted, (counts == 0).astype(float))
-        state = Bag(committee, out_of_bag(unseen, problem.y))
-        yield Voted(state, np.flatnonzero((committee.predicted != before.predicted) & (t > 1)), round=t)
-    yield Checked(state)
-    return state
+        counts = times_drawn(draws, n)
+        fit = learn(problem, counts)
+        member, work = member_of(t, fit.tree, counts, problem, test), work + fit.work
+        for i in range(1, min(detail.draws + 1, len(draws)) if t == 1 else 0):
+            yield Picked(tally, draws[:i], times_drawn(draws[:i], n), round=t)
+        if t <= detail.rounds:
+            yield Drew(tally, draws, counts, np.flatnonzero(counts == 0), (1 - 1 / n) ** len(draws), round=t)
+            yield from (Offered(tally, member, split, round=t) for split in fit.splits if t <= detail.trees)
+            yield Trained(tally, member, fit.splits[0] if fit.splits else None, round=t)
+        committee, changed = joined(committee, member, problem, test)
+        unseen = out_of_bag(counted(unseen.votes, member.predicted, 1.0 * (counts == 0)), problem.y)
+        yield Voted(committee.tally, member, changed, unseen, round=t)
+    yield Checked(committee.tally, unseen)
+    return Bag(committee.members, committee.tally, unseen, work)
+
+
+def times_drawn(draws: Ints, n: int) -> Floats:
+    return np.bincount(draws, minlength=n).astype(float)
 
 
 def out_of_bag(votes: Floats, y: Ints) -> OutOfBag:

@@ -1,6 +1,6 @@
 """Boosting: train each model on rows weighted towards the last one's mistakes, and let better models say more.
 
-weights (n,) sum to 1; ε is a model's weighted error and α its say in the vote.
+weights (n,) sum to 1; ε is a model's weighted error, α its say in the vote, and K the number of classes.
 Two classes take AdaBoost's formulas, and more take SAMME's.
 """
 
@@ -11,11 +11,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.ensembles.committee import Committee, Member, OutOfWork, empty_committee, joined, member_of
-from dm_core.ensembles.learners import MOST_WORK, Fit, Learner
+from dm_core.ensembles.bagging import times_drawn
+from dm_core.ensembles.committee import Committee, Member, OutOfWork, Voting, empty_committee, joined, member_of
+from dm_core.ensembles.learners import MOST_WORK, Learner, Split
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Run
 from dm_core.trees.tree import Problem
 
 LIGHTEST = 1e-200
@@ -24,45 +25,54 @@ Sampler: TypeAlias = Callable[[int, Floats], Ints]
 """From the round and the weights to the rows drawn."""
 
 
-class Boost(Facts):
-    committee: Committee
+class Mistakes(Facts):
+    """The rows that a model gets wrong, their total weight, and ε."""
+
+    rows: Ints
+    weight: float
+    error: float
+
+
+class Update(Facts):
+    """scaled (n,) is the `previous` weights times `up` for a wrong row and `down` for a right one; z is its sum."""
+
+    previous: Floats
+    up: float
+    down: float
+    scaled: Floats
+    z: float
+
+
+class Weighted(Voting):
     weights: Floats
+
+
+class Started(Weighted):
+    grain = Grain.KEY
     classes: int
     """K: the classes among the training rows, at least 2."""
 
-    @property
-    def chance(self) -> float:
-        """The error of guessing."""
-        return 1 - 1 / self.classes
 
-
-class Started(Step):
-    grain = Grain.KEY
-    state: Boost
-
-
-class Resampled(Step):
+class Resampled(Weighted):
     """Rows drawn with their weights as probabilities, and how often each row (n,) came up."""
 
     grain = Grain.MOVE
-    state: Boost
     draws: Ints
-    counts: Ints
+    counts: Floats
 
 
-class Trained(Step):
+class Trained(Weighted):
+    """`split` is the root's, if it has one."""
+
     grain = Grain.MOVE
-    state: Boost
     member: Member
-    fit: Fit
+    split: Split | None
 
 
-class Measured(Trained):
-    """The rows that the model gets wrong, their total weight, and ε."""
-
-    wrong: Ints
-    weight: float
-    error: float
+class Measured(Weighted):
+    grain = Grain.MOVE
+    member: Member
+    wrong: Mistakes
 
 
 class Perfect(Measured):
@@ -78,9 +88,10 @@ class TooWeak(Measured):
 
 
 class Reset(Measured):
-    """The model is no better than guessing: it is thrown away, and the weights are equal again."""
+    """The model is no better than guessing: it is thrown away, and the `previous` weights are made equal again."""
 
     grain = Grain.ROUND
+    previous: Floats
 
 
 class Trusted(Measured):
@@ -88,26 +99,18 @@ class Trusted(Measured):
 
 
 class Reweighted(Measured):
-    """scaled (n,) is the `previous` weights times `up` for a wrong row and `down` for a right one."""
-
-    previous: Floats
-    up: float
-    down: float
-    scaled: Floats
+    update: Update
 
 
 class Normalised(Reweighted):
-    """The new weights are scaled / z."""
-
-    z: float
+    """The weights are now scaled / z."""
 
 
-class Voted(Step):
-    """The newest member has voted, which `changed` the committee's answer for some rows."""
+class Voted(Reweighted):
+    """The new member has voted, which `changed` the committee's answer for some rows."""
 
-    state: Boost
+    grain = Grain.ROUND
     changed: Ints
-    error: float
 
 
 def resampler(rng: np.random.Generator, given: Sequence[Ints] = ()) -> Sampler:
@@ -116,55 +119,64 @@ def resampler(rng: np.random.Generator, given: Sequence[Ints] = ()) -> Sampler:
 
 
 def boosting(
-    problem: Problem, test: Labelled, learn: Learner, rounds: int, draw: Sampler | None = None, over_n: bool = False
-) -> Run[Boost]:
-    """Train on the weights, or on a sample from `draw`. `over_n` divides ε by n again, as Tan's figures do."""
+    problem: Problem,
+    test: Labelled,
+    learn: Learner,
+    rounds: int,
+    draw: Sampler | None = None,
+    over_n: bool = False,
+    worked: int = 10,
+) -> Run[Committee]:
+    """Train on the weights, or on a sample from `draw`. The first `worked` rounds are shown line by line.
+
+    `over_n` divides ε by n again, as Tan's figures do.
+    """
     n, k = len(problem.y), max(len(np.unique(problem.y)), 2)
-    equal = np.full(n, 1 / n)
-    state = Boost(empty_committee(problem, test), equal, k)
-    yield Started(state)
+    committee, work = empty_committee(problem, test), 0
+    weights = equal = np.full(n, 1 / n)
+    yield Started(committee.tally, weights, k)
     for t in range(1, rounds + 1):
-        before, weights, counts = state.committee, state.weights, None
-        if before.work > MOST_WORK:
-            yield OutOfWork(before)
+        tally, given, shown = committee.tally, weights, t <= worked
+        if work > MOST_WORK:
+            yield OutOfWork(tally)
             break
         if draw:
-            counts = np.bincount(draws := draw(t, weights), minlength=n)
-            yield Resampled(state, draws, counts, round=t)
-        fit = learn(problem, weights if counts is None else counts.astype(float))
-        member = member_of(t, fit.tree, problem, test, counts)
-        yield Trained(state, member, fit, round=t)
+            given = times_drawn(draws := draw(t, weights), n)
+            if shown:
+                yield Resampled(tally, weights, draws, given, round=t)
+        fit = learn(problem, given)
+        member, work = member_of(t, fit.tree, given, problem, test), work + fit.work
 
         missed = member.predicted != problem.y
         weight = float(weights[missed].sum())
-        error = weight / n if over_n else weight
-        measures = np.flatnonzero(missed), weight, error
-        yield Measured(state, member, fit, *measures, round=t)
+        wrong = Mistakes(np.flatnonzero(missed), weight, weight / n if over_n else weight)
+        if shown:
+            yield Trained(tally, weights, member, fit.splits[0] if fit.splits else None, round=t)
+            yield Measured(tally, weights, member, wrong, round=t)
         if not missed.any():
-            member = replace(member, say=math.inf)
-            state = replace(state, committee=joined(before, member, fit.work, problem, test))
-            yield Perfect(state, member, fit, *measures, round=t)
+            committee, _ = joined(committee, member := replace(member, say=math.inf), problem, test)
+            yield Perfect(committee.tally, weights, member, wrong, round=t)
             break
-        if error >= state.chance - TOLERANCE:
+        if wrong.error >= 1 - 1 / k - TOLERANCE:
             if not draw:
-                yield TooWeak(state, member, fit, *measures, round=t)
+                yield TooWeak(tally, weights, member, wrong, round=t)
                 break
-            state = Boost(replace(before, work=before.work + fit.work), equal, k)
-            yield Reset(state, member, fit, *measures, round=t)
+            yield Reset(tally, equal, member, wrong, weights, round=t)
+            weights = equal
             continue
 
-        member = replace(member, say=importance(error, k))
-        yield Trusted(state, member, fit, *measures, round=t)
+        member = replace(member, say=importance(wrong.error, k))
         up, down = math.exp(member.say), math.exp(-member.say) if k == 2 else 1.0
         scaled = weights * np.where(missed, up, down)
-        yield Reweighted(state, member, fit, *measures, weights, up, down, scaled, round=t)
-        z = float(scaled.sum())
-        state = replace(state, weights=np.maximum(scaled / z, LIGHTEST))
-        yield Normalised(state, member, fit, *measures, weights, up, down, scaled, z, round=t)
-        state = replace(state, committee=joined(before, member, fit.work, problem, test))
-        changed = (state.committee.predicted != before.predicted) & bool(before.members)
-        yield Voted(state, np.flatnonzero(changed), error, round=t)
-    return state
+        update = Update(weights, up, down, scaled, float(scaled.sum()))
+        weights = np.maximum(scaled / update.z, LIGHTEST)
+        if shown:
+            yield Trusted(tally, update.previous, member, wrong, round=t)
+            yield Reweighted(tally, scaled, member, wrong, update, round=t)
+            yield Normalised(tally, weights, member, wrong, update, round=t)
+        committee, changed = joined(committee, member, problem, test)
+        yield Voted(committee.tally, weights, member, wrong, update, changed, round=t)
+    return committee
 
 
 def importance(error: float, classes: int) -> float:

@@ -3,8 +3,6 @@
 votes (n, classes) holds, for each row, the total say of the members that chose each class.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from dm_core.evaluation import Labelled
@@ -14,68 +12,64 @@ from dm_core.trees.tree import Node, Problem
 
 
 class Member(Facts):
-    """The tree of one round, and the class that it gives each training row and each test row."""
+    """The tree of one round, the row weights or counts that it was given, and its class for each row and test row."""
 
     number: int
     tree: Node
+    weights: Floats
     predicted: Ints
     tested: Ints
-    counts: Ints | None
-    """How often each row was drawn; None if the tree was trained on weights."""
     say: float = 1.0
 
 
-class Errors(Facts):
-    """The shares of rows that the vote gets wrong; NaN where there are no such rows."""
+class Tally(Facts):
+    """The votes of the first `size` members, and the shares of rows that they get wrong: NaN where there is none."""
 
-    train: float
-    test: float
-    alone: float
-    """The mean test error of the members, each on its own."""
-
-
-class Committee(Facts):
-    members: tuple[Member, ...]
+    size: int
     votes: Floats
     test_votes: Floats
-    errors: Errors
-    work: int = 0
-
-    @property
-    def classes(self) -> int:
-        return int(self.votes.shape[1])
+    train_error: float = np.nan
+    test_error: float = np.nan
+    alone: float = np.nan
+    """The mean test error of the members, each on its own."""
 
     @property
     def predicted(self) -> Ints:
         return winners(self.votes)
 
+
+class Committee(Facts):
+    members: tuple[Member, ...]
+    tally: Tally
+
     def predict(self, x: Floats) -> Ints:
-        votes = np.zeros((len(x), self.classes))
+        votes = np.zeros((len(x), self.tally.votes.shape[1]))
         for member in self.members:
             votes = counted(votes, member.tree.predict(x), member.say)
         return winners(votes)
 
 
 def empty_committee(problem: Problem, test: Labelled) -> Committee:
-    votes, test_votes = (np.zeros((len(y), problem.classes)) for y in (problem.y, test.y))
-    return Committee((), votes, test_votes, Errors(np.nan, np.nan, np.nan))
-
-
-def member_of(number: int, tree: Node, problem: Problem, test: Labelled, counts: Ints | None) -> Member:
-    predicted, n = tree.predict(np.vstack([problem.x, test.x])), len(problem.y)
-    return Member(number, tree, predicted[:n], predicted[n:], counts)
-
-
-def joined(committee: Committee, member: Member, work: int, problem: Problem, test: Labelled) -> Committee:
-    votes = counted(committee.votes, member.predicted, member.say)
-    test_votes = counted(committee.test_votes, member.tested, member.say)
-    own, m = share(member.tested != test.y), len(committee.members)
-    alone = (m * committee.errors.alone + own) / (m + 1) if m else own
-    errors = Errors(share(winners(votes) != problem.y), share(winners(test_votes) != test.y), alone)
-    members = (*committee.members, member)
-    return replace(
-        committee, members=members, votes=votes, test_votes=test_votes, errors=errors, work=committee.work + work
+    return Committee(
+        (), Tally(0, np.zeros((len(problem.y), problem.classes)), np.zeros((len(test.y), problem.classes)))
     )
+
+
+def member_of(number: int, tree: Node, weights: Floats, problem: Problem, test: Labelled) -> Member:
+    predicted, n = tree.predict(np.vstack([problem.x, test.x])), len(problem.y)
+    return Member(number, tree, weights, predicted[:n], predicted[n:])
+
+
+def joined(committee: Committee, member: Member, problem: Problem, test: Labelled) -> tuple[Committee, Ints]:
+    """The committee with one more member, and the rows whose class that changes."""
+    old, own = committee.tally, share(member.tested != test.y)
+    votes = counted(old.votes, member.predicted, member.say)
+    test_votes = counted(old.test_votes, member.tested, member.say)
+    errors = share(winners(votes) != problem.y), share(winners(test_votes) != test.y)
+    alone = (old.size * old.alone + own) / (old.size + 1) if old.size else own
+    new = Tally(old.size + 1, votes, test_votes, *errors, alone)
+    changed = (new.predicted != old.predicted) & (old.size > 0)
+    return Committee((*committee.members, member), new), np.flatnonzero(changed)
 
 
 def counted(votes: Floats, predicted: Ints, say: Floats | float) -> Floats:
@@ -101,18 +95,22 @@ def share(wrong: Bools) -> float:
     return float(wrong.mean()) if len(wrong) else np.nan
 
 
-class OutOfWork(Step):
+class Voting(Step):
+    """A step of training, with the vote as it stands."""
+
+    tally: Tally
+
+
+class OutOfWork(Voting):
     """The rounds asked for would take too long, so the committee stays as it is."""
 
     grain = Grain.KEY
-    committee: Committee
 
 
 class Asked(Step):
     """The first len(answers) members have classified the query; votes (classes,) is their tally."""
 
     grain = Grain.MOVE
-    committee: Committee
     answers: Ints
     votes: Floats
 
@@ -124,13 +122,14 @@ class Answered(Asked):
     leaders: Ints
 
 
-def consult(committee: Committee, query: Floats) -> Run[int]:
-    """Ask each member in turn about one row (d,), and return the class with the most votes."""
+def consult(committee: Committee, query: Floats, worked: int = 10) -> Run[int]:
+    """The class with the most votes for one row (d,). The first `worked` members are asked one by one."""
     answers = np.array([member.tree.predict(query[None])[0] for member in committee.members], dtype=np.intp)
-    votes = np.zeros((1, committee.classes))
+    votes = np.zeros((1, committee.tally.votes.shape[1]))
     for i, member in enumerate(committee.members):
         votes = counted(votes, answers[i : i + 1], member.say)
-        yield Asked(committee, answers[: i + 1], votes[0])
+        if i < worked:
+            yield Asked(answers[: i + 1], votes[0])
     leaders = np.flatnonzero(leading(votes[0]))
-    yield Answered(committee, answers, votes[0], leaders)
+    yield Answered(answers, votes[0], leaders)
     return int(leaders[0])

@@ -1,7 +1,8 @@
 """The base learners: each takes row weights and returns a tree, with the evidence for its first splits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -11,28 +12,32 @@ from dm_core.steps import Facts, Floats
 from dm_core.trees.grow import OVERHEAD, Chose, Grown, Policy, grow
 from dm_core.trees.splits import Candidate
 from dm_core.trees.stump import best_stump
-from dm_core.trees.tree import Node, Problem
+from dm_core.trees.tree import Node, Path, Problem, Test
 
 MOST_WORK = 10_000_000
 """For a whole ensemble, in the grower's units: a few seconds."""
 KEPT_SPLITS = 7
+KEPT_TIES = 8
+
+
+class Split(Facts):
+    """How a node chose its test. A score is the weighted mean of the branches' impurities, or the weighted error."""
+
+    path: Path
+    features: tuple[int, ...]
+    """Those that the node could look at."""
+    offers: tuple[tuple[Test, float], ...]
+    """Each one's best test and score, if it can part the rows."""
+    winner: Candidate
+    tied: tuple[Test, ...]
+    """Other tests that score as well."""
 
 
 class Fit(Facts):
     tree: Node
-    candidates: tuple[Candidate, ...]
-    """Every split that the root could have made."""
-    splits: tuple[Chose, ...]
-    """The grower's first choices, parents first."""
+    splits: tuple[Split, ...]
+    """The first few, parents first."""
     work: int
-
-    def tied(self) -> list[Candidate]:
-        """The other splits that score as well as the root's own."""
-        if not (test := self.tree.test):
-            return []
-        best = max(float(c.gains.max()) for c in self.candidates)
-        equal = (replace(c, best=int(i)) for c in self.candidates for i in np.flatnonzero(c.gains >= best - TOLERANCE))
-        return [c for c in equal if vars(c.test) != vars(test)]
 
 
 Learner: TypeAlias = Callable[[Problem, Floats], Fit]
@@ -41,18 +46,37 @@ Learner: TypeAlias = Callable[[Problem, Floats], Fit]
 def stumps(problem: Problem, weights: Floats) -> Fit:
     """The single test with the least weighted error."""
     tree, candidates = best_stump(problem, weights)
-    return Fit(tree, candidates, (), (len(weights) + OVERHEAD) * len(problem.levels))
+    features, splits = tuple(range(len(problem.levels))), []
+    if test := tree.test:
+        own = next(c for c in candidates if c.feature == test.feature)
+        cuts, sides = own.splits.cuts, own.splits.subsets or ()
+        best = sides.index(test.subset) if cuts is None else cuts.tolist().index(test.cut)
+        splits.append(split_of((), features, candidates, replace(own, best=best)))
+    return Fit(tree, tuple(splits), (len(weights) + OVERHEAD) * len(features))
 
 
 def trees(policy: Policy) -> Learner:
     def learn(problem: Problem, weights: Floats) -> Fit:
-        splits: list[Chose] = []
+        splits: list[Split] = []
         work = 0
         for step in grow(problem, policy, weights):
             if isinstance(step, Chose):
                 work += (len(step.at.sample.rows) + OVERHEAD) * len(step.features)
-                splits += [step][: KEPT_SPLITS - len(splits)]
+                if len(splits) < KEPT_SPLITS:
+                    splits.append(split_of(step.at.path, step.features, step.candidates, step.winner))
         assert isinstance(step, Grown)
-        return Fit(step.tree, splits[0].candidates if splits else (), tuple(splits), work)
+        return Fit(step.tree, tuple(splits), work)
 
     return learn
+
+
+def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candidate], winner: Candidate) -> Split:
+    least = winner.gains[winner.best] - TOLERANCE
+    tied = (
+        replace(c, best=int(i)).test
+        for c in candidates
+        for i in np.flatnonzero(c.gains >= least)
+        if (c.feature, int(i)) != (winner.feature, winner.best)
+    )
+    offers = (winner if c.feature == winner.feature else c for c in candidates)
+    return Split(path, features, tuple((c.test, c.after) for c in offers), winner, tuple(islice(tied, KEPT_TIES)))
