@@ -17,6 +17,7 @@ NO = frozenset({"0", "0.0", "false", "f", "no", "n", "", "?", "×", "-", "否"})
 _SERIAL = re.compile(r"([^\W\d]{0,12}[-_ ]?)[0-9]+")
 _LEADING_ID = re.compile(r"([^\W\d]{0,12}[0-9]+)(?:\s*[:：]\s*|\s+|(?=\{))(.*)")
 _BETWEEN = re.compile(r"[,，、;；|]")
+_ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")++)"|([^,，、;；|]+))')
 
 
 def read_baskets(grid: Grid) -> Baskets:
@@ -52,6 +53,10 @@ def _is_id_title(cell: str) -> bool:
     return bool(names.ID.fullmatch(cell) or names.BASKET.fullmatch(cell))
 
 
+def _item_first(header: list[str]) -> bool:
+    return len(header) == 2 and bool(names.ITEM.fullmatch(header[0])) and not names.ITEM.fullmatch(header[1])
+
+
 def _is_header(rows: list[Row]) -> bool:
     """The first row speaks of ids and items, and none of its words is bought later."""
     first = trimmed(rows[0].cells)
@@ -63,6 +68,8 @@ def _is_header(rows: list[Row]) -> bool:
     return (
         _is_id_title(words[0])
         or above_ids
+        or _item_first(first)
+        or (any(map(names.BASKET.fullmatch, first)) and any(map(names.ITEM.fullmatch, first)))
         or all(names.ITEM.fullmatch(word) for word in words[-2:])
         or (len(first) == 2 and bool(names.ITEM.fullmatch(first[1])))
     )
@@ -109,12 +116,17 @@ def _split_ids(grid: Grid) -> None:
 def _is_flags(rows: list[Row]) -> bool:
     marks = {cell.lower() for row in rows for cell in row.cells[1:]}
     even = len({len(row.cells) for row in rows}) == 1
-    return even and marks <= YES | NO and bool(marks & YES) and len(marks - {""}) <= 4
+    return even and marks <= YES | NO and len(marks & YES) == 1 and (bool(marks & NO) or marks.isdisjoint("xyt"))
+
+
+def _is_mixed(firsts: list[str]) -> bool:
+    """Neither marks nor ids, so not the first column of a 0/1 table."""
+    return len(set(firsts)) < len(firsts) and not {cell.lower() for cell in firsts} <= YES | NO
 
 
 def _guess_layout(grid: Grid) -> str:
     rows = grid.head
-    if len(rows) > 1 and _is_flags(rows[1:]):
+    if len(rows) > 1 and _is_flags(rows[1:]) and not _is_mixed([row.cells[0] for row in rows[1:]]):
         return "flags"
     titled = grid.options.header if grid.options.header is not None else _is_header(rows)
     header = trimmed(rows[0].cells) if titled else []
@@ -130,8 +142,12 @@ def _guess_layout(grid: Grid) -> str:
         and not item_titles[0][-1].isdigit()
     ):
         return "item-rows"
+    if _item_first(header):
+        return "item-rows"
     cells = [cell for row in body for cell in row if cell]
-    if 4 * sum(map(is_fraction, cells)) > len(cells):
+    doubled = len(cells) - sum(len(set(filter(None, row))) for row in body)
+    coded = len({len(row) for row in body}) == 1 and 3 * doubled > len(cells) and all(map(is_number, firsts))
+    if coded or 4 * sum(map(is_fraction, cells)) > len(cells):
         raise problem("not_baskets", as_layout("attributes"))
     others = {cell for row in body for cell in row[1:]}
     apart = others.isdisjoint(firsts)
@@ -187,7 +203,9 @@ def _lines(grid: Grid) -> Iterator[Basket]:
 
 
 def split_items(cell: str, marked: bool) -> list[str]:
-    return [item.strip() for item in _BETWEEN.split(cell)] if marked else cell.split()
+    if not marked:
+        return cell.split()
+    return [quoted.replace('""', '"') or bare.strip() for quoted, bare in _ITEM.findall(cell)]
 
 
 def _unbracketed(items: list[str]) -> list[str]:
@@ -204,7 +222,7 @@ def _item_rows(grid: Grid) -> Iterable[Basket]:
     header, rows = rectangle(grid)
     if len(header) < 2:
         raise problem("two_columns")
-    key = next((at for at, title in enumerate(header) if names.BASKET.fullmatch(title)), 0)
+    key = next((at for at, title in enumerate(header) if names.BASKET.fullmatch(title)), int(_item_first(header)))
     others = [at for at in range(len(header)) if at != key]
     item = min(others, key=lambda at: (not names.ITEM.fullmatch(header[at]), bool(names.ID.fullmatch(header[at]))))
     if len(header) > 2:

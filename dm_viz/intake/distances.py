@@ -5,9 +5,10 @@ import numpy as np
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Distances
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, Row, excerpt, problem
+from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_COLUMNS, check_columns
 from dm_viz.intake.numerals import amount, is_gap, is_number, settle_decimal
+from dm_viz.intake.shape import MOST_TITLES
 from dm_viz.text.words import Problem
 
 
@@ -16,7 +17,7 @@ def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
     rows = grid.head
 
     def is_word(cell: str) -> bool:
-        return not is_number(cell) and not is_gap(cell, grid)
+        return not is_number(cell.replace("/", "", 1)) and not is_gap(cell, grid)
 
     def is_title(row: Row, below: Row) -> bool:
         return is_word(row.cells[0]) and (
@@ -50,19 +51,20 @@ def looks_like_distances(grid: Grid) -> bool:
         zeros = all(not row[i].strip("0.,") for i, row in enumerate(cells))
         return (len(cells) > 2 and zeros) or (bool(side) and top[-len(side) :] == side)
     steps = set(np.diff([len(row) for row in cells]).tolist())
-    return (len(cells) > 2 and steps in ({1}, {-1})) or (bool(side) and top[-len(side) :] == side)
+    return (steps in ({1}, {-1}) and (len(cells) > 2 or bool(set(top) & set(side)))) or (
+        bool(side) and top[-len(side) :] == side
+    )
 
 
 def read_distances(grid: Grid) -> Distances:
-    check_columns(len(grid.head) - 1)
+    check_columns(max(len(grid.head), *(len(trimmed(row.cells)) for row in grid.head)) - MOST_TITLES)
     top, side, rows = labelled(grid)
-    check_columns(max(len(row.cells) for row in rows) - 1)
     settle_decimal((cell for row in rows for cell in row.cells), grid)
-    values = [[_distance(cell, row.line, grid) for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+    values = [[distance(cell, row.line, grid) for cell in row.cells if not is_gap(cell, grid)] for row in rows]
     matrix = _matrix(values)
     count = len(matrix)
     check_columns(count)
-    if len(side) == count - 1 and len(top) >= count - 1:
+    if side and len(side) == count - 1 and len(top) >= count - 1:
         # A bare triangle has no row for its first object and no column for its last, or the other way round.
         side = [top[-count + 1], *side] if len(values[0]) == 1 and top[-1] != side[-1] else [*side, top[-1]]
     objects = names.distinct(
@@ -80,7 +82,7 @@ def checked(objects: tuple[str, ...], matrix: Floats) -> Distances:
     return Distances(objects, np.maximum(matrix, matrix.T))
 
 
-def _distance(cell: str, line: int, grid: Grid) -> float:
+def distance(cell: str, line: int, grid: Grid) -> float:
     found = amount(cell, grid.options.decimal)
     if found is None or found[0] < 0:
         raise problem("not_distance", line=line, value=excerpt(cell))
@@ -91,10 +93,10 @@ def _matrix(values: list[list[float]]) -> Floats:
     lengths = [len(row) for row in values]
     count = len(values)
     if count > 1 and lengths == [count] * count:
-        matrix = np.array(values)
+        matrix: Floats = np.array(values)
         if np.triu(matrix).any() and np.tril(matrix).any():
             return matrix
-        return matrix + matrix.T - np.diag(matrix.diagonal())
+        return np.maximum(matrix, matrix.T)
     if count > 1 and lengths == [count - 1] * count:
         return np.array([[*row[:i], 0.0, *row[i:]] for i, row in enumerate(values)])
     values = [row for row in values if row]

@@ -12,7 +12,7 @@ from dm_viz.intake.plain import unguarded
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_AREA = 10_000_000
-_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)([0-9]{1,9})["'][^>]*(?<!/)>""")
+_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*+(?<!/)>""")
 
 
 def read_excel(content: bytes, grid: Grid) -> Grid:
@@ -25,7 +25,8 @@ def read_excel(content: bytes, grid: Grid) -> Grid:
         grid.sheets = tuple(book.sheet_names)
         if grid.options.sheet not in (None, *grid.sheets):
             raise problem("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
-        sheets = map(book.get_sheet_by_name, [grid.options.sheet] if grid.options.sheet else grid.sheets)
+        wanted = [grid.options.sheet] if grid.options.sheet else grid.sheets
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
         sheet = next((sheet for sheet in sheets if sheet.start is not None), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeError):
         raise problem("excel") from None

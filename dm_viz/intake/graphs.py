@@ -18,6 +18,7 @@ from dm_viz.text.words import Problem
 Link: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
 _ARROW = re.compile(r"-{1,2}>|=>|→|(?<!\S)[:：]|[:：](?!\S)|：")
+_RATIO = re.compile(r"([0-9]{1,9})/([1-9][0-9]{0,8})")
 _BETWEEN = re.compile(r"[,，、;；]")
 
 
@@ -67,36 +68,44 @@ def _is_matrix(grid: Grid) -> bool:
         top, side, rows = labelled(Grid(grid.options).fill(grid.head))
     except Problem:
         return False
-    if side and top[-len(side) :] == side and len(side) > 1:
-        return all(is_number(cell) or is_gap(cell, grid) for row in rows for cell in row.cells)
-    cells = [trimmed(row.cells) for row in rows]
-    square = len(cells) > 2 and all(len(row) == len(cells) and all(map(is_number, row)) for row in cells)
-    return square and (
-        len(cells) > 3 or all(not cell.strip("01.") or is_fraction(cell) for row in cells for cell in row)
-    )
+    cells = [cell for row in rows for cell in row.cells if not is_gap(cell, grid)]
+    if not all(is_number(cell) or _RATIO.fullmatch(cell) for cell in cells):
+        return False
+    if len(side) > 1 and sorted(top[-len(side) :]) == sorted(side):
+        return True
+    square = len(rows) > 2 and all(len(trimmed(row.cells)) == len(rows) for row in rows)
+    return square and (len(rows) > 3 or not any(cell.isdecimal() and cell not in "01" for cell in cells))
 
 
 def _matrix(grid: Grid) -> Iterator[Link]:
     top, side, rows = labelled(grid)
     count = len(rows)
-    check_columns(max(len(row.cells) for row in rows) - 1)
+    check_columns(max(count, len(trimmed(rows[0].cells))))
     nodes = names.distinct(side or (top[-count:] if len(top) >= count else names.numbered(count)))
     targets = top[-count:] if set(top[-count:]) == set(nodes) else nodes
-    weights = set()
-    for node, (line, cells) in zip(nodes, rows, strict=True):
+    for line, cells in rows:
         if len(trimmed(cells)) > count or len(cells) < count:
             raise problem("ragged", line=line, count=len(cells), width=count)
-        yield node, ""
-        for target, cell in zip(targets, cells, strict=False):
-            found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
-            if found is None:
-                raise problem("not_flag", line=line, value=excerpt(cell))
-            if found[0]:
-                weights.add(found[0])
-                yield node, target
-    grid.note("rows_link")
-    if weights - {1}:
+    order = [targets.index(node) for node in nodes]
+    weights = np.array([[_weight(cells[at], line, grid) for at in order] for line, cells in rows])
+    weighted = not np.isin(weights, (0, 1)).all()
+    # Books that write a transition matrix put a page's out-links in its column, which then sums to 1.
+    down, across = (np.isin(weights.sum(axis).round(1), (0, 1)).all() for axis in (0, 1))
+    by_columns = weighted and down and not across
+    grid.note("columns_link" if by_columns else "rows_link")
+    if weighted:
         grid.note("weights")
+    yield from ((node, "") for node in nodes)
+    yield from ((nodes[source], nodes[target]) for source, target in np.argwhere(weights.T if by_columns else weights))
+
+
+def _weight(cell: str, line: int, grid: Grid) -> float:
+    if ratio := _RATIO.fullmatch(cell):
+        return int(ratio[1]) / int(ratio[2])
+    found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
+    if found is None:
+        raise problem("not_flag", line=line, value=excerpt(cell))
+    return found[0]
 
 
 def _named_ends(header: list[str]) -> list[int]:
@@ -119,7 +128,9 @@ def _is_header(rows: list[Row]) -> bool:
 
     series = len({name.rstrip("12abAB") for name in first[:2]}) == 1 and len(first[0]) > 2
     in_series = series and not any(node.startswith(first[0][:-1]) for node in nodes)
-    return in_series or set(map(look, nodes)).isdisjoint(map(look, first[:2]))
+    sources, targets = ({row.cells[end] for row in rows[1:] if len(row.cells) > 1} for end in (0, 1))
+    words_over_numbers = any(all(map(is_number, column)) for column in (sources, targets) if column)
+    return in_series or words_over_numbers or set(map(look, nodes)).isdisjoint(map(look, first[:2]))
 
 
 def _count_titles(rows: list[Row]) -> int:
@@ -129,8 +140,12 @@ def _count_titles(rows: list[Row]) -> int:
     at = 0
     while at < min(MOST_TITLES, len(rows) - 1):
         cells = trimmed(rows[at].cells)
-        odd = at < set_apart(rows) or (is_lone(cells) and len(cells[0]) > 3) or len(cells) > usual_width(rows) + 1
-        if not odd or any(cell in row.cells for row in rows[at + 1 :] for cell in cells[:2]):
+        odd = (
+            at < set_apart(rows)
+            or (is_lone(cells) and len(cells[0]) > 3)
+            or (len(cells) > 3 and usual_width(rows) == 2)
+        )
+        if not odd or all(any(cell in row.cells for row in rows[at + 1 :]) for cell in cells[:2]):
             break
         at += 1
     return at
@@ -144,9 +159,12 @@ def _guess_layout(header: list[str], grid: Grid) -> str:
     widths = {len(cells) for cells in rows} - {1}
     if not widths or 4 * sum(map(is_fraction, ends)) > len(ends):
         raise problem("not_graph")
+    if len(rows) > 50 and {cells[0] for cells in rows}.isdisjoint(cell for cells in rows for cell in cells[1:2]):
+        grid.note("two_sided")
     if widths == {2} or (widths == {3} and all(is_number(cell) for cells in rows for cell in cells[2:])):
         return "edges"
-    if len({cells[0] for cells in rows}) == len(rows) and not header:
+    sources, targets = {cells[0] for cells in rows}, {cell for cells in rows for cell in cells[1:]}
+    if len(sources) == len(rows) and not header and 4 * len(sources & targets) >= len(targets):
         return "neighbours"
     raise problem("not_graph", as_layout("edges"), as_layout("neighbours"))
 

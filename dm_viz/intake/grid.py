@@ -9,7 +9,7 @@ from dm_viz.intake.options import ColumnType, Options
 from dm_viz.text.words import Phrase, Problem
 
 HEAD = 1000
-"""Guesses look at this many rows. The rest are streamed, so a file that is too long is refused early."""
+"""Guesses look at up to this many rows. The rest are streamed, so a file that is too long is refused early."""
 
 
 class Row(NamedTuple):
@@ -35,7 +35,11 @@ class Grid:
 
     def fill(self, rows: Iterable[Row]) -> "Grid":
         self._rest = (row for row in rows if any(row.cells))
-        self.head = list(islice(self._rest, HEAD))
+        self.head, cells = [], 0
+        for row in islice(self._rest, HEAD):
+            self.head.append(row)
+            if (cells := cells + len(row.cells)) > HEAD * 100:
+                break
         return self
 
     def rows(self) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from dm_viz.text.words import Phrase, Problem
 
 MAX_MEGABYTES = 20
 MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_LINES = 2_000_000
 MAX_COLUMNS = 200
 MAX_RECORDS = 50_000
 """Rows, baskets or links."""

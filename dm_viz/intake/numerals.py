@@ -9,12 +9,12 @@ from dm_viz.intake.grid import Grid, problem
 from dm_viz.intake.limits import MAX_NUMBER
 from dm_viz.text.words import Phrase
 
-NO_NUMBER = frozenset(
-    {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "–", "—", ".", "#n/a", "？", "<na>"}
-)
+NO_NUMBER = re.compile(r"(?i)n[/.]?a\.?|<na>|nan|null|none|nil|[-–—]+|[.？]|#[a-z/0]+[!?]|#n/a")
 """Missing among numbers; anywhere else these are categories like any other."""
 _UNITS = r"[%$€£¥Kkgm°元万岁]|kg|cm|mm|km|°C|°F"
 _AMOUNT = re.compile(rf"([+-]?)([$€£¥]?) ?([-+0-9.,' eE]*[0-9.]) ?({_UNITS})?")
+_OWED = re.compile(r"\(([$€£¥]?[0-9][0-9.,]*)\)|([0-9][0-9.,]*)-")
+"""Accounts write −3.5 as (3.5) or 3.5-."""
 _FORMS = {
     decimal: re.compile(
         rf"[+-]?(([0-9]+|[1-9][0-9]{{0,2}}([{group}' ][0-9]{{3}})+)([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][+-]?[0-9]+)?"
@@ -30,6 +30,8 @@ def amount(cell: str, decimal: str | None) -> tuple[float, str] | None:
         return None
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").replace("’", "'")
+    if owed := _OWED.fullmatch(cell):
+        cell = "-" + (owed[1] or owed[2])
     decimal = decimal or "point"
     if not (parts := _AMOUNT.fullmatch(cell)) or not _FORMS[decimal].fullmatch(digits := parts[1] + parts[3]):
         return None
@@ -44,7 +46,7 @@ def is_number(cell: str) -> bool:
 
 def is_gap(cell: str, grid: Grid) -> bool:
     """Whether a cell would be a missing value among numbers."""
-    return not cell or cell in grid.options.missing or cell.lower() in NO_NUMBER
+    return not cell or cell in grid.options.missing or NO_NUMBER.fullmatch(cell) is not None
 
 
 def is_fraction(cell: str) -> bool:

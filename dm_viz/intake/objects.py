@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from dm_viz.data.kinds import Dataset, Kind
+from dm_viz.intake.baskets import collect
 from dm_viz.intake.excel import cell_text
 from dm_viz.intake.grid import Grid, Row, problem
+from dm_viz.intake.limits import limited
 from dm_viz.intake.options import Options
 from dm_viz.intake.reading import interpret, unsuited
 
@@ -22,8 +24,10 @@ def from_python(obj: Any, kinds: Sequence[Kind]) -> Dataset:
     rows: Iterable[Any]
     if hasattr(obj, "adjacency"):
         obj = dict(obj.adjacency())
-    if isinstance(obj, Mapping) and kinds[0] in ("baskets", "graph"):
-        grid.settle(layout="id-items" if kinds[0] == "baskets" else "neighbours", header=False)
+    if isinstance(obj, Mapping) and kinds[0] == "baskets":
+        return _baskets(((cell_text(key), _cells(items)) for key, items in obj.items()), grid)
+    if isinstance(obj, Mapping) and kinds[0] == "graph":
+        grid.settle(layout="neighbours", header=False)
         rows = ([key, *_cells(values)] for key, values in obj.items())
     elif hasattr(obj, "columns") or isinstance(obj, Mapping):
         rows = _frame_rows(obj, grid)
@@ -31,14 +35,20 @@ def from_python(obj: Any, kinds: Sequence[Kind]) -> Dataset:
         grid.settle(header=False)
         rows = map(_cells, obj)
         if kinds[0] == "baskets" and not isinstance(obj, np.ndarray):
-            grid.settle(layout="baskets")
+            return _baskets((("", items) for items in rows), grid)
         if isinstance(obj, np.ndarray) and obj.ndim == 2 and obj.dtype.kind in "iuf":
             grid.options = grid.options.corrected({"--target": ""})
             grid.declared = dict.fromkeys(range(obj.shape[1]), "number") if len(obj) != obj.shape[1] else {}
     else:
         raise problem("python", type=type(obj).__name__)
-    grid.fill(Row(line, [cell_text(cell).strip() for cell in cells]) for line, cells in enumerate(rows, 1))
+    grid.fill(Row(line, [cell_text(cell).strip() or "?" for cell in cells]) for line, cells in enumerate(rows, 1))
     return interpret(grid, kinds).data
+
+
+def _baskets(baskets: Iterable[tuple[str, list[Any]]], grid: Grid) -> Dataset:
+    """Not through rows of text, where an empty basket would be an empty line."""
+    named = ((name, list(filter(None, map(cell_text, items)))) for name, items in baskets)
+    return collect(limited(named, "baskets", grid), grid)
 
 
 def _cells(row: Any) -> list[Any]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from dm_viz.intake.grid import Grid, Row, problem
+from dm_viz.intake.limits import MAX_LINES, check_columns
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import SEPARATORS
 
@@ -18,8 +19,9 @@ _REWRITTEN = {
     for name, between in {"chinese-comma": "，", "space": r"\s+", "aligned": r"\s{2,}|[\t\u3000]"}.items()
 }
 _COMMENT = re.compile(r"\s*(?:#+|%+|//+)(?: |$)")
-_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$")
-_POINT = re.compile(r"[\s,，;；、]*+(\w*+)\s*+[=:：]?\s*+[(（]([-−+0-9.,，\s]++)[)）][.。]?")
+_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$|```\w*$")
+_POINT = re.compile(r"[\s,，;；、]*+(\w*+)\s*+[=:：]?\s*+[(（]([-−+\w.\s]++[,，][-−+\w.,，\s]++)[)）][.。]?")
+_WIDEST = 2**14
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
@@ -27,7 +29,7 @@ def decode(content: bytes, grid: Grid) -> str:
     if not grid.options.encoding:
         import chardet
 
-        found = chardet.detect(content, include_encodings=_GUESSED, max_bytes=len(content))["encoding"] or "utf-8"
+        found = chardet.detect(content, include_encodings=_GUESSED, max_bytes=len(content) + 1)["encoding"] or "utf-8"
         grid.settle(
             encoding={"ascii": "utf-8", "utf-8-sig": "utf-8", "windows-1252": "cp1252"}.get(
                 found.lower(), found.lower()
@@ -36,17 +38,20 @@ def decode(content: bytes, grid: Grid) -> str:
     try:
         text = content.decode(str(grid.options.encoding))
     except UnicodeError:
-        raise problem("encoding", encoding=grid.options.encoding) from None
+        raise problem("binary" if b"\0" in content else "encoding", encoding=grid.options.encoding) from None
     if "\0" in text:
         raise problem("binary")
-    return _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise problem("too_long", limit=MAX_LINES)
+    return text
 
 
 def read_text(text: str, grid: Grid) -> Grid:
     if not grid.options.separator and (points := _points(text)):
         grid.settle(header=False, decimal="point")
         return grid.fill(points)
-    first = list(islice((line for line in _lines(text) if line.strip()), 200))
+    first = list(islice((line[:3000] for line in _lines(text) if line.strip()), 200))
     grid.settle(separator=guess_separator(first))
     separator = str(grid.options.separator)
     for line in io.StringIO(text):
@@ -75,11 +80,11 @@ def guess_separator(lines: list[str]) -> str:
     spaces = "aligned" if regular("aligned") > max(regular("space"), 0.6) else "space"
     if not present(mark):
         return spaces if present(spaces) else "comma"
-    if present(mark) < 0.5 and regular(spaces) > 0.7 and present(spaces) > 0.9:
-        return spaces
-    numbers = {name: sum(all(map(is_number, cells)) for cells in cut[name]) for name in (mark, spaces)}
-    only_numbers = numbers[spaces] > max(numbers[mark], len(lines) / 2) and present(spaces) > 0.5
-    return spaces if only_numbers else mark
+    marked = [len(cells) > 1 for cells in cut[mark]]
+    only_in_titles = present(mark) < 0.5 and marked == sorted(marked, reverse=True) and regular(spaces) > 0.7
+    stray = regular(spaces) > max(0.95, regular(mark)) and (mark == "tab" or present(mark) < 0.5)
+    in_numbers = mark == "comma" and all(is_number(cell) for cells in cut[spaces] for cell in cells if "," in cell)
+    return spaces if only_in_titles or stray or (in_numbers and present(spaces) > 0.5) else mark
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -92,6 +97,8 @@ def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator
     mark = _MARKS[separator]
     if pattern := _REWRITTEN.get(separator):
         lines = (pattern.sub(lambda found: found[1] or mark, line.strip()) + "\n" for line in lines)
+    if strict:
+        lines = _narrow(lines, mark)
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
     line = 1
     try:
@@ -103,6 +110,14 @@ def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator
     except csv.Error:
         if strict:
             raise problem("long_cell", line=line) from None
+
+
+def _narrow(lines: Iterable[str], mark: str) -> Iterator[str]:
+    """A line with more cells than any spreadsheet has is refused before it is cut up."""
+    for line in lines:
+        if len(line) > _WIDEST and line.count(mark) > _WIDEST:
+            check_columns(_WIDEST)
+        yield line
 
 
 def _swallowed(cells: list[str], mark: str) -> bool:

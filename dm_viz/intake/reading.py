@@ -1,6 +1,6 @@
 """From the bytes of a file to data of a kind that the lesson takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from dm_viz.data.kinds import Dataset, Kind
@@ -18,6 +18,12 @@ from dm_viz.intake.tables import read_table
 from dm_viz.text.words import Phrase
 
 GUESS = Options()
+_READERS: dict[Kind, Callable[[Grid], Dataset]] = {
+    "table": read_table,
+    "distances": read_distances,
+    "baskets": read_baskets,
+    "graph": read_graph,
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def interpret(grid: Grid, kinds: Sequence[Kind]) -> Reading:
         kind = "distances" if looks_like_distances(grid) else "table"
     if kind in ("table", "distances"):
         grid.settle(layout=kind)
-    data = {"table": read_table, "distances": read_distances, "baskets": read_baskets, "graph": read_graph}[kind](grid)
+    data = _READERS[kind](grid)
     return Reading(data, grid.options, tuple(grid.notes))
 
 

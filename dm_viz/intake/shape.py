@@ -11,6 +11,7 @@ from dm_viz.intake.numerals import is_gap, is_number
 from dm_viz.text.words import Phrase
 
 MOST_TITLES = 12
+_UNIT = re.compile(r"[(\[（][^0-9].*[)\]）]|-?|%|[kcm]?[mgs]|°[CF]|years?")
 _TOTAL = re.compile(r"(?i)(grand )?total:?|sum|合计|总计")
 
 
@@ -65,11 +66,21 @@ def has_header(rows: Sequence[Row], grid: Grid) -> bool:
     return not again
 
 
+def _is_units(rows: Sequence[Row], grid: Grid) -> bool:
+    """Whether the first of these rows gives units, as in "(cm), (kg)", above columns of numbers."""
+    cells, numeric = rows[0].cells, numeric_columns(rows[1:], grid)
+    return (
+        bool(numeric)
+        and all(_UNIT.fullmatch(cell) for cell in cells)
+        and any(c < len(cells) and cells[c] for c in numeric)
+    )
+
+
 def count_titles(grid: Grid) -> int:
     rows = grid.head
     width = usual_width(rows)
     numeric = numeric_columns(rows[1:], grid)
-    wide = sum(not is_lone(row.cells) for row in rows) > len(rows) / 2
+    wide = width > 1 and sum(not is_lone(row.cells) for row in rows) > len(rows) / 2
 
     def wordy(cells: list[str]) -> bool:
         return all(c < len(cells) and not is_number(cells[c]) and not is_gap(cells[c], grid) for c in numeric)
@@ -78,6 +89,8 @@ def count_titles(grid: Grid) -> int:
         cells, below = trimmed(rows[at].cells), rows[at + 1].cells
         if wide and is_lone(cells):
             return True
+        if _is_units(rows[at + 1 :], grid):
+            return False
         fits = len(cells) <= width <= len(rows[at].cells)
         doubtful = not fits or 2 * len(cells) <= width or at < set_apart(rows) or len(numeric) > 1
         if not doubtful or all(map(is_number, cells)):
@@ -95,10 +108,13 @@ def count_titles(grid: Grid) -> int:
 def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
     """The header, which has empty names where the file has none, and rows of the same width."""
     header = grid.take_header(has_header(grid.head, grid))
+    if header and _is_units(grid.head, grid):
+        units = grid.head.pop(0)
+        grid.note("asides", lines=[units.line], text=excerpt(" ".join(units.cells)))
     width = usual_width(grid.head)
     if not header and len(grid.comment) == width and not any(map(is_number, grid.comment)):
         header = grid.comment
-    if len(header) == width - 1 and any(len(trimmed(row.cells)) == width for row in grid.head):
+    if header and len(header) == width - 1 and any(len(trimmed(row.cells)) == width for row in grid.head):
         first = [row.cells[0] for row in grid.head]
         if len(set(first)) < len(first) or (is_number(first[0]) and not names.counts_up(first)):
             raise problem("ragged", line=grid.head[0].line, count=width, width=len(header))

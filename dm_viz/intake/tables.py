@@ -11,8 +11,8 @@ import numpy as np
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Column, Table
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, excerpt, problem
-from dm_viz.intake.limits import MAX_NUMBER, limited
+from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
+from dm_viz.intake.limits import MAX_NUMBER, check_columns, limited
 from dm_viz.intake.numerals import amount, is_gap, settle_decimal
 from dm_viz.intake.options import ColumnType
 from dm_viz.intake.shape import count_titles, rectangle, without_total
@@ -23,12 +23,19 @@ _NOT_PLAIN = re.compile(r"[^-+0-9.eE]")
 
 
 def read_table(grid: Grid) -> Table:
+    widths = Counter(len(row.cells) for row in grid.head)
+    if len(widths) > 2 and 2 * max(widths.values()) < len(grid.head) - 2 and not grid.options.header:
+        raise problem("not_table", least=min(widths), most=max(widths))
+    check_columns(len(trimmed(grid.head[-1].cells)))
     grid.skip(count_titles(grid))
     header, stream = rectangle(grid)
     rows = limited(stream, "rows", grid)
     if not rows:
         raise problem("only_header")
-    rows = without_total(rows, grid)
+    return table_of(header, without_total(rows, grid), grid)
+
+
+def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
     settle_decimal((cell for row in rows[:1000] for cell in row.cells), grid)
     lines = [row.line for row in rows]
     texts = {
@@ -64,7 +71,7 @@ def _is_label(header: list[str], at: int, cells: Sequence[str], grid: Grid) -> b
     filled = [cell for cell in cells if cell and cell not in grid.options.missing]
     different = len(set(filled))
     if names.ID.fullmatch(name):
-        return name.lower().endswith("id") or 2 * different > len(filled)
+        return 2 * different > len(filled) or (at == 0 and name.lower() == "id")
     if names.CLASS.fullmatch(name) or not filled:
         return False
     if 2 * sum(amount(cell, grid.options.decimal) is None and not is_gap(cell, grid) for cell in filled[:50]) > len(

@@ -1,0 +1,106 @@
+"""Data as a sheet of text that can be typed over, and back again. An example appears in the reader's language."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Kind, Table
+from dm_viz.intake.baskets import collect, split_items
+from dm_viz.intake.distances import checked, distance
+from dm_viz.intake.edits import fresh_names
+from dm_viz.intake.graphs import read_graph
+from dm_viz.intake.grid import Grid, Row, problem
+from dm_viz.intake.limits import check_columns, check_count
+from dm_viz.intake.names import distinct, numbered
+from dm_viz.intake.options import ColumnType, Options
+from dm_viz.intake.reading import Reading
+from dm_viz.intake.tables import table_of
+from dm_viz.intake.writing import to_rows
+
+Sheet = list[list[str]]
+"""A header, then the rows."""
+
+
+def to_sheet(data: Dataset) -> Sheet:
+    if isinstance(data, Baskets):
+        items = [", ".join(_quoted(data.shown(data.items[at])) for at in basket) for basket in data.baskets]
+        return [["id", "items"], *map(list, zip(data.names, items, strict=True))]
+    return [[data.shown(cell) for cell in row] for row in to_rows(data)]
+
+
+def _quoted(item: str) -> str:
+    return item if split_items(item, marked=True) == [item] else '"' + item.replace('"', '""') + '"'
+
+
+def blank_sheet(kind: Kind, with_class: bool = False) -> Sheet:
+    if kind == "distances":
+        return [["id", *"ABCD"], *([row, *("0" if row == column else "" for column in "ABCD")] for row in "ABCD")]
+    header = {"table": ["x", "y", *["class"] * with_class], "baskets": ["id", "items"], "graph": ["source", "target"]}
+    return [header[kind], *([""] * len(header[kind]) for _ in range(6))]
+
+
+def from_sheet(sheet: Sheet, kind: Kind, before: Dataset | None = None) -> Reading:
+    """What the sheet does not show, such as types and the class, is kept from the data `before` the editing."""
+    glossary = before.glossary if before else {}
+    spelling = _untranslated(before) if before else {}
+    header, *rows = ([spelling.get(cell.strip(), cell.strip()) for cell in row] for row in sheet)
+    grid = Grid(Options(skip=0, header=False, layout="edges" if kind == "graph" else None, separator="semicolon"))
+    if not grid.fill(Row(line, cells) for line, cells in enumerate(rows, 1)).head:
+        raise problem("empty")
+    data: Dataset
+    if kind == "table":
+        data = _table(header, grid, before if isinstance(before, Table) else None)
+    elif kind == "distances":
+        data = _distances(grid)
+    elif kind == "baskets":
+        baskets = [(name, split_items(items, marked=True)) for _, (name, items) in grid.rows()]
+        check_count(len(baskets), "baskets")
+        data = collect([(name, [spelling.get(item, item) for item in items if item]) for name, items in baskets], grid)
+    else:
+        data = read_graph(grid)
+        if isinstance(before, Graph) and before.places is not None and set(data.names) <= set(before.names):
+            data = replace(data, places=before.places[[before.names.index(name) for name in data.names]])
+    return Reading(replace(data, glossary=glossary), grid.options, tuple(grid.notes))
+
+
+def _untranslated(data: Dataset) -> Mapping[str, str]:
+    """Two names may share a translation; then neither is restored, since it cannot be told which was meant."""
+    shown = list(data.glossary.values())
+    return {text: name for name, text in data.glossary.items() if shown.count(text) == 1}
+
+
+def _table(header: list[str], grid: Grid, before: Table | None) -> Table:
+    check_columns(len(header))
+    rows = list(grid.rows())
+    check_count(len(rows), "rows")
+    known: dict[str, Column] = {column.name: column for column in before.columns} if before else {}
+    types: dict[str, ColumnType] = {}
+    for at, name in enumerate(header):
+        column = known.get(name)
+        if column and column.levels is not None:
+            types[name] = "label" if column.is_label else "category"
+            present = {row.cells[at] for row in rows}
+            grid.levels[at] = tuple(level for level in column.levels if level in present)
+        elif column:
+            types[name] = "number"
+    if types.get(header[0]) == "label" or header[0] == "id":
+        names = fresh_names([row.cells[0] for row in rows if row.cells[0]])
+        for row in rows:
+            row.cells[0] = row.cells[0] or next(names)
+    same_columns = before is not None and set(header) - {"id"} <= set(known) and before.target in (None, *header)
+    grid.options = replace(grid.options, types=types, target=before.target or "" if before and same_columns else None)
+    return table_of(header, rows, grid)
+
+
+def _distances(grid: Grid) -> Distances:
+    """Either half of the matrix is enough."""
+    size = len(grid.head)
+    if any(len(row.cells) != size + 1 for row in grid.head):
+        raise problem("not_square")
+    cells = [[distance(cell, line, grid) if cell else np.nan for cell in cells[1:]] for line, cells in grid.head]
+    matrix = np.array(cells)
+    matrix = np.where(np.isnan(matrix), np.where(np.eye(size), 0, matrix.T), matrix)
+    if np.isnan(matrix).any():
+        raise problem("not_square")
+    return checked(distinct(row.cells[0] or n for row, n in zip(grid.head, numbered(size), strict=True)), matrix)
