@@ -7,8 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dm_core.clustering.starts import plus_plus
-from dm_core.numeric import at_most, first_least, pairwise
+from dm_core.numeric import at_most, first_least, pairwise, squared_distances
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
 
 
@@ -150,12 +149,16 @@ def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Run
 
 
 def elbow(points: Floats, state: Clustering, rng: np.random.Generator, most: int = 8) -> Elbow:
-    """Each k starts from the centres of the k before and one more drawn by k-means++, so the SSE never rises."""
+    """Each k starts from the centres of the k before, and the point of a sample that lowers the SSE most."""
+    sample = points[rng.permutation(len(points))[:40]]
+    to_sample = squared_distances(points, sample)
     centres, sses = points.mean(axis=0, keepdims=True), []
-    for k in range(1, min(most, len(points)) + 1):
-        settled = finish(kmeans(points, finish(plus_plus(points, k, rng, centres)), max_rounds=5))
-        centres = settled.centres
-        sses.append(squared_errors(points, settled)[1])
+    for _ in range(min(most, len(points))):
+        settled = finish(kmeans(points, centres, max_rounds=4))
+        squares = ((points - settled.centres[settled.labels]) ** 2).sum(axis=1)
+        sses.append(squares.sum())
+        best = np.minimum(to_sample, squares[:, None]).sum(axis=0).argmin()
+        centres = np.vstack([settled.centres, sample[best]])
     return Elbow(state, squared_errors(points, state)[0], np.array(sses))
 
 

@@ -35,9 +35,9 @@ def random_start(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats
     return _draw(points, k, rng, lambda gaps: (gaps > 0).astype(float))
 
 
-def plus_plus(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Run[Floats]:
+def plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
     """k-means++: a row's chance is in proportion to its squared distance from the nearest centre."""
-    return _draw(points, k, rng, lambda gaps: gaps**2, given)
+    return _draw(points, k, rng, lambda gaps: gaps**2)
 
 
 def farthest_first(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Run[Floats]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Note:
 
     message: Phrase
     fixes: Sequence[tuple[Phrase, Mapping[str, str | None]]] = ()
-    is_problem: bool = False
+    tone: Literal["plain", "hint", "problem"] = "plain"
 
 
 class Job:
@@ -47,7 +47,8 @@ class Job:
     samples: Samples
     """A table's chosen rows and columns, as numbers."""
 
-    def __init__(self, spec: RunSpec, *, lenient: bool = False) -> None:
+    def __init__(self, spec: RunSpec, *, lenient: bool = False, told: Sequence[Phrase] = ()) -> None:
+        """`told` are the first notes: those on how the data was read."""
         self.spec, self.lenient = spec, lenient
         self.page = catalog.page(spec.lesson)
         self.lesson = self.page.lesson
@@ -58,7 +59,8 @@ class Job:
         self.settings: list[AnySetting] = []
         self.texts: dict[str, str] = {}
         self.defaults: dict[str, str] = {}
-        self.notes: list[Note] = []
+        self.notes = [Note(message) for message in told]
+        self.has_data = False
         self.stopped: Problem | None = None
         self._values: dict[str, Any] = {}
         self._preset: Mapping[str, str] = {}
@@ -113,7 +115,7 @@ class Job:
         except Problem as problem:
             if not self.lenient or text == default:
                 raise
-            self.notes.append(Note(problem.message, [(Phrase("fix.default"), {name: None})], is_problem=True))
+            self.notes.append(Note(problem.message, [(Phrase("fix.default"), {name: None})], tone="problem"))
             text, value = default, self._read(setting, default)
         self.texts[name], self._values[name] = text, value
         return value
@@ -137,6 +139,7 @@ class Job:
         if self.data.kind not in takes.kinds:
             wanted = Phrase(f"kind.{takes.kinds[0]}")
             raise Problem(Phrase("problem.kind", wanted=wanted, given=Phrase(f"kind.{self.data.kind}")))
+        self.has_data = True
         if SEED.name not in self.texts:
             self.take(SEED)
         if isinstance(self.data, Table):
@@ -149,7 +152,7 @@ class Job:
             unknown = Phrase("problem.setting", name=name[:60], names=", ".join(self.texts))
             if not self.lenient:
                 raise Problem(unknown)
-            self.notes.append(Note(unknown, [(Phrase("fix.ignore"), {name: None})], is_problem=True))
+            self.notes.append(Note(unknown, [(Phrase("fix.ignore"), {name: None})], tone="problem"))
 
     def _example(self) -> Dataset:
         if self.example in EXERCISES:

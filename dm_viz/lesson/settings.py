@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Place: TypeAlias = Literal["headline", "side", "folded", "data"]
-"""In the player and live; in the sidebar; under Conventions; or with the data."""
+"""In the player and live; in the sidebar; under More settings; or with the data."""
 Span: TypeAlias = tuple[float, float, float]
 """A slider's least value, greatest value and step."""
 

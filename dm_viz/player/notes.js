@@ -7,10 +7,10 @@ import { el } from "./dom.js";
  * @param {((settings: Settings) => void) | undefined} fix Absent when there is no server to ask.
  */
 export function noteElements(notes, fix) {
-  return notes.map(({ text, problem, fixes }) =>
+  return notes.map(({ text, tone, fixes }) =>
     el(
       "p",
-      problem ? { className: "dm-problem", role: "alert" } : {},
+      { className: `dm-${tone}`, role: tone === "problem" ? "alert" : null },
       text,
       ...(fix ? fixes.map(([label, settings]) => el("button", { type: "button", onclick: () => fix(settings) }, label)) : []),
     ),

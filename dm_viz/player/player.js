@@ -1,6 +1,6 @@
 /**
- * Plays a recording. It sends three events: "load", "step", and "change", whose detail {settings, dragging} asks the
- * host for another run.
+ * Plays a recording. It sends the events "load", "step", and "change", whose detail {settings, dragging} asks the
+ * host for another run. Its parts may send "action", with {name, dragging, ...}, to ask the host for anything else.
  */
 /** @import { Note, Place, Recording, Settings } from "./types.js" */
 import { el } from "./dom.js";
@@ -78,6 +78,7 @@ export class Player extends EventTarget {
   load(recording, place = this.place, stale = false) {
     this.reel = new Reel(recording);
     this.root.lang = recording.lang;
+    this.root.classList.remove("dm-refused");
     this.stage.element.ariaLabel = recording.words.picture ?? "";
     this.sliders.load(recording.controls, stale);
     for (const input of this.sliders.element.querySelectorAll("input, select")) input.toggleAttribute("disabled", !this.live);
@@ -88,6 +89,18 @@ export class Player extends EventTarget {
     this.seek(place === "end" ? Infinity : place);
     this.place = place;
     this.root.dataset.run = recording.id;
+  }
+
+  /**
+   * Says why there is no run. The last one fades but stays, with its sliders, unless it is of other data.
+   * @param {Note[]} notes
+   * @param {boolean} clear
+   */
+  refuse(notes, clear) {
+    this.pause();
+    this.tell(notes);
+    this.root.classList.add("dm-refused");
+    if (clear) delete this.root.dataset.run;
   }
 
   /** @param {Note[]} notes */
@@ -154,12 +167,13 @@ export class Player extends EventTarget {
     else this.play();
   }
 
-  play() {
+  /** @param {boolean} [linger] Leave time to take in the step on display first. */
+  play(linger = false) {
     this.pause();
-    if (this.step >= this.steps - 1) {
-      this.seek(0);
-      this.wait();
-    } else this.tick();
+    const ended = this.step >= this.steps - 1;
+    if (ended) this.seek(0);
+    if (ended || linger) this.wait();
+    else this.tick();
   }
 
   pause() {

@@ -31,7 +31,7 @@
  * @property {[string, string][]} [stops]
  * @property {[string, string][]} [options]
  *
- * @typedef {{text: string, problem: boolean, fixes: [string, Settings][]}} Note
+ * @typedef {{text: string, tone: string, fixes: [string, Settings][]}} Note
  * @typedef {number | string | string[]} Answer
  * @typedef {{answer: Answer, options: string[], ties: string[], slips: [Answer, string][], tolerance: number}} Blank
  * @typedef {{prompt: string, head: string[], rows: (string | Blank)[][], hint: string, use: string}} Question

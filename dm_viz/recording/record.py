@@ -92,7 +92,7 @@ def notes(told: Iterable[Note], say: Words) -> list[Json]:
     return [
         {
             "text": note.message.say(say),
-            "problem": note.is_problem,
+            "tone": note.tone,
             "fixes": [[label.say(say), dict(settings)] for label, settings in note.fixes],
         }
         for note in told

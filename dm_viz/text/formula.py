@@ -44,7 +44,7 @@ def _split(latex: str, signs: str) -> list[str]:
 
 
 def plain(latex: str) -> str:
-    markup = _convert(latex, displaystyle=False)
+    markup = _convert(latex, displaystyle=True)
     named = re.sub(r"&(?!lt;|gt;|amp;|quot;)\w+;", lambda match: html.unescape(match[0]), markup)
     line = re.sub("[\u2061-\u2064]", "", _linear(ElementTree.fromstring(named)))
     return " ".join(line.split()).replace("( ", "(").translate(SHOW)

@@ -153,7 +153,7 @@ class Plane:
             glide=True,
             drag=drag,
         )
-        return crosses, self.labels("centre-names", xy, names, tones)
+        return crosses, self.labels("centre-names", xy, names, tones if self.names else "ink")
 
     def query(self, row: Floats, label: int = -1) -> Points:
         """The row to classify, as a star that takes the colour of its class once that is known."""

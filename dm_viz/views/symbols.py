@@ -16,7 +16,7 @@ def _regular(corners: int, radius: float, turn: float = -90) -> NDArray[Any]:
 _CORNERS = {
     "square": _regular(4, 1.41, 45),
     "diamond": _regular(4, 1.3),
-    "triangle-up": _regular(3, 1.3),
+    "triangle-up": _regular(3, 1.35),
     "triangle-down": _regular(3, 1.3, 90),
     "pentagon": _regular(5, 1.1),
     "hexagon": _regular(6, 1.05),

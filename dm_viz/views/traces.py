@@ -117,11 +117,19 @@ def _line(colour: str, width: float, dash: str) -> Json:
     return {"color": colour, "width": round(float(width), 2), "dash": dash, "simplify": False}
 
 
+def _enlarged(shape: str | Texts) -> float | Floats:
+    """Plotly's triangles look far smaller than its other shapes."""
+    if isinstance(shape, str):
+        return 1.35 if shape.startswith("triangle") else 1
+    small = {name for name in set(shape) if name.startswith("triangle")}
+    return np.array([1.35 if name in small else 1 for name in shape]) if small else 1
+
+
 def _marker(mark: Points) -> Json:
     return {
         "color": _each(mark.colour),
         "symbol": _each(mark.shape),
-        "size": _amount(mark.size),
+        "size": _amount(mark.size * _enlarged(mark.shape)),
         "opacity": _amount(mark.opacity),
         "line": {"color": _each(mark.edge), "width": mark.edge_width},
     }

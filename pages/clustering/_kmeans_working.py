@@ -154,7 +154,7 @@ class Working:
             return self.say("averaged.empty", j=j, old=point(step.previous)), [], None
         centre = step.state.centres[step.cluster]
         key = "averaged.same" if np.allclose(centre, step.previous, rtol=1e-9, atol=0) else "averaged"
-        members = self._named(step.members) if count <= 6 else self.say("averaged.many", count=count)
+        members = self.say("averaged.few" if count <= 6 else "averaged.many", names=self._named(step.members), count=count)
         top = (
             " + ".join(tex.vector(x) for x in self.points[step.members])
             if count * len(centre) <= 8
@@ -180,7 +180,7 @@ class Working:
         if sizes.any():
             head.append(self.say("cluster.size"))
             for j, row in zip(shown, rows, strict=True):
-                few = 0 < sizes[j] <= 4 and len(self.points) <= BY_HAND
+                few = sizes.max() <= 6 and max(map(len, self.names)) <= 3
                 row.append(" ".join(self._named(np.flatnonzero(state.labels == j))) if few else int(sizes[j]))
         if errors is not None:
             head.append("SSE")

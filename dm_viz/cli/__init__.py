@@ -1,0 +1,53 @@
+"""The `dmviz` command. Each subcommand is a module with `add`, which declares it, and `run`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from dm_viz.cli import listing, serving, solving
+from dm_viz.lesson import catalog
+from dm_viz.text.words import Problem, Words
+
+COMMANDS = (listing, solving)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        line = "".join(character if character.isprintable() else " " for character in message)
+        self.exit(2, f"dmviz: {line}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    parser = Parser(prog="dmviz", description="Step through data mining algorithms. With no command, serve the app.")
+    serving.add(parser)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in COMMANDS:
+        command.add(commands.add_parser)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except Problem as problem:
+        parser.error(_told(problem, arguments))
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _told(problem: Problem, arguments: argparse.Namespace) -> str:
+    """The message, and each fix as the option that makes it."""
+    lang, lesson = vars(arguments).get("lang", "en"), vars(arguments).get("lesson", "")
+    say = catalog.page(lesson).words(lang) if lesson in catalog.names() else Words(lang)
+    fixes = [
+        say("cli.fix", label=label, options=" ".join(f"--set {name}={text}" for name, text in settings.items()))
+        for label, settings in problem.fixes
+    ]
+    return " ".join([problem.message.say(say), *fixes])

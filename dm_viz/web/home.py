@@ -1,0 +1,31 @@
+"""The gallery of lessons."""
+
+from collections.abc import Mapping
+from html import escape
+from itertools import groupby
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from dm_viz.lesson import catalog
+from dm_viz.web.server import address
+from dm_viz.web.session import current
+
+
+def show(links: Mapping[str, StreamlitPage]) -> None:
+    session = current()
+    say = session.say
+    st.set_page_config(page_title="DMViz")
+    st.html(
+        f"<header class='dm-palette dm-hero'><h1>{escape(say('home.title'))}</h1>"
+        f"<p>{escape(say('home.lead', count=len(links)))}</p></header>"
+    )
+    for family, pages in groupby(catalog.pages(), lambda page: page.family):
+        st.html(f"<h2 class='dm-palette dm-family'>{escape(say(f'family.{family}'))}</h2>")
+        with st.container(horizontal=True, key=f"gallery-{family}"):
+            for page in pages:
+                with st.container(key=f"card-{page.name}"):
+                    cover = address(f"covers/{page.name}.{session.lang}.svg")
+                    st.html(f"<img class='dm-palette' src='{cover}' alt='' loading='lazy'>")
+                    st.page_link(links[page.name], query_params={"play": "1"})
+                    st.html(f"<p class='dm-palette'>{escape(page.words(session.lang)('summary'))}</p>")

@@ -1,0 +1,129 @@
+"""What the server does besides running the pages: it serves our files, and says where it can be reached."""
+
+import gzip
+import hashlib
+import mimetypes
+import socket
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+import psutil
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+from streamlit import net_util
+
+from dm_viz.lesson import catalog
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.scenes import cover_spec
+from dm_viz.paths import PACKAGE, PAGES, PLAYER
+from dm_viz.player import files
+from dm_viz.recording.solve import solve
+from dm_viz.text.words import LANGUAGES, Lang
+from dm_viz.views.svg import svg
+
+
+@cache
+def version() -> str:
+    """Changes with anything that is served, so that browsers may keep it all for ever."""
+    paths = sorted(
+        path
+        for folder in (PACKAGE, PAGES)
+        for ending in ("py", "js", "css", "toml")
+        for path in folder.rglob(f"*.{ending}")
+    )
+    return hashlib.blake2b(b"".join(map(Path.read_bytes, [*paths, files.plotly()])), digest_size=6).hexdigest()
+
+
+def address(name: str) -> str:
+    """Relative to a page, so that it holds under any path prefix."""
+    return f"./_dmviz/{version()}/{name}"
+
+
+def routes() -> list[Route]:
+    lessons = (Route(f"{prefix}/{name}", _lesson) for prefix in ("", "/{prefix:path}") for name in catalog.names())
+    return [Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *lessons]
+
+
+def _lesson(_: Request) -> Response:
+    return HTMLResponse(_lesson_page(), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _lesson_page() -> str:
+    """Streamlit's page, told where its server is, which it otherwise finds by failing, and what to fetch early."""
+    page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    server = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+    early = "".join(f'<link rel="modulepreload" href="{address(name)}">' for name in _static())
+    return page.replace("</title>", f"</title>{server}", 1).replace("</head>", f"{early}</head>", 1)
+
+
+@cache
+def _static() -> dict[str, Path]:
+    modules = {f"player/{path.name}": path for path in PLAYER.glob("*.js")}
+    modules |= {f"web/{path.name}": path for path in Path(__file__).parent.glob("*.js")}
+    return modules | {"plotly.js": files.plotly()}
+
+
+@cache
+def _covers() -> dict[str, tuple[str, Lang]]:
+    return {f"covers/{name}.{lang}.svg": (name, lang) for name in catalog.names() for lang in LANGUAGES}
+
+
+@cache
+def _gzipped(name: str) -> bytes:
+    if name in _covers():
+        lesson, lang = _covers()[name]
+        run = solve(Job(cover_spec(catalog.page(lesson), lang)))
+        return gzip.compress(svg(run.view.picture(run.steps[-1])[:1], bare=True).encode())
+    return gzip.compress(_static()[name].read_bytes(), 6)
+
+
+def _file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _static() and name not in _covers():
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    # Windows' registry can give JavaScript a type that browsers refuse for modules.
+    kind = "text/javascript" if name.endswith(".js") else mimetypes.types_map[".svg"]
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(_gzipped(name), headers=headers | {"Content-Encoding": "gzip"}, media_type=kind)
+    return Response(gzip.decompress(_gzipped(name)), headers=headers, media_type=kind)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    # Streamlit would look these up on the internet to judge a request from another origin.
+    net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
+    threading.Thread(target=_welcome, daemon=True).start()
+    yield
+
+
+def _welcome() -> None:
+    host, port, prefix = (st.get_option(f"server.{key}") for key in ("address", "port", "baseUrlPath"))
+    is_open = host in ("0.0.0.0", "::")
+    hosts = ["localhost", *room_addresses()] if is_open else [f"[{host}]" if ":" in host else host]
+    own, *others = (f"http://{name}:{port}/{prefix.strip('/')}" for name in hosts)
+    print(
+        f"DMViz is at {own}", *(f"Students open {url}" for url in others), "Press Ctrl+C to stop.", sep="\n", flush=True
+    )
+    _gzipped("plotly.js")
+    catalog.pages()
+    if not st.get_option("server.headless"):
+        webbrowser.open(own)
+
+
+def room_addresses() -> list[str]:
+    """This machine's IPv4 addresses on the networks that are up, read from its interfaces."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = (entry for name, entries in psutil.net_if_addrs().items() if name in up for entry in entries)
+    return [
+        entry.address
+        for entry in found
+        if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    ]

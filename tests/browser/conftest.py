@@ -1,0 +1,45 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.harness import Tab, dmviz, find_browser
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = find_browser()
+    if not path:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
+            "No Chromium or Chrome was found on this machine."
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with dmviz() as process:
+        yield process.url
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens tabs, and fails the test if any of them met an error or asked another host for anything."""
+    tabs = []
+
+    def opened(url="", **options):
+        tabs.append(Tab(browser, url, **options))
+        return tabs[-1]
+
+    yield opened
+    crashes = sum(tab.page.get_by_test_id("stException").count() for tab in tabs)
+    for tab in tabs:
+        tab.context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []
+    assert not crashes
+
+
+@pytest.fixture
+def tab(new_tab, server):
+    return new_tab(server)

@@ -1,0 +1,127 @@
+"""A real server and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+ROOT = Path(__file__).parents[2]
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+fetch = build_opener(ProxyHandler({})).open
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, prefix="", cwd=ROOT, env=None):
+    """A server's process, once it answers."""
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
+    process.url = f"http://127.0.0.1:{port}{prefix}"
+    try:
+        deadline = time.monotonic() + 120
+        while True:
+            try:
+                fetch(f"{process.url}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def dmviz(port=None, prefix=""):
+    port = port or free_port()
+    env = {"STREAMLIT_SERVER_BASE_URL_PATH": prefix} if prefix else {}
+    return running([sys.executable, "-m", "dm_viz", "--no-browser", "--port", str(port)], port, prefix, env=env)
+
+
+class Tab:
+    """A page that notes every error, and refuses and notes every request to another host."""
+
+    def __init__(self, browser, url="", width=1366, height=768, **options):
+        options = {"reduced_motion": "reduce", "locale": "en-GB"} | options
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.set_default_timeout(60_000)
+        self.url, self.faults = url, []
+        self.context.route(lambda address: urlsplit(address).hostname not in (None, "127.0.0.1"), self._refuse)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("console", self._heard)
+        self.player = self.page.locator("[data-player]").first
+
+    def _refuse(self, route):
+        self.faults.append(route.request.url)
+        route.abort()
+
+    def _heard(self, message):
+        if message.type == "error":
+            self.faults.append(f"{message.text} {message.location['url']}")
+
+    def open(self, path):
+        self.page.goto(f"{self.url}/{path}" if self.url else path)
+        self.settle()
+        return self
+
+    def settle(self):
+        """Wait for the whole run."""
+        self.page.wait_for_selector("[data-player][data-run]:not([aria-busy=true]) .scatterlayer", state="attached")
+
+    @contextmanager
+    def new_run(self):
+        before = self.player.get_attribute("data-run")
+        yield
+        self.page.wait_for_selector(f"[data-player][data-run]:not([data-run='{before}'])")
+        self.settle()
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def steps(self):
+        return int(self.player.get_attribute("data-steps"))
+
+    @property
+    def text(self):
+        return self.player.locator(".dm-text").inner_text()
+
+    def press(self, name):
+        self.player.locator(f"button[name={name}]").click()
+
+    def slide(self, name, value):
+        with self.new_run():
+            self.player.locator(f"input[name={name}]").fill(str(value))
+
+    def choose(self, label, option):
+        """In one of Streamlit's menus."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def wait_for_address(self, part):
+        self.page.wait_for_function("part => location.href.includes(part)", arg=part)
