@@ -1,19 +1,22 @@
 """AGNES: start with every point alone, merge the two closest clusters until one is left, then cut the tree.
 
-distances (n, n) are between points. gaps (n, n) are between clusters: a cluster uses the row of its first point.
+distances (n, n) are between points. Gaps are distances between clusters, as a linkage defines them.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition
 from dm_core.numeric import at_most, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
 
 EXCERPT = 8
-"""A step keeps the distances between at most this many clusters."""
+"""A step keeps the distances between at most this many clusters. With no more points, it works out each one."""
+SHORT = 40
+"""With more points, only the first and the last merges have a step for finding the pair."""
 
 
 class Union(Facts):
@@ -25,6 +28,9 @@ class Union(Facts):
     to_a: Floats
     to_b: Floats
     sizes: Ints
+
+    def only(self, others: Ints) -> "Union":
+        return replace(self, to_a=self.to_a[others], to_b=self.to_b[others], sizes=self.sizes[others])
 
 
 def single(u: Union) -> Floats:
@@ -56,103 +62,128 @@ class Excerpt(Facts):
     gaps: Floats
 
 
-class Started(Step):
+class Stage(Step):
+    """labels (n,) are the numbers of the points' clusters."""
+
+    labels: Ints
+
+
+class Started(Stage):
     grain = Grain.KEY
-    state: Hierarchy
     matrix: Excerpt
 
 
-class Closest(Step):
-    """The two closest clusters. `tied` counts the pairs that are as close, among the clusters in the excerpt."""
+class Pairing(Stage):
+    """Two clusters, with their nearest two points and their farthest two."""
 
-    grain = Grain.MOVE
-    state: Hierarchy
     matrix: Excerpt
     fork: Fork
-    tied: int
     nearest: Ints
-    """The nearest two points, one from each cluster."""
     farthest: Ints
 
 
-class Merged(Step):
+class Closest(Pairing):
+    """`tied` (m, 2) are all the pairs of the excerpt that are as close, by position; the first is the one taken."""
+
+    grain = Grain.MOVE
+    tied: Ints
+
+
+class Merged(Pairing):
     """The new cluster is the excerpt's last. `union` is the evidence for its distances to the others there."""
 
-    state: Hierarchy
-    matrix: Excerpt
-    fork: Fork
     union: Union
 
 
+class MergedLate(Merged):
+    """One of the last merges of a long run. These decide the clusters, so no summary may leave them out."""
+
+    grain = Grain.KEY
+
+
 class Measured(Merged):
-    """The new cluster's distance to the cluster at position `other` of the excerpt."""
+    """The new cluster's distance to the cluster at position `other` of the excerpt. The points are of these two."""
 
     grain = Grain.DETAIL
     other: int
 
 
-class Cut(Step):
-    """The k clusters that exist from the height `low` up to `high` in the whole tree, which has all the `forks`."""
+class Cut(Stage):
+    """There are k clusters from the height `low` up to `high`. links (n - 1, 2) are each merge's nearest points."""
 
     grain = Grain.KEY
-    state: Hierarchy
-    forks: tuple[Fork, ...]
     low: float
     high: float
+    links: Ints
 
 
-def agnes(distances: Floats, k: int, linkage: Linkage = single, worked: bool = False) -> Run[Hierarchy]:
-    """A merged cluster goes to the end of the list, and a tie to the first pair in the list. Needs 1 <= k <= n.
-
-    With `worked`, each new distance has a step of its own.
-    """
+def agnes(distances: Floats, k: int, linkage: Linkage = single) -> Run[Hierarchy]:
+    """A merged cluster goes to the end of the list, and a tie to the first pair in the list. Needs 1 <= k <= n."""
     n = len(distances)
-    state = cut = Hierarchy(tuple(Cluster(i, np.array([i]), 0.0) for i in range(n)), np.arange(n))
-    gaps = distances.astype(float)
-    np.fill_diagonal(gaps, np.inf)
-    rows, sizes = np.arange(n), np.ones(n, dtype=np.intp)
-    least = gaps.min(axis=1)  # Knowing each row's least value spares a search of the whole matrix for every merge.
-    yield Started(state, excerpt(state, gaps, rows, np.arange(min(n, EXCERPT))))
+    state = cut = Partition(tuple(Cluster(i, np.array([i]), 0.0) for i in range(n)), np.arange(n))
+    gaps, forks, links = Gaps(distances), [], np.empty((n - 1, 2), dtype=np.intp)
+    yield Started(state.labels, gaps.excerpt(state, np.arange(min(n, EXCERPT))))
     for t in range(1, n):
-        i = tied_least(least[rows])[0]
-        j = tied_least(gaps[rows[i], rows])[0]
-        i, j = sorted((i, j))
-        a, b, row_a, row_b = state.clusters[i], state.clusters[j], rows[i], rows[j]
-        height = float(gaps[row_a, row_b])
-        fork = Fork(Cluster(n + t - 1, np.sort(np.concatenate([a.members, b.members])), height), (a, b))
-        others = np.delete(rows, [i, j])
-        union = Union(height, len(a.members), len(b.members), gaps[row_a, others], gaps[row_b, others], sizes[others])
-        shown = nearest_few(single(union), EXCERPT - 2)
-        before = excerpt(state, gaps, rows, np.sort([i, j, *np.delete(np.arange(len(rows)), [i, j])[shown]]))
-        tied = int(np.triu(at_most(before.gaps, height), 1).sum())
-        yield Closest(state, before, fork, tied, *extreme_pairs(distances, a.members, b.members), round=t)
+        i, j = gaps.closest()
+        a, b, union = state.clusters[i], state.clusters[j], gaps.union(i, j)
+        fork = Fork(Cluster(n + t - 1, np.sort(np.concatenate([a.members, b.members])), union.between), (a, b))
+        ends = extreme_pairs(distances, a.members, b.members)
+        shown = np.sort(np.argsort(single(union), kind="stable")[: EXCERPT - 2])
+        late = n > SHORT and n - t < EXCERPT
+        if n <= SHORT or t <= 3 or late:
+            before = gaps.excerpt(state, np.sort([i, j, *np.delete(np.arange(n - t + 1), [i, j])[shown]]))
+            tied = np.argwhere(np.triu(at_most(before.gaps, union.between), 1))
+            yield Closest(state.labels, before, fork, *ends, tied, round=t)
 
-        state, row, new = state.merge(fork), fork.whole.members[0], linkage(union)
-        gaps[[row_a, row_b]] = gaps[:, [row_a, row_b]] = np.inf
-        gaps[row, others] = gaps[others, row] = new
-        stale = np.append(others[(single(union) <= least[others]) & (new > least[others])], row)
-        rows, sizes[row], least[stale] = np.append(others, row), len(fork.whole.members), gaps[stale].min(axis=1)
-        after = excerpt(state, gaps, rows, np.append(shown, len(others)))
-        evidence = Union(height, union.size_a, union.size_b, union.to_a[shown], union.to_b[shown], union.sizes[shown])
-        yield Merged(state, after, fork, evidence, round=t)
-        for other in range(len(shown) if worked else 0):
-            yield Measured(state, after, fork, evidence, other, round=t)
+        state, links[t - 1] = state.merge(fork), ends[0]
+        forks.append(fork)
+        gaps.merge(i, j, linkage(union))
+        after = gaps.excerpt(state, np.append(shown, n - t - 1))
+        yield (MergedLate if late else Merged)(state.labels, after, fork, *ends, union.only(shown), round=t)
+        for other in range(len(shown) if n <= EXCERPT else 0):
+            ends = extreme_pairs(distances, fork.whole.members, state.clusters[other].members)
+            yield Measured(state.labels, after, fork, *ends, union, other, round=t)
         if len(state.clusters) == k:
             cut = state
-    heights = [0.0, *(fork.whole.height for fork in state.forks), np.inf]
-    yield Cut(cut, state.forks, heights[n - k], heights[n - k + 1])
-    return cut
+    heights = [0.0, *(fork.whole.height for fork in forks), np.inf]
+    yield Cut(cut.labels, heights[n - k], heights[n - k + 1], links)
+    return Hierarchy(tuple(reversed(forks)), cut)
 
 
-def nearest_few(values: Floats, count: int) -> Ints:
-    """The positions of the `count` least values, in order of position."""
-    return np.sort(np.argsort(values, kind="stable")[:count])
+class Gaps:
+    """The shrinking matrix. `rows` says where in `values` each cluster of the list is kept."""
 
+    def __init__(self, distances: Floats) -> None:
+        self.values = distances.astype(float)
+        np.fill_diagonal(self.values, np.inf)
+        self.rows, self.sizes = np.arange(len(distances)), np.ones(len(distances), dtype=np.intp)
+        self.least = self.values.min(axis=1)  # Each row's least value spares a search of the whole matrix.
 
-def excerpt(state: Hierarchy, gaps: Floats, rows: Ints, positions: Ints) -> Excerpt:
-    block = gaps[np.ix_(rows[positions], rows[positions])]
-    np.fill_diagonal(block, 0)
-    return Excerpt(tuple(state.clusters[i] for i in positions), block)
+    def closest(self) -> list[int]:
+        i = int(tied_least(self.least[self.rows])[0])
+        return sorted((i, int(tied_least(self.values[self.rows[i], self.rows])[0])))
+
+    def union(self, i: int, j: int) -> Union:
+        a, b, others, values = self.rows[i], self.rows[j], np.delete(self.rows, [i, j]), self.values
+        sizes = self.sizes
+        return Union(
+            float(values[a, b]), int(sizes[a]), int(sizes[b]), values[a, others], values[b, others], sizes[others]
+        )
+
+    def merge(self, i: int, j: int, new: Floats) -> None:
+        """The merged cluster takes over the first one's row, with `new` as its distances to the others."""
+        a, b, others, values = self.rows[i], self.rows[j], np.delete(self.rows, [i, j]), self.values
+        least = self.least[others]
+        stale = np.append(others[(np.minimum(values[a, others], values[b, others]) <= least) & (new > least)], a)
+        values[b] = values[:, b] = np.inf
+        values[a, others] = values[others, a] = new
+        self.rows, self.least[stale] = np.append(others, a), values[stale].min(axis=1)
+        self.sizes[a] += self.sizes[b]
+
+    def excerpt(self, state: Partition, positions: Ints) -> Excerpt:
+        block = self.values[np.ix_(self.rows[positions], self.rows[positions])]
+        np.fill_diagonal(block, 0)
+        return Excerpt(tuple(state.clusters[i] for i in positions), block)
 
 
 def extreme_pairs(distances: Floats, a: Ints, b: Ints) -> tuple[Ints, Ints]:

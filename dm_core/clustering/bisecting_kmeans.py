@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from dm_core.clustering import kmeans
-from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, undivided
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, undivided
 from dm_core.clustering.pairs import farthest_pair
 from dm_core.numeric import tied_greatest, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
@@ -26,18 +26,25 @@ class Trial(Facts):
     halves: tuple[Ints, Ints]
     centres: Floats
     errors: Floats
+    squares: tuple[Floats, Floats]
+    """Each point's squared distance to its centre."""
+    tied: bool
+    """Some point was once equally near to both centres."""
 
 
 class Stage(Step):
     """The clusters, their means (k, d) in the same order, and the total SSE."""
 
-    state: Hierarchy
+    state: Partition
     centres: Floats
     sse: float
 
 
 class Started(Stage):
+    """squares (n,) are the squared distances to the mean."""
+
     grain = Grain.KEY
+    squares: Floats
 
 
 class Picked(Stage):
@@ -109,15 +116,17 @@ def bisecting_kmeans(
 
     `rivals` are starting rows for runs of plain k-means, to set beside the result.
     """
-    state = undivided(len(points), float(((points - points.mean(axis=0)) ** 2).sum()))
+    squares = ((points - points.mean(axis=0)) ** 2).sum(axis=1)
+    state = undivided(len(points), float(squares.sum()))
     stage = survey(points, state)
     tried: dict[Cluster, Trial] = {}  # A cluster that is not split stays as it was, and so does its trial.
-    yield Started(*stage)
+    forks: list[Fork] = []
+    yield Started(*stage, squares)
     for t in range(1, k):
         candidates = [cluster for cluster in state.clusters if np.ptp(points[cluster.members], axis=0).any()]
         if not candidates:
             yield Exhausted(*stage)
-            return state
+            return Hierarchy(tuple(forks), state)
         if largest:
             candidates = [candidates[tied_greatest(np.array([cluster.height for cluster in candidates]))[0]]]
             yield Picked(*stage, candidates[0], round=t)
@@ -135,28 +144,32 @@ def bisecting_kmeans(
             yield Compared(*stage, tuple(tried[cluster] for cluster in candidates), totals, best, round=t)
         trial = tried[candidates[best[0]]]
         left, right = (Cluster(2 * t - 1 + i, trial.halves[i], float(trial.errors[i])) for i in (0, 1))
-        state = state.split(Fork(trial.cluster, (left, right)))
+        forks.append(Fork(trial.cluster, (left, right)))
+        state = state.split(forks[-1])
         stage = survey(points, state)
-        yield Split(*stage, state.forks[-1], round=t)
+        yield Split(*stage, forks[-1], round=t)
     if rivals:
         ends = [finish(kmeans.kmeans(points, points[rows])) for rows in rivals]
         results = np.array([kmeans.squared_errors(points, end)[1] for end in ends])
         yield Rivalled(*stage, np.sort(results), ends[results.argmax()])
     yield Finished(*stage)
-    return state
+    return Hierarchy(tuple(forks), state)
 
 
 def two_means(points: Floats, cluster: Cluster, seeds: Ints) -> Trial:
     own = points[cluster.members]
-    end = finish(kmeans.kmeans(own, points[seeds]))
-    halves = cluster.members[end.labels == 0], cluster.members[end.labels == 1]
-    return Trial(cluster, seeds, halves, end.centres, kmeans.squared_errors(own, end)[0])
+    rounds = [step for step in kmeans.kmeans(own, points[seeds]) if isinstance(step, kmeans.Assigned)]
+    end, left = rounds[-1].state, rounds[-1].state.labels == 0
+    squares = ((own - end.centres[end.labels]) ** 2).sum(axis=1)
+    halves, errors = (cluster.members[left], cluster.members[~left]), kmeans.squared_errors(own, end)[0]
+    tied = any(len(step.tied) for step in rounds)
+    return Trial(cluster, seeds, halves, end.centres, errors, (squares[left], squares[~left]), tied)
 
 
-def total_after(state: Hierarchy, trial: Trial) -> float:
+def total_after(state: Partition, trial: Trial) -> float:
     return sum(cluster.height for cluster in state.clusters if cluster is not trial.cluster) + float(trial.errors.sum())
 
 
-def survey(points: Floats, state: Hierarchy) -> tuple[Hierarchy, Floats, float]:
+def survey(points: Floats, state: Partition) -> tuple[Partition, Floats, float]:
     centres = np.array([points[cluster.members].mean(axis=0) for cluster in state.clusters])
     return state, centres, sum(cluster.height for cluster in state.clusters)

@@ -12,6 +12,8 @@ from dm_core.numeric import at_most
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
 
 UNVISITED, CORE, BORDER, NOISE = range(4)
+NEAREST = 12
+"""A step keeps a point's distances to this many points."""
 
 
 class Density(Facts):
@@ -31,11 +33,12 @@ class Started(Step):
 
 
 class Visit(Step):
-    """A point's distances (n,), its neighbours, and those of them that it put in the queue."""
+    """A point's nearest points and its distances to them, its neighbours, and those that it put in the queue."""
 
     grain = Grain.MOVE
     state: Density
     point: int
+    nearest: Ints
     distances: Floats
     neighbours: Ints
     queued: Ints
@@ -76,30 +79,32 @@ class Completed(Step):
 
 
 class Finished(Step):
-    """counts (n,) are the sizes of the neighbourhoods; sources (n,) the core point that queued each point, or -1."""
+    """Each point's count of neighbours (n,), the point that queued it (n,) or -1, and the order of joining."""
 
     grain = Grain.KEY
     state: Density
     clusters: int
     counts: Ints
     sources: Ints
+    order: Ints
 
 
 def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = ()) -> Run[Density]:
     """Visits the `first` rows, then all in row order. A shared border point stays with the cluster that came first."""
     n = len(distances)
     near = at_most(distances, eps)
+    nearest, gaps, k_distances = rank(distances, min_pts)
     roles, labels, sources = np.full(n, UNVISITED), np.full(n, -1), np.full(n, -1)
     queue = nobody = np.empty(0, dtype=np.intp)
-    clusters = 0
+    clusters, order = 0, []
 
     def now() -> Density:
         return Density(roles.copy(), labels.copy(), queue)
 
     def visit(kind: type[Visit], p: int, neighbours: Ints, queued: Ints = nobody) -> Visit:
-        return kind(now(), p, distances[p], neighbours, queued, int(sources[p]), round=int(labels[p]) + 1)
+        return kind(now(), p, nearest[p], gaps[p], neighbours, queued, int(sources[p]), round=int(labels[p]) + 1)
 
-    yield Started(now(), k_distances(distances, min_pts))
+    yield Started(now(), k_distances)
     for start in (*first, *range(n)):
         if roles[start] != UNVISITED:
             continue
@@ -111,6 +116,7 @@ def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = (
         labels[start], queue = clusters, np.array([start])
         while len(queue):
             p, queue = int(queue[0]), queue[1:]
+            order.append(p)
             neighbours = near[p].nonzero()[0]
             if len(neighbours) >= min_pts:
                 new = neighbours[labels[neighbours] < 0]
@@ -126,14 +132,18 @@ def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = (
         contested = np.flatnonzero(near[cores].any(axis=0) & ~members)
         yield Completed(now(), clusters, cores, borders, contested, round=clusters + 1)
         clusters += 1
-    yield Finished(now(), clusters, near.sum(axis=1), sources)
+    yield Finished(now(), clusters, near.sum(axis=1), sources, np.array(order, dtype=np.intp))
     return now()
 
 
-def k_distances(distances: Floats, k: int) -> Floats:
-    """Each point's distance (n,) to its k-th nearest point, itself being the first; infinite if there are too few."""
+def rank(distances: Floats, k: int) -> tuple[Ints, Floats, Floats]:
+    """Each point's few nearest points, its distances to them, and its distance to the k-th. It is its own first."""
     n = len(distances)
-    kth = np.full(n, np.inf)
-    for rows in blocks(n) if k <= n else ():
-        kth[rows] = np.partition(distances[rows], k - 1)[:, k - 1]
-    return kth
+    nearest, kth = np.empty((n, min(n, NEAREST)), dtype=np.intp), np.full(n, np.inf)
+    for rows in blocks(n):
+        nearest[rows] = np.sort(np.argpartition(distances[rows], nearest.shape[1] - 1)[:, :NEAREST])
+        if k <= n:
+            kth[rows] = np.partition(distances[rows], k - 1)[:, k - 1]
+    by_distance = np.argsort(np.take_along_axis(distances, nearest, axis=1), kind="stable")
+    nearest = np.take_along_axis(nearest, by_distance, axis=1)
+    return nearest, np.take_along_axis(distances, nearest, axis=1), kth

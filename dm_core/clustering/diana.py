@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, undivided
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, undivided
 from dm_core.numeric import at_most, tied_greatest
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
 
@@ -24,34 +24,35 @@ class Parties(Facts):
     """Positions in `old`: the point that moves now and those tied with it. Empty when none moves."""
 
 
-class Started(Step):
+class Stage(Step):
+    state: Partition
+
+
+class Started(Stage):
     grain = Grain.KEY
-    state: Hierarchy
 
 
-class Widest(Step):
-    """The cluster with the largest diameter, the two points that span it, and how many clusters are as wide."""
+class Widest(Stage):
+    """The cluster with the largest diameter, the two points that span it, and the clusters that are as wide."""
 
     grain = Grain.MOVE
-    state: Hierarchy
     cluster: Cluster
     ends: Ints
-    tied: int
+    tied: Ints
+    """Positions in the state's clusters."""
 
 
-class Seeded(Step):
+class Seeded(Stage):
     """Each member's mean distance to the others. The first of the `greatest` (positions) starts the splinter group."""
 
     grain = Grain.MOVE
-    state: Hierarchy
     cluster: Cluster
     means: Floats
     greatest: Ints
 
 
-class Weighed(Step):
+class Weighed(Stage):
     grain = Grain.MOVE
-    state: Hierarchy
     cluster: Cluster
     parties: Parties
 
@@ -64,16 +65,14 @@ class Settled(Weighed):
     """No point is nearer to the splinter group, or the old party is down to one point."""
 
 
-class Split(Step):
+class Split(Stage):
     """The fork's parts are the splinter group and the old party."""
 
-    state: Hierarchy
     fork: Fork
 
 
-class Finished(Step):
+class Finished(Stage):
     grain = Grain.KEY
-    state: Hierarchy
 
 
 class Exhausted(Finished):
@@ -124,16 +123,17 @@ RULES: dict[str, Rule] = {"average": average, "nearest": nearest}
 def diana(distances: Floats, k: int, rule: Rule = average) -> Run[Hierarchy]:
     """A tie goes to the first row, or to the cluster with the first row."""
     state = undivided(len(distances), float(distances.max()))
+    forks: list[Fork] = []
     yield Started(state)
     for t in range(1, k):
         widest = tied_greatest(np.array([cluster.height for cluster in state.clusters]))
         cluster = min((state.clusters[i] for i in widest), key=lambda c: int(c.members[0]))
         if cluster.height == 0:
             yield Exhausted(state)
-            return state
+            return Hierarchy(tuple(forks), state)
         members = cluster.members
         inner = distances[np.ix_(members, members)]
-        yield Widest(state, cluster, members[list(divmod(inner.argmax(), len(members)))], len(widest), round=t)
+        yield Widest(state, cluster, members[list(divmod(inner.argmax(), len(members)))], widest, round=t)
         means = inner.sum(axis=1) / (len(members) - 1)
         greatest = tied_greatest(means)
         yield Seeded(state, cluster, means, greatest, round=t)
@@ -143,10 +143,11 @@ def diana(distances: Floats, k: int, rule: Rule = average) -> Run[Hierarchy]:
             )
             yield (Moved if len(parties.movers) else Settled)(state, cluster, parties, round=t)
         parts = measured(2 * t - 1, parties.splinter, distances), measured(2 * t, parties.old, distances)
-        state = state.split(Fork(cluster, parts))
-        yield Split(state, state.forks[-1], round=t)
+        forks.append(Fork(cluster, parts))
+        state = state.split(forks[-1])
+        yield Split(state, forks[-1], round=t)
     yield Finished(state)
-    return state
+    return Hierarchy(tuple(forks), state)
 
 
 def measured(number: int, members: Ints, distances: Floats) -> Cluster:

@@ -18,26 +18,25 @@ class Fork(Facts):
     parts: tuple[Cluster, Cluster]
 
 
-class Hierarchy(Facts):
-    """The clusters of the moment, oldest first; labels (n,) with each point's cluster number; the forks so far."""
+class Partition(Facts):
+    """The clusters of one moment, oldest first, and labels (n,) with the number of each point's cluster."""
 
     clusters: tuple[Cluster, ...]
     labels: Ints
-    forks: tuple[Fork, ...] = ()
 
-    def split(self, fork: Fork) -> "Hierarchy":
-        return self._exchange((fork.whole,), fork.parts, fork)
+    def split(self, fork: Fork) -> "Partition":
+        return self._exchange((fork.whole,), fork.parts)
 
-    def merge(self, fork: Fork) -> "Hierarchy":
-        return self._exchange(fork.parts, (fork.whole,), fork)
+    def merge(self, fork: Fork) -> "Partition":
+        return self._exchange(fork.parts, (fork.whole,))
 
-    def _exchange(self, old: tuple[Cluster, ...], new: tuple[Cluster, ...], fork: Fork) -> "Hierarchy":
+    def _exchange(self, old: tuple[Cluster, ...], new: tuple[Cluster, ...]) -> "Partition":
         clusters, labels = list(self.clusters), self.labels.copy()
         for cluster in old:
             clusters.remove(cluster)
         for cluster in new:
             labels[cluster.members] = cluster.number
-        return Hierarchy((*clusters, *new), labels, (*self.forks, fork))
+        return Partition((*clusters, *new), labels)
 
     def flat(self) -> Ints:
         """Labels (n,) from 0, in the order of each cluster's first row."""
@@ -45,5 +44,16 @@ class Hierarchy(Facts):
         return np.argsort(np.argsort(first_rows))[labels]
 
 
-def undivided(n: int, height: float) -> Hierarchy:
-    return Hierarchy((Cluster(0, np.arange(n), height),), np.zeros(n, dtype=np.intp))
+class Hierarchy(Facts):
+    """The forks from the root down, and the clusters that were asked for."""
+
+    forks: tuple[Fork, ...]
+    cut: Partition
+
+    @property
+    def root(self) -> Cluster:
+        return self.forks[0].whole if self.forks else self.cut.clusters[0]
+
+
+def undivided(n: int, height: float) -> Partition:
+    return Partition((Cluster(0, np.arange(n), height),), np.zeros(n, dtype=np.intp))

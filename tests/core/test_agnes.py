@@ -22,9 +22,9 @@ def test_textbook(name, run):
         assert steps[0].matrix.gaps == pytest.approx(np.array(expect["distance_matrix"]))
     for step, merge in zip(only(Closest, steps), expect["merges"], strict=True):
         assert sorted(part.members.tolist() for part in step.fork.parts) == [rows(merge["a"]), rows(merge["b"])]
-        assert (step.fork.whole.height, step.tied) == (pytest.approx(merge["distance"]), merge["tied_pairs"])
+        assert (step.fork.whole.height, len(step.tied)) == (pytest.approx(merge["distance"]), merge["tied_pairs"])
     for k, clusters in expect["clusters_at_k"].items():
-        assert groups(finish(agnes(distances, int(k), linkage)).labels) == [rows(cluster) for cluster in clusters]
+        assert groups(finish(agnes(distances, int(k), linkage)).cut.labels) == [rows(cluster) for cluster in clusters]
 
 
 def by_definition(name, points, a, b):
@@ -36,9 +36,11 @@ def by_definition(name, points, a, b):
 
 @given(lattices, st.sampled_from(list(LINKAGES)))
 def test_each_merge_takes_the_first_closest_pair_by_the_linkages_definition(points, name):
-    steps = list(agnes(distance_matrix(points), 1, LINKAGES[name], worked=True))
+    steps = list(agnes(distance_matrix(points), 1, LINKAGES[name]))
+    clusters = [part for step in only(Closest, steps) for part in step.fork.parts]
     for step in only(Closest, steps):
-        gaps = {pair: by_definition(name, points, *pair) for pair in combinations(step.state.clusters, 2)}
+        listed = sorted((cluster for cluster in clusters if cluster.number in step.labels), key=lambda c: c.number)
+        gaps = {pair: by_definition(name, points, *pair) for pair in combinations(listed, 2)}
         assert step.fork.parts == next(pair for pair, gap in gaps.items() if gap <= min(gaps.values()) + 1e-9)
         assert step.fork.whole.height == pytest.approx(gaps[step.fork.parts])
     for step in only(Measured, steps):
@@ -51,7 +53,7 @@ def test_each_merge_takes_the_first_closest_pair_by_the_linkages_definition(poin
 def test_agrees_with_scipy(name):
     points = cloud(1)
     steps, theirs = list(agnes(distance_matrix(points), 4, LINKAGES[name])), hierarchy.linkage(points, name)
-    ours = [[*(part.number for part in s.fork.parts), s.fork.whole.height] for s in only(Merged, steps)]
+    ours = [[*(part.number for part in s.fork.parts), s.fork.whole.height] for s in steps if isinstance(s, Merged)]
     assert np.array(ours) == pytest.approx(theirs[:, :3])
-    assert groups(steps[-1].state.flat()) == groups(hierarchy.fcluster(theirs, 4, "maxclust"))
+    assert groups(steps[-1].labels) == groups(hierarchy.fcluster(theirs, 4, "maxclust"))
     assert (steps[-1].low, steps[-1].high) == pytest.approx(theirs[-4:-2, 2])

@@ -42,7 +42,7 @@ def test_textbook(name, run):
     ],
 )
 def test_the_rules_differ_and_the_last_point_stays(values, rule, clusters):
-    assert groups(finish(diana(distance_matrix(line(*values)), 2, RULES[rule])).labels) == clusters
+    assert groups(finish(diana(distance_matrix(line(*values)), 2, RULES[rule])).cut.labels) == clusters
 
 
 @given(lattices, st.sampled_from(list(RULES)))

@@ -1,0 +1,131 @@
+"""Objects known by their distances: the matrix as a table, and a plane for them when they have no coordinates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dm_core.clustering.pairs import distance_matrix
+from dm_core.evaluation import Labelled
+from dm_core.steps import Floats, Ints
+from dm_viz.data.kinds import Distances
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.samples import Feature, Samples
+from dm_viz.text.numbers import fixed, num
+from dm_viz.text.words import Words
+from dm_viz.views.colours import tint
+from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.marks import MAIN, Box, Mark, Plot, Points
+from dm_viz.views.plane import Plane
+from dm_viz.views.shapes import clipped
+
+SHOWN = 8
+"""A matrix is readable up to this many objects; of a larger one, show those `around` the objects in hand."""
+LANDMARKS = 150
+
+
+def names_of(job: Job) -> tuple[str, ...]:
+    return job.data.names if isinstance(job.data, Distances) else job.samples.names
+
+
+def distances_of(job: Job) -> Floats:
+    """The matrix (n, n) as given, or the Euclidean distances between a table's rows."""
+    return job.data.matrix if isinstance(job.data, Distances) else distance_matrix(job.samples.x)
+
+
+def plane_of(job: Job, box: Box = MAIN) -> Plane:
+    if isinstance(job.data, Distances):
+        return DistancePlane(job.data, job.words, box)
+    return Plane(job.samples, job.words, box)
+
+
+def around(distances: Floats, rows: Sequence[int] | Ints) -> Ints:
+    """These objects and those nearest to them, as many as a table can show, in order."""
+    gaps = distances[rows].min(axis=0)
+    gaps[rows] = -1
+    return np.sort(np.argsort(gaps, kind="stable")[:SHOWN])
+
+
+def matrix_grid(
+    names: Sequence[str | Cell],
+    distances: Floats,
+    marked: Mapping[tuple[int, int], str] | None = None,
+    foot: str = "",
+    room: int = 0,
+) -> Grid:
+    """A square matrix, darker where objects are nearer. `marked` cells take a colour; NaN is not yet known.
+
+    A matrix that shrinks keeps `room` for as many columns as it began with.
+    """
+    top = float(np.nanmax(distances))
+    places = 0 if (np.nan_to_num(distances) % 1 == 0).all() or top >= 1000 else 1 if top >= 100 else 2
+    places += places == 2 and top < 10 and (top < 0.1 or max(room, len(names)) < SHOWN - 1)
+
+    def cell(i: int, j: int, value: float) -> Cell:
+        if i == j or value != value:
+            return Cell("0", "faint") if i == j else Cell("?", "soft")
+        text = fixed(value, places) if 0.01 < top < 1e6 else num(value, 2)
+        if marked and (i, j) in marked:
+            return Cell(text, bold=True, shade=tint(marked[i, j], 0.4))
+        return Cell(text, shade=tint("soft", 0.02 + 0.03 * round(6 * (1 - value / (top or 1)))))
+
+    cells = [name if isinstance(name, Cell) else Cell(name, bold=True) for name in names]
+    head: list[Entry] = [name._replace(value=clipped(str(name.value), 280 / len(names))) for name in cells]
+    rows = [[head[i], *(cell(i, j, value) for j, value in enumerate(row))] for i, row in enumerate(distances.tolist())]
+    spare = ["\u2007" * (places + 1)] * (room - len(names))
+    return Grid(["", *head], [[*row, *spare] for row in rows], foot=foot)
+
+
+def lay_out(distances: Floats) -> Floats:
+    """Places (n, 2) whose distances are close to those given: classical scaling, from landmarks if there are many."""
+    unit = distances.max() or 1
+    landmarks = np.unique(np.linspace(0, len(distances) - 1, LANDMARKS).astype(int))
+    squares = (distances[:, landmarks] / unit) ** 2
+    squares -= squares[landmarks].mean(axis=0)
+    products = -(squares - squares.mean(axis=1, keepdims=True)) / 2
+    values, vectors = np.linalg.eigh(products[landmarks])
+    places = np.zeros((len(distances), 2))
+    for axis, at in enumerate(np.flatnonzero(values > 1e-9)[::-1][:2]):
+        along = products @ vectors[:, at] / np.sqrt(values[at])
+        # An eigenvector's sign is arbitrary; the first object that is off the middle settles it.
+        places[:, axis] = -unit * along * np.sign(along[np.argmax(np.abs(along) > 1e-6)])
+    return places
+
+
+class DistancePlane(Plane):
+    """The axes mean nothing, so they are bare, and the points cannot be dragged."""
+
+    def __init__(self, data: Distances, say: Words, box: Box = MAIN) -> None:
+        xy, n = lay_out(data.matrix), len(data.names)
+        samples = Samples(
+            x=xy,
+            names=data.names,
+            rows=np.arange(n),
+            features=(Feature("x", " "), Feature("y", "")),
+            target=None,
+            y=np.zeros(n, dtype=np.intp),
+            outputs=None,
+            test=Labelled(xy[:0], np.arange(0)),
+            test_names=(),
+            query=None,
+            axes=(0, 1),
+            offset=np.zeros(2),
+            unit=np.ones(2),
+        )
+        super().__init__(samples, say, box)
+        self.is_whole = bool(np.abs(distance_matrix(xy) - data.matrix).max() <= 1e-3 * data.matrix.max())
+        self.axes = replace(self.axes[0], ticks={}), replace(self.axes[1], ticks={})
+
+    def plot(self, *marks: Mark | None, **options: Any) -> Plot:
+        note = self.say("matrix.exact" if self.is_whole else "matrix.rough")
+        title = " · ".join(filter(None, (options.get("title"), note)))
+        return replace(super().plot(*marks, **options), title=title, canvas=False)
+
+    def points(self, labels: Ints, **options: Any) -> Points:
+        return replace(super().points(labels, **options), drag="")
+
+    @cached_property
+    def described(self) -> Sequence[str]:
+        return [""] * len(self.xy)

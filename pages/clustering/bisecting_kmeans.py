@@ -1,0 +1,77 @@
+"""The bisecting k-means lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.bisecting_kmeans import Compared, Tried, bisecting_kmeans, farthest, random_pairs
+from dm_core.clustering.hierarchy import Hierarchy
+from dm_core.numeric import squared_distances
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.drawing import lettered, numeric_table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice, Switch, Whole
+
+from ._bisecting_view import BisectingView
+from ._hierarchy import K, clusters_wanted
+
+RIVALS = 10
+CHOOSE = Choice("choose", "best", ("best", "largest"), place="headline")
+START = Choice("start", "farthest", ("farthest", "random"))
+TRIALS = Whole("trials", 3, 1, 10, when=lambda job: job[START] == "random")
+COMPARE = Switch("compare", False)
+
+
+def run(job: Job) -> Run[Hierarchy]:
+    points, k, rng = job.samples.x, clusters_wanted(job), job.rng(1)
+    starts = farthest if job[START] == "farthest" else random_pairs(job.rng(), job[TRIALS])
+    rivals = [rng.choice(len(points), k, replace=False) for _ in range(RIVALS * job[COMPARE])]
+    return bisecting_kmeans(points, k, starts, job[CHOOSE] == "largest", rivals)
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    """Points along a line; or in the plane, at distances that all differ so that no farthest pair is tied."""
+    points = np.sort(rng.choice(30, 6, replace=False))[:, None].astype(float)
+    while large and (points.shape[1] == 1 or len(np.unique(squared_distances(points, points))) < 16):
+        points = rng.integers(10, size=(6, 2)).astype(float)
+    return numeric_table(points, lettered(6)), {"k": 3}
+
+
+def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+    """Both halves are worth trying, one is clearly better, and no point is ever midway between two centres."""
+    chosen = [np.ptp(step.totals) > 1 for step in steps if isinstance(step, Compared)]
+    return chosen == [True] and not any(step.trial.tied for step in steps if isinstance(step, Tried))
+
+
+LESSON = Lesson(
+    rank=2,
+    takes=Takes(),
+    settings=(K, CHOOSE, START, TRIALS, COMPARE),
+    examples=(
+        Example("han-kmeans", k=3),
+        Example("mao-8-points"),
+        Example("seven-on-a-line", k=3),
+        Example("watermelon-4", k=4),
+        Example("iris", k=3, axes="petal_length,petal_width"),
+        Example("blobs", k=3),
+        Example("five-blobs", k=5),
+        Example("uneven", k=3),
+        Example("stretched", k=3),
+        Example("outliers", k=3),
+        Example("moons"),
+        Example("circles"),
+        Example("spiral"),
+        Example("xor", k=4),
+    ),
+    tries=(
+        Try("escape", "five-blobs", compare=True, start="random", trials=5),
+        Try("choose", "seven-on-a-line", choose="largest"),
+        Try("greedy", "han-kmeans"),
+    ),
+    run=run,
+    view=BisectingView,
+    exercise=Exercise(draw, good),
+    cover="watermelon-4",
+)

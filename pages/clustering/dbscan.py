@@ -1,0 +1,103 @@
+"""The DBSCAN lesson."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, dbscan
+from dm_core.numeric import pairwise
+from dm_core.steps import Floats, Run, Step
+from dm_viz.data.kinds import Distances, Table
+from dm_viz.lesson.drawing import lettered, numeric_table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import ROWS, Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Number, Span, Typed, Whole, find
+from dm_viz.lesson.spelling import LARGEST, items
+from dm_viz.views.matrix import distances_of, names_of
+
+from ._dbscan_view import DbscanView
+
+
+def some_distances(job: Job) -> Floats:
+    """The distances from a few dozen of the rows to all, which is enough to judge their scale."""
+    stride = len(names_of(job)) // 32 + 1
+    if isinstance(job.data, Distances):
+        return job.data.matrix[::stride]
+    return pairwise(job.samples.x[::stride], job.samples.x)
+
+
+def usual_eps(job: Job) -> float:
+    """About the radius within which four points in five have four neighbours."""
+    distances = some_distances(job)
+    fourth = np.sort(distances)[:, :4].max(axis=1)
+    return float(f"{np.quantile(fourth, 0.8) or distances.max() / 10 or 1:.2g}")
+
+
+def eps_span(job: Job) -> Span:
+    distances = some_distances(job)
+    high = max(2 * float(job.defaults["eps"]), distances.max() / (2 if distances.shape[1] <= 30 else 6))
+    step = float(f"1e{math.floor(math.log10(high / 30))}")
+    return step, float(f"{high:.2g}"), step
+
+
+EPS = Number("eps", usual_eps, 0, LARGEST, place="headline", span=eps_span)
+MIN_PTS = Whole("min_pts", 4, 1, ROWS, place="headline", span=(1, 20, 1))
+START: Typed[list[int]] = Typed(
+    "start", "", lambda text, job: [find(name, names_of(job), job) for name in items(text)], place="folded"
+)
+
+
+def run(job: Job) -> Run[Density]:
+    return dbscan(distances_of(job), job[EPS], job[MIN_PTS], job[START])
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    """Two huddles on a grid, and a stray point."""
+    size = 5 if large else 3
+    middles = np.array([(2, rng.integers(2, 7)), (rng.integers(6, 8), rng.integers(2, 7))])
+    cells = [middle + divmod(cell, 3) for middle in middles - 1 for cell in rng.choice(9, size + 1, replace=False)]
+    points = rng.permutation([*cells[1:], rng.integers(9, size=2)])
+    return numeric_table(points, lettered(len(points))), {"eps": 1.5, "min_pts": 4 if large else 3}
+
+
+def good(steps: Sequence[Step], model: Density) -> bool:
+    """Two clusters, with border points, noise, and a point that was noise only for a while; no point twice."""
+    clusters = [step for step in steps if isinstance(step, Completed)]
+    reclaimed = [step for step in steps if isinstance(step, Reclaimed)]
+    apart = all(getattr(step, "distances", [0, 1])[1] > 0 for step in steps)
+    clear = len(clusters) == 2 and not any(len(step.contested) for step in clusters)
+    return clear and apart and bool(reclaimed) and {BORDER, NOISE} <= set(model.roles.tolist())
+
+
+LESSON = Lesson(
+    rank=9,
+    takes=Takes(("table", "distances")),
+    settings=(EPS, MIN_PTS, START),
+    examples=(
+        Example("mao-dbscan", eps=1, min_pts=4),
+        Example("han-kmeans", eps=2, min_pts=2),
+        Example("han-wider", "han-kmeans", eps=3.1623, min_pts=2),
+        Example("watermelon-4", eps=0.11, min_pts=5, start="8,3,29,24"),
+        Example("iris", eps=0.5, min_pts=5, axes="petal_length,petal_width"),
+        Example("moons", eps=0.6),
+        Example("circles", eps=0.8),
+        Example("spiral", eps=0.8, min_pts=3),
+        Example("blobs", eps=0.7, min_pts=5),
+        Example("uneven", eps=0.9),
+        Example("stretched", eps=0.8),
+        Example("outliers", eps=0.5, min_pts=5),
+        Example("bridge", eps=0.45, min_pts=8),
+        Example("xor", eps=0.9),
+    ),
+    tries=(
+        Try("moons", "moons", play=True),
+        Try("densities", "uneven", n=300, eps=0.9),
+        Try("outliers", "outliers"),
+        Try("order", "watermelon-4", start=""),
+    ),
+    run=run,
+    view=DbscanView,
+    exercise=Exercise(draw, good),
+    cover="moons",
+)

@@ -1,0 +1,69 @@
+"""The DIANA lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.diana import RULES, Moved, Seeded, Weighed, Widest, diana
+from dm_core.clustering.hierarchy import Hierarchy
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Distances
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice
+from dm_viz.views.matrix import distances_of
+
+from ._diana_view import DianaView
+from ._hierarchy import K, clusters_wanted, whole_distances
+
+RULE = Choice("rule", "average", tuple(RULES), place="headline")
+
+
+def run(job: Job) -> Run[Hierarchy]:
+    return diana(distances_of(job), clusters_wanted(job), RULES[job[RULE]])
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+    return whole_distances(rng, 6 if large else 5), {"k": 3 if large else 2}
+
+
+def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+    """A point follows the first seed, every split has a few points to weigh, and no choice is close."""
+    gains = [np.append(s.parties.to_old - s.parties.to_splinter, 0) for s in steps if isinstance(s, Weighed)]
+    means = [step.means for step in steps if isinstance(step, Seeded)]
+    clear = all(np.diff(np.sort(values)[-2:]) > 0.2 for values in gains + means)
+    single = all(len(s.tied) == 1 and len(s.cluster.members) > 2 for s in steps if isinstance(s, Widest))
+    return clear and single and any(isinstance(step, Moved) and step.round == 1 for step in steps)
+
+
+LESSON = Lesson(
+    rank=8,
+    takes=Takes(("table", "distances"), rows=PAIRED_ROWS),
+    settings=(K, RULE),
+    examples=(
+        Example("tan-six-points", k=3),
+        Example("mao-8-points", rule="nearest"),
+        Example("five-on-a-line"),
+        Example("watermelon-4", k=4),
+        Example("mao-pam", k=3),
+        Example("iris", k=3, axes="petal_length,petal_width"),
+        Example("blobs", k=3),
+        Example("five-blobs", k=5),
+        Example("uneven", k=3),
+        Example("stretched", k=3),
+        Example("outliers", k=3),
+        Example("moons"),
+        Example("circles"),
+        Example("spiral"),
+        Example("xor", k=4),
+    ),
+    tries=(
+        Try("rules", "five-on-a-line", rule="nearest"),
+        Try("snowball", "blobs", play=True, n=60),
+        Try("moons", "moons"),
+    ),
+    run=run,
+    view=DianaView,
+    exercise=Exercise(draw, good),
+    cover="watermelon-4",
+)
