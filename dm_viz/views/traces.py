@@ -102,7 +102,8 @@ def _rounded(xy: Floats, places: tuple[int, int]) -> tuple[Floats, Floats]:
 
 
 def _escaped(texts: Texts) -> Any:
-    return np.array([text.translate(_ESCAPES) for text in texts], dtype=object)
+    """Never empty: Plotly removes an empty label's element, and does not make it again when the label gets text."""
+    return np.array([text.translate(_ESCAPES) or "\u00a0" for text in texts], dtype=object)
 
 
 def _each(value: str | Texts) -> Any:
