@@ -143,7 +143,7 @@ SHAPES: dict[str, Callable[[Generator, int, float], Sample]] = {
         *(uneven, stretched, outliers, bridge, square, useless, mixture_1d),
     )
 }
-KINDS: dict[str, Kind] = {**dict.fromkeys(SHAPES, "table"), "baskets": "baskets", "web": "graph"}
+KINDS: dict[str, Kind] = {**dict.fromkeys(SHAPES, "table"), "coins": "table", "baskets": "baskets", "web": "graph"}
 
 HABITS = {
     ("bread", "butter", "milk"): 0.4,
@@ -185,6 +185,16 @@ def web(rng: Generator, n: int, noise: float) -> Ints:
     return np.array(sorted(links), dtype=np.intp).reshape(-1, 2)
 
 
+def coins(rng: Generator, n: int, noise: float) -> tuple[Column, ...]:
+    """Each row is ten tosses of one of two coins, the first 60% of the time. Noise makes the coins more alike."""
+    second, _ = _deal(n, 3, 2)
+    second = rng.permutation(second)
+    chances = 0.5 + np.where(second, -0.3, 0.4) * (1 - noise)
+    heads = (rng.random((n, 10)) < chances[:, None]).sum(axis=1)
+    used = Column("class", second.astype(float), ("A", "B")[: second.max() + 1])
+    return Column("heads", heads.astype(float)), Column("tosses", np.full(n, 10.0)), used
+
+
 def numbered(baskets: Sequence[Sequence[str]]) -> tuple[tuple[str, ...], tuple[tuple[int, ...], ...]]:
     """The items in sorted order, and each basket as positions among them."""
     items = tuple(sorted({item for basket in baskets for item in basket}))
@@ -199,6 +209,8 @@ def generate(name: str, n: int, noise: float, seed: int, glossary: Mapping[str, 
         return Baskets(names, *numbered(shopping(rng, n, noise)), glossary=glossary)
     if name == "web":
         return Graph(names, web(rng, n, noise), glossary=glossary)
+    if name == "coins":
+        return Table(names, coins(rng, n, noise), "class", glossary=glossary)
     points, classes = SHAPES[name](rng, n, noise)
     order = rng.permutation(n)
     # Adding zero turns -0.0 into 0.0.
