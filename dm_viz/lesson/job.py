@@ -49,7 +49,7 @@ class Job:
 
     def __init__(self, spec: RunSpec, *, lenient: bool = False, told: Sequence[Phrase] = ()) -> None:
         """`told` are the first notes: those on how the data was read."""
-        self.spec, self.lenient = spec, lenient
+        self.spec, self.lenient, self.told = spec, lenient, told
         self.page = catalog.page(spec.lesson)
         self.lesson = self.page.lesson
         self.words = self.page.words(spec.lang)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal
 
 import numpy as np
@@ -75,6 +75,8 @@ class Lesson(Generic[Model]):
     run: Callable[[Job], Run[Model]]
     view: type[View[Model]]
     exercise: Exercise[Model]
+    sketch: Mapping[str, object] = field(default_factory=dict)
+    """For a lesson that must train: settings for a short run whose first round is the same, such as one epoch."""
     cover: str = ""
     """The example or scene whose last picture stands for the lesson in the gallery; by default the first example."""
 

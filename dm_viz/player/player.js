@@ -3,7 +3,7 @@
  * host for another run. Its parts may send "action", with {name, dragging, ...}, to ask the host for anything else.
  */
 /** @import { Note, Place, Recording, Settings } from "./types.js" */
-import { el } from "./dom.js";
+import { el, setText } from "./dom.js";
 import { onKey } from "./keys.js";
 import { Narration } from "./narration.js";
 import { noteElements } from "./notes.js";
@@ -34,10 +34,12 @@ export class Player extends EventTarget {
     /** Where other parts add their switches, beside the sliders. */
     this.switches = el("div", { className: "dm-switches" });
     this.notes = el("div", { className: "dm-notes" });
+    this.progress = el("div", { className: "dm-progress", role: "status" });
     this.root = el(
       "div",
       { className: "dm-player dm-palette", tabIndex: -1 },
       el("div", { className: "dm-bar" }, this.sliders.element, this.switches),
+      this.progress,
       this.notes,
       el("div", { className: "dm-body" }, this.stage.element, this.narration.element),
       this.transport.element,
@@ -86,9 +88,18 @@ export class Player extends EventTarget {
     this.narration.load(recording);
     this.transport.load(recording);
     this.dispatchEvent(new Event("load"));
-    this.seek(place === "end" ? Infinity : place);
     this.place = place;
+    this.show(place === "end" ? Infinity : place, 0);
     this.root.dataset.run = recording.id;
+  }
+
+  /**
+   * @param {boolean} busy More of the run is on its way.
+   * @param {string} [progress]
+   */
+  working(busy, progress) {
+    this.root.ariaBusy = String(busy);
+    if (progress !== undefined) setText(this.progress, busy ? progress : "");
   }
 
   /**
@@ -121,10 +132,18 @@ export class Player extends EventTarget {
    * @param {number} [glide] Milliseconds.
    */
   seek(step, glide = 0) {
+    this.place = step > 0 && step >= this.steps - 1 ? "end" : step;
+    this.show(step, glide);
+  }
+
+  /**
+   * @param {number} step
+   * @param {number} glide
+   */
+  show(step, glide) {
     if (!this.reel) return;
     const { kinds, layers } = this.reel.recording;
     this.step = Math.max(0, Math.min(step, kinds.length - 1));
-    this.place = this.step && this.step === kinds.length - 1 ? "end" : this.step;
     const scene = this.reel.at(this.step);
     if (scene) {
       this.stage.show(scene.panels, layers, calm.matches ? 0 : glide);

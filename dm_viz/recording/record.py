@@ -44,7 +44,7 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
         "title": job.words("title"),
         "controls": controls.headline(job),
         "notes": notes(run.notes, job.words),
-        "code": pseudocode(job, steps),
+        "code": pseudocode(job, run.view.steps),
         "kinds": [step.kind for step in steps],
         "grains": [int(step.grain) for step in steps],
         "rounds": [int(step.round) for step in steps],

@@ -1,42 +1,83 @@
-"""Recordings, ready to send. Those of examples are shared between learners; a learner's own data is never cached."""
+"""Whole recordings for the page. Those of examples are shared between learners; a learner's own data never is."""
 
-import gzip
 import threading
-from dataclasses import dataclass
+from collections import Counter
+from concurrent.futures import Future, wait
+from functools import cache, partial
 
 from cachetools import LRUCache
 
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Place
-from dm_viz.recording.encode import encode
-from dm_viz.recording.record import recording, run_id
-from dm_viz.recording.solve import solve
+from dm_viz.recording.record import run_id
+from dm_viz.recording.workers import Task, Workers
 
-CACHE_BYTES = 64 * 2**20
+CACHE_BYTES = 96 * 2**20
 
-
-@dataclass(frozen=True)
-class Answer:
-    body: bytes
-    is_whole: bool
-    """The whole recording, gzipped; or else one frame of it, as it is."""
+_lock = threading.RLock()
+_finished: LRUCache[object, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
+_under_way: dict[object, Task] = {}
+_waiting: Counter[Task] = Counter()
 
 
-_cache: LRUCache[object, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
-_lock = threading.Lock()
+@cache
+def workers() -> Workers:
+    return Workers()
 
 
-def answer(job: Job, only: Place | None) -> Answer:
-    key = (run_id(job), tuple(sorted(job.spec.settings.items()))) if job.example else None
-    with _lock:
-        body = _cache.get(key)
-    if body:
-        return Answer(body, True)
-    run = solve(job)
-    if only is not None:
-        return Answer(encode(recording(run, -1 if only == "end" else only)), False)
-    body = gzip.compress(encode(recording(run)), 3, mtime=0)
-    if key and len(body) < CACHE_BYTES / 16:
+class Desk:
+    """One learner's place in the queue. Turning to another run calls off the last, unless others wait for it too."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self.task: Task | None = None
+
+    def turn_to(self, job: Job) -> bytes | None:
+        """The gzipped recording, if it is ready. Raises the run's Problem, if that is how it ended."""
+        key = run_id(job), tuple(note.message.say(job.words) for note in job.notes)
         with _lock:
-            _cache[key] = body
-    return Answer(body, True)
+            if key != self._key:
+                self._leave()
+                self._key = key
+            if self.task and self.task.future.done():
+                return self.task.future.result()
+            return _finished.get(key) if job.example else None
+
+    def order(self, job: Job, seconds: float) -> bytes | None:
+        """After `turn_to`: have the run recorded, and wait for it this long."""
+        with _lock:
+            if self.task is None:
+                self.task = _shared(self._key, job) if job.example else workers().record(job.spec, job.told)
+            future = self.task.future
+        return future.result() if wait([future], seconds).done else None
+
+    def _leave(self) -> None:
+        task, self.task = self.task, None
+        if task and _waiting[task] > 1:
+            _waiting[task] -= 1
+        elif task:
+            _forget(self._key, task)
+            task.call_off()
+
+
+def _shared(key: object, job: Job) -> Task:
+    is_new = key not in _under_way
+    if is_new:
+        _under_way[key] = workers().record(job.spec, job.told)
+    task = _under_way[key]
+    _waiting[task] += 1
+    if is_new:
+        task.future.add_done_callback(partial(_keep, key, task))
+    return task
+
+
+def _keep(key: object, task: Task, future: Future[bytes]) -> None:
+    with _lock:
+        _forget(key, task)
+        if not future.cancelled() and not future.exception() and len(future.result()) < CACHE_BYTES / 16:
+            _finished[key] = future.result()
+
+
+def _forget(key: object, task: Task) -> None:
+    del _waiting[task]
+    if _under_way.get(key) is task:
+        del _under_way[key]

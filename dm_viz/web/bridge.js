@@ -7,7 +7,8 @@ import { createPlayer, inflate } from "../player/index.js";
  * @property {string} session
  * @property {string} lesson
  * @property {number} serial The latest request that this reply takes into account.
- * @property {boolean} whole
+ * @property {"whole" | "preview" | "pending" | "nothing"} content
+ * @property {string} working How far a long run has got.
  * @property {string} move
  * @property {Place} place
  * @property {boolean} play
@@ -18,8 +19,10 @@ import { createPlayer, inflate } from "../player/index.js";
  * @typedef {{data: Uint8Array<ArrayBuffer>, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component
  */
 
-/** After a slider has been still for this many milliseconds, the rest of its run is asked for. */
+/** After a held slider has been still for this many milliseconds, the rest of its run is asked for. */
 const SETTLE = 150;
+/** Between asking for a run that is not ready and asking again. */
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [40, 400];
 /** A request that has waited this long no longer holds back a newer one. */
 const PATIENCE = 400;
 
@@ -38,6 +41,8 @@ class Bridge {
     /** @type {"preview" | "whole" | undefined} What to ask for as soon as the server is free. */
     this.wanted = undefined;
     this.askedAt = 0;
+    this.pause = SHORTEST_PAUSE;
+    this.isToPlay = false;
     this.timers = { settle: 0, retry: 0, address: 0 };
     this.received = Promise.resolve();
     /** @type {Uint8Array | undefined} */
@@ -80,7 +85,7 @@ class Bridge {
     const { settings, actions } = this;
     [this.wanted, this.askedAt] = [undefined, performance.now()];
     this.actions = [];
-    this.player.root.ariaBusy = "true";
+    this.player.working(true);
     this.setStateValue("request", { serial: ++memory.serial, lesson: memory.lesson, settings: { ...settings }, actions, place: memory.place, ...request });
   }
 
@@ -96,14 +101,17 @@ class Bridge {
     if (forgotten) return this.send({ whole: true, restore: memory.query.replace(/^data=kept/, `data=${memory.kept}`) });
 
     /** @type {Recording | undefined} */
-    const recording = !body.length ? undefined : head.whole ? await inflate(body) : JSON.parse(new TextDecoder().decode(body));
+    const recording = !body.length ? undefined : head.content === "whole" ? await inflate(body) : JSON.parse(new TextDecoder().decode(body));
     const moved = head.move !== memory.move;
     if (head.serial >= memory.serial || moved) this.askedAt = 0;
     const behind = Boolean(this.wanted || this.askedAt);
     if (!behind) this.settings = {};
     this.flush();
-    if (!behind && !head.whole) this.timers.settle = window.setTimeout(() => this.want("whole"), SETTLE);
-    this.player.root.ariaBusy = String(behind || !head.whole);
+    const unfinished = head.content === "preview" || head.content === "pending";
+    this.pause = head.content === "pending" ? Math.min(1.5 * this.pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
+    const held = this.player.root.querySelector(":active");
+    if (!behind && unfinished) this.timers.settle = window.setTimeout(() => this.want("whole"), held ? Math.max(SETTLE, this.pause) : this.pause);
+    this.player.working(behind || unfinished, head.working);
 
     if (moved) {
       this.player.pause();
@@ -111,9 +119,11 @@ class Bridge {
     }
     memory.query = head.query;
     if (recording) this.player.load({ ...recording, notes: [...head.notes, ...recording.notes] }, memory.place, behind);
-    else this.player.refuse(head.notes, moved);
-    if (recording && moved && head.play) this.player.play(true);
-    if (!behind) this.writeAddress();
+    else if (!unfinished) this.player.refuse(head.notes, moved);
+    if (moved) this.isToPlay = head.play;
+    if (this.isToPlay && head.content === "whole") this.player.play(true);
+    this.isToPlay &&= unfinished;
+    if (!behind) this.timers.address ||= window.setTimeout(() => this.writeAddress(), unfinished ? 120 : 0);
     return undefined;
   }
 

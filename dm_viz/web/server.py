@@ -26,6 +26,7 @@ from dm_viz.player import files
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import LANGUAGES, Lang
 from dm_viz.views.svg import svg
+from dm_viz.web.answers import workers
 
 
 @cache
@@ -100,8 +101,10 @@ def _file(request: Request) -> Response:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Streamlit would look these up on the internet to judge a request from another origin.
     net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
+    workers().warm()
     threading.Thread(target=_welcome, daemon=True).start()
     yield
+    workers().stop()
 
 
 def _welcome() -> None:

@@ -13,6 +13,7 @@ from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.links import Place, from_query, packed
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.text.words import Lang, Phrase, Words
+from dm_viz.web.answers import Desk
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,7 @@ class Session:
     """Tells the browser when it is talking to a new session, which knows nothing."""
     page: str | None = None
     visits: dict[str, Visit] = field(default_factory=dict)
+    desk: Desk = field(default_factory=Desk)
     own: Own | None = None
     prefers_own: bool = False
     """The learner's data follows them to other lessons, until they choose an example."""

@@ -5,21 +5,25 @@ what it answers and where the player should be, and then the recording.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal, TypeAlias
 from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from dm_viz.lesson.job import Note
+from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.links import LONGEST_DATA, to_query
 from dm_viz.recording.encode import encode
+from dm_viz.recording.preview import preview
 from dm_viz.recording.record import notes
-from dm_viz.text.words import Problem
+from dm_viz.text.words import Phrase, Problem
 from dm_viz.web import sidebar
-from dm_viz.web.answers import Answer, answer
 from dm_viz.web.component import mount
 from dm_viz.web.session import Session, current
 
+Content: TypeAlias = Literal["whole", "preview", "pending", "nothing"]
+"""The gzipped recording; one frame of it; nothing yet, so ask again; or nothing, for the reason in the notes."""
+WAITS = {"page": 0.4, "whole": 0.1}
+"""Seconds to wait for a recording before replying without it. Streamlit hears no newer change meanwhile."""
 ACTIONS: dict[str, Callable[[Session, Mapping[str, Any]], None]] = {}
 """What the player's parts can ask for, besides a change of settings. An action may raise a Problem."""
 
@@ -32,31 +36,46 @@ def show(session: Session) -> None:
 def _player() -> None:
     session = current()
     visit, job = session.visit, session.job()
-    is_preview = st.session_state.pop("preview", False)
-    if not is_preview and sidebar.signature(job) != st.session_state["sidebar"]:
+    asked = st.session_state.pop("asked", "page")
+    if asked != "preview" and sidebar.signature(job) != st.session_state["sidebar"]:
         st.rerun()
     told = list(visit.notes)
     try:
-        reply = answer(job, visit.place if is_preview else None)
+        content, body = _reply(session, job, asked)
     except Problem as problem:
-        reply = Answer(b"", True)
+        content, body = "nothing", b""
         told += [*job.notes, Note(problem.message, problem.fixes, tone="problem")]
+    task = session.desk.task
     own = session.own if session.own and session.own.data is job.spec.data else None
     head = {
         "session": session.token,
         "lesson": job.page.name,
         "serial": st.session_state.get("serial", 0),
-        "whole": reply.is_whole,
+        "content": content,
+        "working": job.words("web.working", round=Phrase("round", n=task.round)) if task and task.round else "",
         "move": visit.move,
         "place": visit.place,
         "play": visit.play,
         "notes": notes(told, job.words),
         "query": to_query(job, own.text if own else None) if job.has_data else "",
     }
-    if own and len(own.text) > LONGEST_DATA and st.session_state.get("entrusted") is not own and reply.is_whole:
+    if own and len(own.text) > LONGEST_DATA and st.session_state.get("entrusted") is not own and asked != "preview":
         st.session_state["entrusted"] = own
         head["keep"] = own.text
-    mount("bridge.js", "player", encode(head) + b"\n" + reply.body, _heard)
+    mount("bridge.js", "player", encode(head) + b"\n" + body, _heard)
+
+
+def _reply(session: Session, job: Job, asked: str) -> tuple[Content, bytes]:
+    if job.stopped:
+        raise job.stopped
+    whole = session.desk.turn_to(job)
+    is_first = session.desk.task is None
+    if not whole and asked != "preview":
+        whole = session.desk.order(job, WAITS[asked] if is_first else 0)
+    if whole:
+        return "whole", whole
+    frame = preview(job, session.visit.place) if is_first and asked != "whole" else None
+    return ("preview", encode(frame)) if frame else ("pending", b"")
 
 
 def _heard(request: Mapping[str, Any]) -> None:
@@ -76,4 +95,4 @@ def _heard(request: Mapping[str, Any]) -> None:
             ACTIONS[action["name"]](session, action)
         except Problem as problem:
             visit.notes = [Note(problem.message, problem.fixes, tone="problem")]
-    st.session_state["preview"] = not request["whole"]
+    st.session_state["asked"] = "whole" if request["whole"] else "preview"
