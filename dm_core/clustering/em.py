@@ -42,10 +42,15 @@ class Started(Fit):
 
 
 class Weighed(Fit):
-    """One point's shares are its `joint` (k,) = weight × density, divided by their total."""
+    """One point's shares are its `joint` (k,) = weight × density, divided by their total.
+
+    The densities come from the squared Mahalanobis distances `squares` (k,) and the covariances' `determinants` (k,).
+    """
 
     grain = Grain.DETAIL
     point: int
+    squares: Floats
+    determinants: Floats
     densities: Floats
     joint: Floats
     total: float
@@ -65,6 +70,7 @@ class Refitted(Fit):
     mass: float
     total: Floats
     scatter: Floats
+    previous: Mixture
 
 
 class Maximised(Fit):
@@ -106,10 +112,11 @@ def em(
     tolerance: float = 1e-5,
     max_rounds: int = 100,
     worked: int = 0,
+    detailed: int = 3,
 ) -> Run[Fit]:
     """It stops when the likelihood changes by less than `tolerance` a point. `ridge` is added to every variance.
 
-    Round 1 weighs its first `worked` points one by one.
+    Round 1 weighs its first `worked` points one by one. The first `detailed` rounds refit the components one by one.
     """
     n, d = points.shape
     mixture = Mixture(mixture.weights, mixture.means, shape(mixture.covariances, mixture.weights))
@@ -119,7 +126,9 @@ def em(
         shares, before = np.exp(joint - totals[:, None]), float(totals.sum())
         for i in range(min(worked, n) if t == 1 else 0):
             so_far = shares * (np.arange(n) <= i)[:, None]
-            yield Weighed(mixture, so_far, i, np.exp(densities[i]), np.exp(joint[i]), np.exp(totals[i]), round=t)
+            squares, determinants = mahalanobis(points[[i]], mixture)[0], np.linalg.det(mixture.covariances)
+            chances = np.exp(densities[i]), np.exp(joint[i]), np.exp(totals[i])
+            yield Weighed(mixture, so_far, i, squares, determinants, *chances, round=t)
         yield Expected(mixture, shares, int(shares.max(axis=1).argmin()), round=t)
 
         masses, sums = shares.sum(axis=0), shares.T @ points
@@ -134,9 +143,11 @@ def em(
             j = int(widths.argmin())
             yield (end := Collapsed(mixture, shares, j, float(masses[j]), before))
             return end
+        previous = mixture
         for j in range(len(means)):
             mixture = with_component(mixture, j, masses[j] / n, means[j], covariances[j])
-            yield Refitted(mixture, shares, j, float(masses[j]), sums[j], scatters[j], round=t)
+            if t <= detailed:
+                yield Refitted(mixture, shares, j, float(masses[j]), sums[j], scatters[j], previous, round=t)
 
         densities, joint, totals = log_terms(points, mixture)
         likelihood = float(totals.sum())
@@ -150,12 +161,17 @@ def em(
 
 def log_terms(points: Floats, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
     """The logs of the densities (n, k), of weight × density (n, k), and of each point's total (n,)."""
-    roots = np.linalg.cholesky(mixture.covariances)
-    whitened = np.linalg.inv(roots) @ (points.T - mixture.means[:, :, None])
-    volumes = np.log(np.einsum("kii->ki", roots)).sum(axis=1) + points.shape[1] / 2 * np.log(2 * np.pi)
-    densities = -(whitened**2).sum(axis=1).T / 2 - volumes
+    volumes = np.linalg.slogdet(2 * np.pi * mixture.covariances).logabsdet
+    densities = -(mahalanobis(points, mixture) + volumes) / 2
     joint = densities + np.log(mixture.weights)
     return densities, joint, np.logaddexp.reduce(joint, axis=1)
+
+
+def mahalanobis(points: Floats, mixture: Mixture) -> Floats:
+    """Squared distances (n, k) from the means, each measured in its own component's spread."""
+    whitened = np.linalg.inv(np.linalg.cholesky(mixture.covariances)) @ (points.T - mixture.means[:, :, None])
+    squares: Floats = np.einsum("kdn,kdn->nk", whitened, whitened)
+    return squares
 
 
 def with_component(mixture: Mixture, j: int, weight: float, mean: Floats, covariance: Floats) -> Mixture:

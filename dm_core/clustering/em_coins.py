@@ -85,10 +85,11 @@ def em_coins(
     tolerance: float = 1e-4,
     max_rounds: int = 100,
     worked: int = 0,
+    detailed: int = 3,
 ) -> Run[Guess]:
     """Start strictly between 0 and 1. It stops when no estimate moves by `tolerance`.
 
-    Round 1 weighs its first `worked` rows one by one.
+    Round 1 weighs its first `worked` rows one by one. The first `detailed` rounds report each estimate.
     """
     n = len(counts)
     joint = log_joint(counts, coins)
@@ -108,11 +109,13 @@ def em_coins(
             previous = chances[j]
             chances[j] = heads / (heads + tails) if heads + tails else previous
             coins = Coins(old.mix, *chances)
-            yield Estimated(coins, shares, credits, j, heads, tails, previous, round=t)
+            if t <= detailed:
+                yield Estimated(coins, shares, credits, j, heads, tails, previous, round=t)
         if update_mix:
             mass = float(shares[:, 0].sum())
             coins = Coins(mass / n, *chances)
-            yield Mixed(coins, shares, credits, mass, old.mix, round=t)
+            if t <= detailed:
+                yield Mixed(coins, shares, credits, mass, old.mix, round=t)
 
         joint, before = log_joint(counts, coins), likelihood
         likelihood = float(np.logaddexp(*joint.T).sum())

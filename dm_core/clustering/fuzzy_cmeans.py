@@ -19,44 +19,43 @@ class Partition(Facts):
     memberships: Floats
 
 
-class Started(Step):
-    grain = Grain.KEY
+class Stage(Step):
     state: Partition
 
 
-class Measured(Step):
+class Started(Stage):
+    grain = Grain.KEY
+
+
+class Measured(Stage):
     """One point's memberships follow from its row of the squared distances (n, k)."""
 
     grain = Grain.DETAIL
-    state: Partition
     point: int
     squares: Floats
 
 
-class Shared(Step):
+class Shared(Stage):
     """Every point's memberships follow from the squared distances (n, k). `point` had the largest `change`."""
 
-    state: Partition
     squares: Floats
     point: int
     change: float
 
 
-class Averaged(Step):
+class Averaged(Stage):
     """One centre became total / mass, the mean with `weights` (n,) = membership^m. With no mass it stays."""
 
     grain = Grain.DETAIL
-    state: Partition
     cluster: int
     weights: Floats
     total: Floats
     mass: float
 
 
-class Moved(Step):
+class Moved(Stage):
     """Every centre is now its weighted mean; errors (k,) are the clusters' parts of the objective."""
 
-    state: Partition
     errors: Floats
     objective: float
     change: float
@@ -80,17 +79,23 @@ def from_memberships(shares: Floats, d: int) -> Partition:
 
 
 def fuzzy_cmeans(
-    points: Floats, state: Partition, m: float = 2, tolerance: float = 1e-4, max_rounds: int = 100, worked: int = 0
+    points: Floats,
+    state: Partition,
+    m: float = 2,
+    tolerance: float = 1e-4,
+    max_rounds: int = 100,
+    worked: int = 0,
+    detailed: int = 3,
 ) -> Run[Partition]:
     """Bezdek's algorithm. It stops when no membership changes by `tolerance`.
 
     The first time that memberships are worked out, the first `worked` points are taken one by one.
+    The first `detailed` rounds move the centres one by one.
     """
     yield Started(state)
-    change = 1.0
+    change, squares = 1.0, squared_distances(points, state.centres)
     for t in range(1, max_rounds + 1):
         if len(state.centres):
-            squares = squared_distances(points, state.centres)
             shares = memberships(squares, m)
             for i in range(min(worked, len(points))):
                 so_far = np.vstack([shares[: i + 1], state.memberships[i + 1 :]])
@@ -103,8 +108,10 @@ def fuzzy_cmeans(
             total, mass = column @ points, float(column.sum())
             if mass:
                 state = replace(state, centres=np.vstack([state.centres[:j], total / mass, state.centres[j + 1 :]]))
-            yield Averaged(state, j, column, total, mass, round=t)
-        errors = (weights * squared_distances(points, state.centres)).sum(axis=0)
+            if t <= detailed:
+                yield Averaged(state, j, column, total, mass, round=t)
+        squares = squared_distances(points, state.centres)
+        errors = (weights * squares).sum(axis=0)
         yield Moved(state, errors, float(errors.sum()), change, round=t)
         if change < tolerance:
             break

@@ -3,7 +3,7 @@
 points (n, d) are the data. The grid has (rows, columns) = u units, numbered row by row, with weights (u, d).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +13,8 @@ from dm_core.steps import Floats, Grain, Ints, Run, Step
 
 BUDGET = 100_000
 """No epoch begins that would take the number of points shown past this."""
+DETAILED = 3
+"""The decay is a step of its own after this many epochs, and silent after the rest."""
 FARTHEST = 100
 """The map has diverged when a weight is this many times farther out than anything was at the start."""
 
@@ -31,10 +33,14 @@ class Net(Step):
 
 
 class Started(Net):
-    """`error` is the mean distance from a point to its nearest unit, the quantisation error."""
+    """`error` is the mean distance from a point to its nearest unit, the quantisation error.
+
+    `heights` (u,) are the U-matrix: each unit's mean distance to the units beside, above and below it.
+    """
 
     grain = Grain.KEY
     error: float
+    heights: Floats
 
 
 class Competed(Net):
@@ -50,6 +56,7 @@ class Pulled(Net):
     """Each unit moved from `previous` by rate × pull × (point - previous). `apart` (u,) are squared grid distances."""
 
     grain = Grain.MOVE
+    turn: int
     point: int
     winner: int
     apart: Floats
@@ -63,7 +70,6 @@ class Swept(Net):
     """An epoch with this rate and radius is over.
 
     `twisted` counts the points whose two nearest units do not touch on the grid, even at a corner.
-    `heights` (u,) are the U-matrix: each unit's mean distance to the units beside, above and below it.
     """
 
     rate: float
@@ -107,29 +113,32 @@ def som(
     epochs: int = 1,
     rng: np.random.Generator | None = None,
     worked: int = 0,
+    watched: Container[int] = range(BUDGET),
 ) -> Run[Finished]:
     """Kohonen's online rule. Points come in row order, or shuffled by `rng`. A tie goes to the earlier unit.
 
-    The contest is a step of its own for the first `worked` points shown.
+    Turns count the points shown, from 0. The first `worked` turns report their contest, and `watched` ones their pull.
     """
     n, weights = len(points), weights.astype(float)
     apart = squared_distances(places(grid), places(grid))
     limit = FARTHEST * max(np.abs(points).max(), np.abs(weights).max())
-    yield Started(weights, survey(points, weights, apart)[1])
+    _, error, _, heights = survey(points, weights, apart)
+    yield Started(weights, error, heights)
     ending = Finished
     for t in range(1, epochs + 1):
         # Below this radius only the winner moves, and squaring a smaller one could give 0.
         pulls = neighbourhood(apart / max(radius, 1e-3) ** 2)
         strides, repels = rate * pulls[:, :, None], pulls.min() < 0
-        for shown, i in enumerate(range(n) if rng is None else rng.permutation(n).tolist(), (t - 1) * n):
+        for turn, i in enumerate(range(n) if rng is None else rng.permutation(n).tolist(), (t - 1) * n):
             gaps = points[i] - weights
             squares = np.einsum("ud,ud->u", gaps, gaps)
             nearest = tied_least(squares)
-            if shown < worked:
+            if turn < worked:
                 yield Competed(weights, i, squares, nearest, round=t)
             winner = int(nearest[0])
             previous, weights = weights, weights + strides[winner] * gaps
-            yield Pulled(weights, i, winner, apart[winner], pulls[winner], rate, radius, previous, round=t)
+            if turn in watched:
+                yield Pulled(weights, turn, i, winner, apart[winner], pulls[winner], rate, radius, previous, round=t)
             if repels and np.abs(weights).max() > limit:
                 ending = Diverged
                 break
@@ -142,8 +151,8 @@ def som(
         if (t + 1) * n > BUDGET:
             ending = GaveUp
             break
-        if decay != 1:
-            rate, radius = rate * decay, radius * decay
+        rate, radius = rate * decay, radius * decay
+        if decay != 1 and t <= DETAILED:
             yield Decayed(weights, rate, radius, decay, round=t)
     last = ending(*facts, t)
     yield last

@@ -1,0 +1,169 @@
+"""Fuzzy c-means: its settings, and its steps in words, formulas, tables and questions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, Stage, Started, memberships
+from dm_core.steps import Floats, Step
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.settings import Number, Whole
+from dm_viz.lesson.view import Explanation
+from dm_viz.text import tex
+from dm_viz.text.numbers import fixed, num, percent, point, subscript
+from dm_viz.views.grid import Entry, Grid
+
+from ._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
+
+START, K = start_settings("random", "kmeans++", "equal")
+M = Number("m", 2, 1.01, 20, place="headline", span=(1.1, 6, 0.1))
+TOLERANCE = Number("tolerance", 0.0001, 0, 0.5, place="folded", stops=(1e-6, 1e-5, 0.0001, 0.001, 0.01, 0.1))
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded")
+MEMBERSHIP = r"u_j = \frac{(1/d_j^2)^{1/(m-1)}}{\sum_l (1/d_l^2)^{1/(m-1)}}"
+
+
+class Working:
+    def __init__(self, job: Job, steps: Sequence[Stage], sharing: Sharing) -> None:
+        self.job, self.say, self.sharing, self.m = job, job.words, sharing, job[M]
+        self.points, self.names, self.start = job.samples.x, job.samples.names, steps[0].state
+        self.centres = [f"c{subscript(j + 1)}" for j in range(job[K])]
+        self.rounds = max(step.round for step in steps)
+        self.small = len(self.points) <= BY_HAND and max(job[K], self.points.shape[1]) <= 4
+
+    def explain(self, step: Step) -> Explanation:
+        say = self.say
+        heading = say(f"heading.{step.kind}", t=step.round, j=getattr(step, "cluster", 0) + 1)
+        match step:
+            case Started() if len(step.state.centres):
+                places: list[list[Entry]] = [[point(at, most=4)] for at in step.state.centres]
+                grid = self.sharing.clusters([say("centre"), say("soft.position")], self.centres, places)
+                return Explanation(heading, say("started.centres", k=len(places), m=self.m), grid=grid)
+            case Started():
+                text = say(f"started.{self.job[START]}", k=len(self.centres))
+                return Explanation(heading, text, [r"\sum_j u_j = 1"], self._matrix(step.state.memberships))
+            case Measured():
+                return Explanation(heading, *self._measured(step))
+            case Shared():
+                fresh = step.round == 1
+                text = say("shared.first" if fresh else "shared", name=self.names[step.point], change=step.change)
+                grid = self._matrix(step.state.memberships, -1 if fresh else step.point, step.squares)
+                return Explanation(heading, text, [MEMBERSHIP], grid)
+            case Averaged():
+                return Explanation(heading, *self._averaged(step))
+        assert isinstance(step, Moved)
+        shares = step.state.memberships
+        torn = int(shares.max(axis=1).argmin())
+        facts = {"name": self.names[torn], "share": percent(shares[torn].max()), "tolerance": self.job[TOLERANCE]}
+        text = say(step.kind, objective=step.objective, t=self.rounds, **facts)
+        parts = tex.total([tex.n(error) for error in step.errors], 4)
+        formulas = [rf"J = \sum_j \sum_x u_j^m d_j^2 = {parts} = {tex.n(step.objective)}"]
+        if step.kind == "converged" and len(shares) == self.sharing.rows:
+            return Explanation(heading, text, formulas, self._matrix(shares, torn))
+        cells: list[list[Entry]] = [
+            [point(at, most=3), fixed(mass, 2), fixed(error)]
+            for at, mass, error in zip(step.state.centres, shares.sum(axis=0), step.errors, strict=True)
+        ]
+        head = [say("centre"), say("soft.position"), "Σu", "J"]
+        return Explanation(heading, text, formulas, self.sharing.clusters(head, self.centres, cells))
+
+    def _measured(self, step: Measured) -> tuple[str, list[str], Grid]:
+        x, squares, shares = self.points[step.point], step.squares[step.point], step.state.memberships[step.point]
+        j = int(shares.argmax())
+        gaps = f"d_{{{j + 1}}}^2 = {tex.squared_gaps(x, step.state.centres[j], 3)} = {tex.n(squares[j])}"
+        formulas = [gaps]
+        if squares[j]:
+            power = tex.n(1 / (self.m - 1))
+            pulls = [f"1/{tex.term(d)}" if self.m == 2 else f"{tex.term(d)}^{{-{power}}}" for d in squares]
+            numbers = f"u_{{{j + 1}}} = {tex.frac(pulls[j], tex.total(pulls, 4))} = {tex.n(shares[j])}"
+            formulas += [MEMBERSHIP, numbers]
+        key = "measured" if squares[j] else "measured.on"
+        text = self.say(key, name=self.names[step.point], centre=self.centres[j], share=percent(shares[j]))
+        cells: list[list[Entry]] = [
+            [point(at, most=3), squares[c], shaded(shares[c], c)] for c, at in enumerate(step.state.centres)
+        ]
+        head = [self.say("centre"), self.say("soft.position"), "d²", "u"]
+        return text, formulas, self.sharing.clusters(head, self.centres, cells, j)
+
+    def _matrix(self, shares: Floats, lit: int = -1, squares: Floats | None = None) -> Grid:
+        """Memberships, after the squared distances when there is room."""
+        rows, columns = self.sharing.rows_around(max(lit, 0)), range(min(COLUMNS, len(self.centres)))
+        measured = np.empty((len(shares), 0)) if squares is None or len(columns) > 3 else squares
+        head = [f"d{subscript(j + 1)}²" for j in range(measured.shape[1])] + [f"u{subscript(j + 1)}" for j in columns]
+        cells = [[*measured[i], *(shaded(shares[i, j], j) for j in columns)] for i in rows]
+        return self.sharing.grid(head, rows, cells, lit)
+
+    def _averaged(self, step: Averaged) -> tuple[str, list[str], Grid | None]:
+        j, name = step.cluster, self.centres[step.cluster]
+        if not step.mass:
+            return self.say("averaged.empty", centre=name), [], None
+        formula = rf"c_{{{j + 1}}} = \frac{{\sum u^m x}}{{\sum u^m}} = {tex.frac(tex.vector(step.total), step.mass)}"
+        rows = self.sharing.heaviest(step.weights)
+        cells: list[list[Entry]] = [
+            [point(x, most=2), shaded(step.state.memberships[i, j], j), weight, point(weight * x, most=2)]
+            for i, x, weight in zip(rows, self.points[rows], step.weights[rows], strict=True)
+        ]
+        grid = self.sharing.grid(["x", "u", "uᵐ", "uᵐ x"], rows, cells)
+        grid = replace(grid, rows=[*grid.rows, [self.say("soft.sum"), "", "", step.mass, point(step.total, most=2)]])
+        text = self.say("averaged", centre=name, m=self.m)
+        return text, [f"{formula} = {tex.vector(step.state.centres[j])}"], grid
+
+    def statement(self) -> Explanation:
+        say, centres = self.say, self.start.centres
+        task = say("statement", k=len(self.centres), m=self.m, t=self.rounds)
+        if not len(centres):
+            text = say.sentences(task, say("statement.memberships"))
+            rows = [[name, *shares] for name, shares in zip(self.names[:BY_HAND], self.start.memberships, strict=False)]
+            return Explanation(say("title"), text, grid=Grid([say("cluster.point"), *self.centres], rows))
+        given = "; ".join(f"{name} = {point(at)}" for name, at in zip(self.centres, centres, strict=True))
+        return Explanation(say("title"), say.sentences(task, say("statement.centres", centres=given)))
+
+    def ask(self, step: Step) -> Question | None:
+        say, shares = self.say, [f"u{subscript(j + 1)}" for j in range(len(self.centres))]
+        match step:
+            case Measured() if len(shares) <= COLUMNS and step.squares[step.point].all():
+                i = step.point
+                prompt = say("ask.measured", name=self.names[i], m=self.m)
+                rows = list(zip(self.centres, map(num, step.squares[i]), self._shares(step, i), strict=True))
+                return Question(prompt, rows, say("hint.shares"), head=[say("centre"), "d²", "u"], use="quiz")
+            case Shared() if self.small and step.round <= 3:
+                # Later centres come from rounded memberships, and squaring magnifies their error.
+                slack = 0 if step.round == 1 else 0.15
+                table: list[list[str | Blank]] = [
+                    [
+                        name,
+                        *(Blank(d, tolerance=0.011 + slack * d**0.5) for d in step.squares[i]),
+                        *self._shares(step, i),
+                    ]
+                    for i, name in enumerate(self.names)
+                ]
+                head = [say("cluster.point"), *(f"d{subscript(j + 1)}²" for j in range(len(shares))), *shares]
+                return Question(say("ask.shared", t=step.round), table, say("hint.shares"), head=head, use="sheet")
+            case Averaged() if self.small and step.mass and step.round <= 3:
+                return self._ask_centre(step)
+            case Moved() if self.small and step.kind == "gave_up" and self.rounds <= 3:
+                blank = Blank(step.objective, tolerance=0.01 + 0.02 * step.objective)
+                return Question(say("ask.objective"), [["J", blank]], say("hint.objective"), use="sheet")
+        return None
+
+    def _shares(self, step: Measured | Shared, row: int) -> list[Blank]:
+        squares = step.squares[row]
+        plain = memberships(np.sqrt(squares)[None], self.m)[0]
+        return [
+            Blank(share, slips={"unsquared": plain[j], "inverted": squares[j] / (squares.sum() or 1)}, tolerance=0.015)
+            for j, share in enumerate(step.state.memberships[row])
+        ]
+
+    def _ask_centre(self, step: Averaged) -> Question:
+        name, shares = self.centres[step.cluster], step.state.memberships[:, step.cluster]
+        slips = {"no-power": shares @ self.points / shares.sum(), "over-n": step.total / len(shares)}
+        blanks = [
+            Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}, tolerance=0.001 + 0.007 * width)
+            for i, (value, width) in enumerate(
+                zip(step.state.centres[step.cluster], np.ptp(self.points, axis=0), strict=True)
+            )
+        ]
+        head = ["", *(feature.title for feature in self.job.samples.features)]
+        prompt = self.say("ask.averaged", t=step.round, centre=name, m=self.m)
+        return Question(prompt, [[name, *blanks]], self.say("hint.centre"), head=head)
