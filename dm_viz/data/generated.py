@@ -57,6 +57,12 @@ def two_blobs(rng: Generator, n: int, noise: float) -> Sample:
     return _gaussians(rng, n, noise, ((3, 3.2), 0.9, 1), ((7, 6.8), 0.9, 1))
 
 
+def mislabelled(rng: Generator, n: int, noise: float) -> Sample:
+    """Two blobs, in which one row in twelve has the other's class."""
+    points, classes = two_blobs(rng, n, noise)
+    return points, classes ^ (np.arange(n) % 12 == 11)
+
+
 def five_blobs(rng: Generator, n: int, noise: float) -> Sample:
     centres = ((1.7, 2), (7.8, 1.7), (4.9, 4.9), (2, 8), (8.3, 7.9))
     return _gaussians(rng, n, noise, *((centre, 0.55, 1) for centre in centres))
@@ -140,7 +146,7 @@ SHAPES: dict[str, Callable[[Generator, int, float], Sample]] = {
     shape.__name__.replace("_", "-"): shape
     for shape in (
         *(blobs, two_blobs, five_blobs, moons, circles, spiral, xor, diagonal),
-        *(uneven, stretched, outliers, bridge, square, useless, mixture_1d),
+        *(uneven, stretched, outliers, bridge, square, useless, mislabelled, mixture_1d),
     )
 }
 KINDS: dict[str, Kind] = {**dict.fromkeys(SHAPES, "table"), "coins": "table", "baskets": "baskets", "web": "graph"}
