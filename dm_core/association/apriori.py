@@ -28,7 +28,7 @@ class Level(Facts):
 
 
 class Searching(Step):
-    levels: tuple[Level, ...]
+    levels: tuple[Level, ...] = field(repr=False)
     """From size 1 to the size in hand."""
 
 
@@ -47,7 +47,7 @@ class Paired(Searching):
 
 
 class Joined(Searching):
-    """All the candidates of this level."""
+    candidates: Sequence[Itemset]
 
 
 class Checked(Searching):
@@ -61,6 +61,8 @@ class Checked(Searching):
 class Pruned(Searching):
     """The candidates with an infrequent subset are out."""
 
+    pruned: Sequence[Itemset]
+
 
 class Tallied(Searching):
     """The baskets that hold one candidate."""
@@ -73,9 +75,13 @@ class Tallied(Searching):
 class Counted(Searching):
     """Every candidate that is left has its count."""
 
+    counts: Sequence[tuple[Itemset, int]]
+
 
 class Kept(Searching):
     """The candidates that reach the minimum count are frequent."""
+
+    frequent: Sequence[Itemset]
 
 
 def apriori(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tuple[Counts, bool]]:
@@ -92,9 +98,9 @@ def apriori(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tupl
             yield Tallied((*done, replace(level, counts=first(i, counts))), c, index.holders(c), round=k)
         frequent = {c: count for c, count in counts.items() if count >= min_count}
         if counts:
-            yield Counted((*done, replace(level, counts=counts)), round=k)
+            yield Counted((*done, replace(level, counts=counts)), list(counts.items()), round=k)
             done = (*done, replace(level, counts=counts, frequent=frequent))
-            yield Kept(done, round=k)
+            yield Kept(done, list(frequent), round=k)
         if not frequent:
             break
         found |= frequent
@@ -112,16 +118,21 @@ def next_level(done: tuple[Level, ...], families: list[list[Itemset]], frequent:
     candidates = [a + b[-1:] for family in families for a, b in combinations(family, 2)]
     # Any two items join, and a pair has no other subsets: level 2 has nothing to explain or to prune.
     for i, c in worked(candidates) if k > 2 else ():
-        yield Paired((*done, Level(candidates[:i])), c, (c[:-1], c[:-2] + c[-1:]), round=k)
-    yield Joined((*done, Level(candidates)), round=k)
+        yield Paired((*done, Level(candidates[:i])), c, parents(c), round=k)
+    yield Joined((*done, Level(candidates)), candidates, round=k)
     if k == 2 or not candidates:
         return Level(candidates)
     faults = {c: rare for c in candidates if (rare := [s for s in subsets(c) if s not in frequent])}
     for i, c in worked(candidates):
         so_far = {c: faults[c] for c in candidates[:i] if c in faults}
         yield Checked((*done, Level(candidates, so_far)), c, tuple(subsets(c)), round=k)
-    yield Pruned((*done, Level(candidates, faults)), round=k)
+    yield Pruned((*done, Level(candidates, faults)), list(faults), round=k)
     return Level(candidates, faults)
+
+
+def parents(candidate: Itemset) -> tuple[Itemset, Itemset]:
+    """The two itemsets that were joined to make it."""
+    return candidate[:-1], candidate[:-2] + candidate[-1:]
 
 
 def worked(candidates: Sequence[Itemset]) -> list[tuple[int, Itemset]]:

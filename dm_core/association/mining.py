@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from dm_core.association.itemsets import Counts, Itemset, least_count
-from dm_core.association.rules import Findings, association_rules, rule_count
-from dm_core.steps import Grain, Run, Step, finish
+from dm_core.association.rules import Findings, Mined, association_rules, rule_count
+from dm_core.steps import Grain, Run, finish
 
 BUDGET = 300_000
 """The most itemsets that a search may look at, and the most rules that may be tested."""
@@ -16,11 +16,10 @@ Search: TypeAlias = Callable[[Sequence[Itemset], int, int], Run[tuple[Counts, bo
 """From baskets, a minimum count and a budget: the frequent itemsets found, and whether they are all there are."""
 
 
-class GaveUp(Step):
+class GaveUp(Mined):
     """There are too many itemsets, or, if the search was `complete`, too many rules."""
 
     grain = Grain.KEY
-    findings: Findings
     complete: bool
     budget: int
     suggestion: float | None

@@ -1,19 +1,19 @@
 """Association rules: split each frequent itemset into X ⇒ Y in every way, and keep the confident rules."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
 
 from dm_core.association.itemsets import Counts, Itemset, exact, maximal
 from dm_core.steps import Facts, Grain, Run, Step
 
-WORKED_RULES = 30
-"""Rules are tested one by one until this many have been."""
-WORKED_ITEMSETS = 24
-"""This many itemsets get a step each, and the others share one."""
+READABLE_RULES, READABLE_ITEMSETS = 24, 16
+"""Up to this many get a step each. Of more, only the first FEW do."""
+FEW = 6
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rule:
     """X ⇒ Y, with the numbers of baskets that hold both, X, Y, and anything at all."""
 
     antecedent: Itemset
@@ -56,18 +56,20 @@ class Findings(Facts):
         return [rule for rule in self.rules if rule.strong]
 
 
-class Collected(Step):
+class Mined(Step):
+    findings: Findings = field(repr=False)
+
+
+class Collected(Mined):
     """The search for itemsets is over."""
 
     grain = Grain.KEY
-    findings: Findings
     maximal: tuple[Itemset, ...]
 
 
-class Split(Step):
+class Split(Mined):
     """One itemset and the rules made from it."""
 
-    findings: Findings
     itemset: Itemset
     rules: tuple[Rule, ...]
 
@@ -78,19 +80,18 @@ class Tested(Split):
     grain = Grain.DETAIL
 
 
-class Sifted(Step):
+class Sifted(Mined):
     """The rules of all the remaining itemsets."""
 
-    findings: Findings
     itemsets: int
-    rules: tuple[Rule, ...]
+    tested: int
+    kept: int
 
 
-class Finished(Step):
+class Finished(Mined):
     """The strong rules by falling confidence, then lift, then support."""
 
     grain = Grain.KEY
-    findings: Findings
     ranked: tuple[Rule, ...]
 
 
@@ -115,17 +116,19 @@ def association_rules(frequent: Counts, baskets: int, min_confidence: float) -> 
     findings = Findings(frequent, ())
     yield Collected(findings, maximal(frequent))
     itemsets = [itemset for itemset in frequent if len(itemset) > 1]
-    for itemset in itemsets[:WORKED_ITEMSETS]:
+    worked = len(itemsets) if len(itemsets) <= READABLE_ITEMSETS else FEW
+    singly = READABLE_RULES if rule_count(frequent) <= READABLE_RULES else FEW
+    for itemset in itemsets[:worked]:
         rules = tuple(splits(itemset))
-        if len(findings.rules) < WORKED_RULES:
+        if len(findings.rules) < singly:
             for done in range(1, len(rules) + 1):
                 yield Tested(Findings(frequent, findings.rules + rules[:done]), itemset, rules[:done])
         findings = Findings(frequent, findings.rules + rules)
         yield Split(findings, itemset, rules)
-    if rest := itemsets[WORKED_ITEMSETS:]:
+    if rest := itemsets[worked:]:
         rules = tuple(rule for itemset in rest for rule in splits(itemset))
         findings = Findings(frequent, findings.rules + rules)
-        yield Sifted(findings, len(rest), rules)
+        yield Sifted(findings, len(rest), len(rules), sum(rule.strong for rule in rules))
     ranked = sorted(findings.strong, key=lambda rule: (-rule.confidence, -rule.lift, -rule.both))
     yield Finished(findings, tuple(ranked))
     return findings

@@ -1,0 +1,83 @@
+"""The thresholds, examples and exercise data of any lesson that mines baskets."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain
+
+import numpy as np
+
+from dm_core.association.itemsets import least_count
+from dm_core.association.mining import SUPPORTS, GaveUp, Search, mine
+from dm_core.association.rules import Findings, Mined
+from dm_core.steps import Run
+from dm_viz.data.kinds import Baskets
+from dm_viz.lesson.drawing import lettered, numbered
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example
+from dm_viz.lesson.settings import Limit, Number, Span
+from dm_viz.lesson.spelling import spell
+from dm_viz.text.words import Phrase
+
+
+def top_support(data: Baskets) -> float:
+    """That of the commonest item."""
+    return max(Counter(chain.from_iterable(data.baskets)).values(), default=0) / len(data.baskets)
+
+
+def usual_support(job: Job) -> float:
+    """Low enough for pairs of fairly common items, and at least two baskets."""
+    pairs, n = top_support(job.baskets) ** 2 / 4, len(job.baskets.baskets)
+    low = max((share for share in SUPPORTS if share <= pairs), default=0)
+    return next((share for share in SUPPORTS if share >= low and least_count(share, n) >= 2), 1.0)
+
+
+def support_span(job: Job) -> Span:
+    if len(job.baskets.baskets) <= 200:
+        return 0.01, 1, 0.01
+    return 0.001, max(1, math.ceil(20 * top_support(job.baskets))) / 20, 0.001
+
+
+MIN_COUNT = Limit("min_count", "none", 1, 50_000, span=lambda job: (1, min(len(job.baskets.baskets), 100), 1))
+MIN_SUPPORT = Number(
+    "min_support", usual_support, 0, 1, place="headline", span=support_span, when=lambda job: job[MIN_COUNT] is None
+)
+MIN_CONFIDENCE = Number("min_confidence", 0.5, 0, 1, place="headline")
+SETTINGS = (MIN_COUNT, MIN_SUPPORT, MIN_CONFIDENCE)
+EXAMPLES = (
+    Example("han-allelectronics", min_support=0.22, min_confidence=0.7),
+    Example("mao-apriori", min_support=0.4, min_confidence=0.6),
+    Example("market", min_support=0.2, min_confidence=0.7),
+    Example("baskets", min_support=0.15, min_confidence=0.7),
+)
+
+
+def min_count(job: Job) -> int:
+    return job[MIN_COUNT] or least_count(job[MIN_SUPPORT], len(job.baskets.baskets))
+
+
+def mined(job: Job, search: Search) -> Run[Findings]:
+    """Itemsets, then rules. A run that meets the budget gets a note with the support to try."""
+    for step in mine(search, job.baskets.baskets, min_count(job), job[MIN_CONFIDENCE]):
+        yield step
+    if isinstance(step, GaveUp):
+        share = spell(step.suggestion)
+        fix = Phrase("mining.raise", share=share), {MIN_SUPPORT.name: share, MIN_COUNT.name: "none"}
+        job.note(Phrase("mining.stopped"), *[fix] * bool(share))
+    assert isinstance(step, Mined)
+    return step.findings
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Baskets, Mapping[str, object]]:
+    """A few baskets of two to four items out of five."""
+    count, least = (9, 3) if large else (5, 2)
+    popularity = rng.permutation([0.3, 0.25, 0.2, 0.15, 0.1])
+    sizes = rng.choice([2, 3, 4], count, p=[0.35, 0.5, 0.15])
+    baskets = tuple(tuple(np.sort(rng.choice(5, size, replace=False, p=popularity)).tolist()) for size in sizes)
+    return Baskets(numbered(count), lettered(5), baskets), {MIN_COUNT.name: least, MIN_CONFIDENCE.name: 0.7}
+
+
+def has_rules_to_sort(findings: Findings) -> bool:
+    """One longest itemset, of three items, some of whose rules are strong and some not."""
+    verdicts = [rule.strong for rule in findings.rules if len(rule.itemset) > 2]
+    return len(verdicts) == 6 and len(set(verdicts)) == 2
