@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from dm_viz.cli import exporting, listing, serving, solving
+from dm_viz.cli import exporting, listing, publishing, serving, solving
 from dm_viz.lesson import catalog
 from dm_viz.text.words import Problem, Words
 
-COMMANDS = (listing, solving, exporting)
+COMMANDS = (listing, solving, exporting, publishing)
 
 
 class Parser(argparse.ArgumentParser):

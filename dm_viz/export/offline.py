@@ -35,7 +35,7 @@ def playable(scenes: Sequence[Scene], title: str = "", lead: str = "") -> str:
     first = scenes[0].recording
     title = title or first["title"]
     head = (
-        f'<style>{styles()}</style><script type="importmap">{files.import_map()}</script>'
+        f'<style>{typeface()}{styles()}</style><script type="importmap">{files.import_map()}</script>'
         f'<script type="application/gzip" id="dm-plotly">{_plotly()}</script>'
         '<script type="module">import "dmviz/standalone.js";</script>'
     )
@@ -48,8 +48,9 @@ def playable_run(run: Solved, place: Place = 0) -> str:
     return playable([Scene(recording(run), place)], say("title"), lead)
 
 
-def masthead(title: str, lead: str) -> str:
-    return f'<header class="dm-masthead">{tag("h1", title)}{tag("p", lead)}</header>'
+def masthead(title: str, lead: str, more: str = "") -> str:
+    """`more` is markup."""
+    return f'<header class="dm-masthead">{tag("h1", title)}{tag("p", lead)}{more}</header>'
 
 
 def stage(scenes: Sequence[Scene]) -> str:
@@ -63,15 +64,18 @@ def stage(scenes: Sequence[Scene]) -> str:
     return f'<div id="dm-host"></div><script type="application/gzip" id="dm-show">{show}</script>'
 
 
-@cache
 def styles() -> str:
-    """With the app's typeface, since labels and tables are laid out for its widths."""
+    return files.styles() + stylesheet("offline.css")
+
+
+@cache
+def typeface() -> str:
+    """CSS that holds the app's typeface, since labels and tables are laid out for its widths."""
     streamlit = importlib.util.find_spec("streamlit")
     assert streamlit and streamlit.origin
     font = next(Path(streamlit.origin).parent.glob("static/static/media/SourceSansVF-Upright*.woff2"))
     address = f"data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()}"
-    face = f'@font-face{{font-family:"Source Sans";font-weight:200 900;src:url("{address}")}}'
-    return face + files.styles() + stylesheet("offline.css")
+    return f'@font-face{{font-family:"Source Sans";font-weight:200 900;src:url("{address}")}}'
 
 
 @cache

@@ -9,6 +9,7 @@ from dm_core.steps import Grain, Step
 from dm_viz.data import examples
 from dm_viz.data.kinds import Baskets, Distances, Graph, Table
 from dm_viz.intake.writing import texts
+from dm_viz.lesson.common import NOISE, SEED, SIZE
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.scenes import example_title
 from dm_viz.lesson.view import Explanation
@@ -36,7 +37,7 @@ class Passage:
 
 
 def passages(run: Solved, pictures: int = PICTURES) -> list[Passage]:
-    """Every step that the player shows. A table that the next step only adds to is printed once, when it is full."""
+    """Every step that the player shows. A table that steps repeat or add to is printed once, when it is full."""
     pictured = _important(run.steps, pictures)
     told = [run.view.explain(step) for step in run.steps]
     printed: dict[str, list[list[str]]] = {}
@@ -46,8 +47,10 @@ def passages(run: Solved, pictures: int = PICTURES) -> list[Passage]:
         sheets = [p for p in panels if isinstance(p, Sheet) and p.grid.rows and printed.get(p.id) != _cells(p.grid)]
         printed |= {sheet.id: _cells(sheet.grid) for sheet in sheets}
         grows = step.grain < Grain.ROUND and at + 1 < len(told) and _extends(told[at + 1].grid, told[at].grid)
+        if grid := None if grows else told[at].grid:
+            grid, printed[""] = None if printed.get("") == _cells(grid) else grid, _cells(grid)
         plots = [panel for panel in panels if isinstance(panel, Plot) and at in pictured]
-        found.append(Passage(at + 1, replace(told[at], grid=None) if grows else told[at], sheets, plots))
+        found.append(Passage(at + 1, replace(told[at], grid=grid), sheets, plots))
     return found
 
 
@@ -89,6 +92,7 @@ def settings(job: Job) -> list[tuple[str, str]]:
     for setting in job.settings:
         key, text = f"setting.{setting.name}", job.texts[setting.name]
         is_usual = setting.place == "data" and text == job.defaults[setting.name]
+        is_usual &= not (job.is_generated and setting in (SIZE, NOISE, SEED))
         if text and not is_usual and (not setting.when or setting.when(job)):
             worded = next((known for known in (f"{key}.{text}", f"export.value.{text}") if known in say), "")
             pairs.append((say(key), say.raw(worded) if worded and text != "help" else text))

@@ -1,4 +1,6 @@
 /** The player with all its parts, as every host uses it. */
+import { attachCapture } from "./capture.js";
+import { Drawing } from "./draw.js";
 import { Player } from "./player.js";
 
 export { inflate } from "./patch.js";
@@ -10,5 +12,7 @@ export { inflate } from "./patch.js";
  */
 export function createPlayer(parent, Plotly, options) {
   const player = new Player(parent, Plotly, options);
+  attachCapture(player);
+  if (player.live) new Drawing(player).attach();
   return player;
 }

@@ -125,7 +125,7 @@ export class Stage {
  * @param {number} share
  * @returns {Panel}
  */
-function between(from, to, share) {
+export function between(from, to, share) {
   if (!from?.traces || !to.traces) return to;
   const traces = { ...to.traces };
   for (const [id, trace] of Object.entries(traces)) {

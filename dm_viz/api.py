@@ -1,0 +1,124 @@
+"""Lessons from Python and in notebooks."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dm_core.steps import Step
+from dm_viz import intake
+from dm_viz.data import examples
+from dm_viz.export.formats import format_of, place_of, save
+from dm_viz.export.offline import playable_run
+from dm_viz.lesson import catalog
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.scenes import example_names
+from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.view import Explanation
+from dm_viz.recording.solution import solution_text
+from dm_viz.recording.solve import Solved, solve
+from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem, Words
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A player for a notebook. It has a frame of its own, which shares nothing with the page or with other players."""
+
+    title: str
+    page: str = field(repr=False)
+    height: int
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="{escape(self.title)}" srcdoc="{escape(self.page)}" allow="fullscreen" '
+            f'style="width:100%;height:{self.height:d}px;border:0"></iframe>'
+        )
+
+
+class Run:
+    """A finished run. As the last value of a notebook's cell it shows the player; printed, it is the working."""
+
+    def __init__(self, solved: Solved) -> None:
+        job = solved.job
+        self._solved = solved
+        self.lesson: str = job.page.name
+        self.settings: dict[str, object] = {s.name: s.plain(job.texts[s.name], job) for s in job.settings}
+        self.steps: list[Step] = solved.steps
+        """Those that the player shows. Of a long run, that is fewer than `total`."""
+        self.total: int = solved.total
+        self.result: Mapping[str, Any] = solved.view.result()
+        self.model: Any = solved.view.model
+        """What the algorithm's generator returned."""
+        self.notes: list[str] = [note.message.say(job.words) for note in solved.notes]
+        """Whatever was left out, filled in, sampled or scaled."""
+
+    def explain(self, step: Step) -> Explanation:
+        """The `heading`, `text`, LaTeX `formulas` and `grid` that the player shows for one of `steps`."""
+        return self._solved.view.explain(step)
+
+    def show(self, step: int | str = 1, height: int = 700) -> Shown:
+        """The player, opened at a step's number (from 1) or at "end"."""
+        say = self._solved.job.words
+        with _told(say):
+            return Shown(say("title"), playable_run(self._solved, place_of(self._solved, step) or 0), height)
+
+    def save(self, path: str | PathLike[str], step: int | str | None = None) -> None:
+        """Write the file that `dmviz export` would. The end of its name picks the format."""
+        with _told(self._solved.job.words):
+            save(Path(path), format_of(Path(path)).write(self._solved, place_of(self._solved, step)))
+
+    def _repr_html_(self) -> str:
+        return self.show()._repr_html_()
+
+    def __repr__(self) -> str:
+        scores = "".join(f", {title} {figure}" for title, figure in self._solved.view.scores().items())
+        return f"<Run of {self.lesson}: {len(self.steps)} steps{scores}>"
+
+    def __str__(self) -> str:
+        return solution_text(self._solved)
+
+
+def run(lesson: str, data: object = "", *, lang: Lang = "en", **settings: object) -> Run:
+    """Run a lesson, as in `run("kmeans", frame, k=3)`. Bad input raises a ValueError that says what is wrong.
+
+    `data` is an example's name, a file's path, a DataFrame, an array, lists of rows, baskets or links, or a networkx
+    graph; by default the lesson's first example. `dmviz list LESSON` names the settings and examples.
+    """
+    if lang not in LANGUAGES:
+        raise ValueError(f"lang is one of {', '.join(LANGUAGES)}, not {lang!r}")
+    with _told(Words(lang)):
+        page = catalog.page(lesson)
+    texts = {name: spell(value) for name, value in settings.items()}
+    kinds = page.lesson.takes.kinds
+    with _told(page.words(lang)):
+        if isinstance(data, str) and _is_name(data, page):
+            return Run(solve(Job(RunSpec(lesson, data, texts, lang))))
+        if isinstance(data, str | PathLike):
+            with Path(data).open("rb") as file:
+                reading = intake.read(file.read(intake.MAX_BYTES + 1), Path(data).name, kinds)
+            return Run(solve(Job(RunSpec(lesson, reading.data, texts, lang), told=reading.notes)))
+        return Run(solve(Job(RunSpec(lesson, intake.from_python(data, kinds), texts, lang))))
+
+
+def _is_name(text: str, page: catalog.Page) -> bool:
+    """An unknown word counts as a name too, so that the message lists the examples."""
+    is_word = text.replace("-", "").isalnum() and not Path(text).is_file()
+    return is_word or text in ("", *example_names(page), *examples.names())
+
+
+@contextmanager
+def _told(say: Words) -> Iterator[None]:
+    """Turns a Problem into an error in the user's language, with each fix as the arguments that make it."""
+    try:
+        yield
+    except Problem as problem:
+        fixes = (
+            Phrase("cli.fix", label=label, options=", ".join(f"{name}={text!r}" for name, text in settings.items()))
+            for label, settings in problem.fixes
+            if all(map(str.isidentifier, settings))
+        )
+        raise ValueError(say.sentences(*(phrase.say(say) for phrase in (problem.message, *fixes)))) from None
