@@ -54,9 +54,9 @@ def _extended(column: Column, values: Sequence[float | str]) -> Column:
     return replace(column, values=np.append(column.values, [codes.get(v, math.nan) for v in values]), levels=levels)
 
 
-def spray(centre: Sequence[float], spread: Sequence[float], size: int, rng: np.random.Generator) -> Floats:
-    """(size, 2) points in a Gaussian puff."""
-    return rng.normal(centre, spread, (size, 2))
+def spray(path: Floats, spread: Floats, rng: np.random.Generator) -> Floats:
+    """A point near each place on the path. As the path grows, the earlier points stay where they fell."""
+    return path + spread * rng.standard_normal(path.shape)
 
 
 def move_point(table: Table, name: str, to: Mapping[str, float]) -> Table:

@@ -40,6 +40,21 @@ def blank_sheet(kind: Kind, with_class: bool = False) -> Sheet:
     return [header[kind], *([""] * len(header[kind]) for _ in range(6))]
 
 
+def renamed(sheet: Sheet, names: list[str], kind: Kind) -> Sheet:
+    """With these columns, or objects. A new name takes the place of one that has gone, or else starts empty."""
+    start = int(kind == "distances")
+    old = sheet[0][start:]
+    gone = [at for at, name in enumerate(old) if name not in names]
+    sources = [old.index(name) if name in old else gone.pop(0) if gone else None for name in names]
+    rows = [["" if at is None else row[start + at] for at in sources] for row in sheet[1:]]
+    if not start:
+        return [names, *rows]
+    return [
+        ["id", *names],
+        *([name, *([""] * len(names) if at is None else rows[at])] for name, at in zip(names, sources, strict=True)),
+    ]
+
+
 def from_sheet(sheet: Sheet, kind: Kind, before: Dataset | None = None) -> Reading:
     """What the sheet does not show, such as types and the class, is kept from the data `before` the editing."""
     glossary = before.glossary if before else {}

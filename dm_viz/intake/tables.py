@@ -55,8 +55,6 @@ def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
         if not kind and len(texts) > 1 and titles[at] != grid.options.target and _is_label(header, at, cells, grid):
             kind = "label"
         columns.append(_column(titles[at], cells, kind, grid.levels.get(at, ()), lines, grid))
-    if labels := [column.name for column in columns if column.is_label]:
-        grid.note("labels", columns=labels)
     grid.settle(target=titles.get(grid.target, "") if grid.target is not None else _guess_target(columns, any(header)))
     grid.options = replace(grid.options, types={column.name: type_of(column) for column in columns})
     return Table(_row_names(columns), tuple(columns), grid.options.target or None)
@@ -113,11 +111,11 @@ def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid
         numbers, words = (sum(counts[cell] for cell in group) for group in (values, strays))
         where = {"column": name, "line": lines[cells.index(strays[0])], "value": excerpt(strays[0])}
         if must or (numbers >= 9 * words and len(values) > 5):
-            as_missing = Phrase("intake.fix.missing", value=where["value"]), {"--missing": strays[0]}
+            as_missing = Phrase("intake.fix.missing"), {"--missing": strays[0]}
             raise problem(
                 "not_number",
                 as_missing,
-                (Phrase("intake.fix.category", column=name), {"--type": f"{name}=category"}),
+                (Phrase("intake.fix.category"), {"--type": f"{name}=category"}),
                 **where,
             )
         if numbers > words:

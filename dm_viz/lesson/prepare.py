@@ -14,7 +14,7 @@ from dm_viz.lesson.columns import MOST_FEATURES, Encoding, choose_features, choo
 from dm_viz.lesson.common import MISSING, SAMPLE, SCALE, SEED, TEST
 from dm_viz.lesson.samples import Samples
 from dm_viz.lesson.settings import Pick, Typed
-from dm_viz.lesson.spelling import LARGEST
+from dm_viz.lesson.spelling import LARGEST, numbers
 from dm_viz.text.words import Phrase, Problem
 
 if TYPE_CHECKING:
@@ -67,7 +67,16 @@ def prepare(job: Job) -> Samples:
         axes=tuple(names.index(name) for name in axes),
         offset=offset,
         unit=unit,
+        frame=_frame(job, len(axes)),
     )
+
+
+def _frame(job: Job, width: int) -> Floats | None:
+    """Only drawing sets it, so other runs do not have the setting at all."""
+    if "frame" not in job.spec.settings:
+        return None
+    corners = job.take(Typed("frame", "", lambda text, _: numbers(text), place="data", when=lambda _: False))
+    return corners if corners.shape == (2, width) and (corners[0] < corners[1]).all() else None
 
 
 def _complete(job: Job, columns: Sequence[Column], targets: Sequence[Column]) -> Ints:

@@ -40,6 +40,8 @@ class Samples(Facts):
     """The one or two features that the plane shows."""
     offset: Floats
     unit: Floats
+    frame: Floats | None = None
+    """(2, axes) the plane's low and high corners in the table's units, held still while the user draws on it."""
 
     @property
     def train(self) -> Labelled:

@@ -41,6 +41,12 @@ class Plane:
             np.where(high - low > 1e-12 * np.abs(high), high - low, np.maximum(np.abs(high) * 1e-3, 1)) + 0.5 * nominal
         )
         per_pixel = extent / (np.array(self.area) - (56 if len(self.xy) <= NAMED else 28))
+        if samples.frame is not None:
+            used = len(samples.axes)
+            corners = (samples.frame - samples.offset[list(samples.axes)]) / samples.unit[list(samples.axes)]
+            if (corners[0] <= low[:used]).all() and (high[:used] <= corners[1]).all():
+                low[:used], high[:used] = corners
+                per_pixel[:used] = (corners[1] - corners[0]) / self.area[:used]
         if equal and not nominal.any():
             per_pixel[:] = per_pixel.max() if len(self.features) == 2 else per_pixel[0]
         self.per_pixel: Floats = per_pixel
@@ -112,7 +118,15 @@ class Plane:
         outlines, names = shapes(test.y) + "-open", self.samples.test_names
         xy = self._spread(test.x)
         return Points(
-            "test", xy, colours(test.y), shape=outlines, size=self.size, edge_width=1.3, names=names, hover=hover
+            "test",
+            xy,
+            colours(test.y),
+            shape=outlines,
+            size=self.size,
+            edge_width=1.3,
+            names=names,
+            hover=hover,
+            drag="data",
         )
 
     @cached_property

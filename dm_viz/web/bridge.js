@@ -14,6 +14,7 @@ import { createPlayer, inflate } from "../player/index.js";
  * @property {boolean} play
  * @property {Note[]} notes
  * @property {string} query
+ * @property {object} offer What the drawing tools can do.
  * @property {string} [keep] Data too large for the address, to give back if the server forgets it.
  *
  * @typedef {{data: Uint8Array<ArrayBuffer>, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component
@@ -118,6 +119,7 @@ class Bridge {
       Object.assign(memory, { move: head.move, place: head.place });
     }
     memory.query = head.query;
+    this.player.dispatchEvent(new CustomEvent("offer", { detail: head.offer }));
     if (recording) this.player.load({ ...recording, notes: [...head.notes, ...recording.notes] }, memory.place, behind);
     else if (!unfinished) this.player.refuse(head.notes, moved);
     if (moved) this.isToPlay = head.play;

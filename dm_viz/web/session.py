@@ -51,6 +51,8 @@ class Visit:
         spec = self.spec
         if {"features", "target"} & settings.keys():
             spec = spec.changed(dict.fromkeys(("features", "axes", "query")))
+        if {"features", "target", "axes", "scale"} & settings.keys():
+            spec = spec.changed({"frame": None})
         self.spec = spec.changed(settings)
         self.notes = [note for note in self.notes if note.tone != "problem"]
 

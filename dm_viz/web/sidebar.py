@@ -6,13 +6,14 @@ from html import escape
 import streamlit as st
 
 from dm_viz.data import examples
-from dm_viz.data.kinds import Baskets, Graph, Table
 from dm_viz.lesson.common import NOISE, SEED, SIZE
 from dm_viz.lesson.job import EXERCISES, Job, Note
 from dm_viz.lesson.lesson import Try
 from dm_viz.lesson.scenes import example_names, example_title, try_spec
 from dm_viz.lesson.settings import AnySetting
 from dm_viz.text.words import Phrase
+from dm_viz.web import own as own_data
+from dm_viz.web.preview import size
 from dm_viz.web.session import Session
 from dm_viz.web.widgets import bound, setting_widget
 
@@ -35,6 +36,7 @@ def show(session: Session) -> None:
 
     _heading(say("web.data"))
     _source(session, job)
+    own_data.buttons(session, job)
     of_data = [setting for setting in settings if setting.place == "data"]
     drawn = [setting for setting in of_data if setting in (SIZE, NOISE, SEED)]
     is_drawn = job.is_generated or job.example in EXERCISES
@@ -64,7 +66,11 @@ def visible(job: Job) -> list[AnySetting]:
 
 def signature(job: Job) -> object:
     """Changes when the sidebar must be drawn again."""
-    return job.example, [(setting.name, job.texts[setting.name]) for setting in visible(job)]
+    return (
+        job.example,
+        job.has_data and size(job.data, job.words),
+        [(setting.name, job.texts[setting.name]) for setting in visible(job)],
+    )
 
 
 def _heading(text: str) -> None:
@@ -88,21 +94,7 @@ def _source(session: Session, job: Job) -> None:
     st.selectbox(say("web.example"), titles, format_func=titles.__getitem__, label_visibility="collapsed", **chosen)
     if job.has_data:
         credit = examples.credit(job.source, say.lang) if job.source else ""
-        st.html(f"<p class='dm-palette dm-credit'>{escape(say.sentences(credit, _size(job)))}</p>")
-
-
-def _size(job: Job) -> str:
-    data = job.data
-    match data:
-        case Table():
-            other = len(data.columns)
-        case Baskets():
-            other = len(data.items)
-        case Graph():
-            other = len(data.links)
-        case _:
-            other = len(data.names)
-    return job.words(f"web.size.{data.kind}", count=len(data.names), other=other)
+        st.html(f"<p class='dm-palette dm-credit'>{escape(say.sentences(credit, size(job.data, say)))}</p>")
 
 
 def _try(session: Session, job: Job, scene: Try) -> None:

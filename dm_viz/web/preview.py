@@ -1,0 +1,176 @@
+"""What was read from a file or from pasted text, with a way to correct every guess."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dm_viz.data.kinds import Dataset, Kind, Table
+from dm_viz.intake import Options, Reading
+from dm_viz.intake.grid import Grid, excerpt
+from dm_viz.intake.options import COLUMN_TYPES, DECIMALS, ENCODINGS, LAYOUTS, SEPARATORS
+from dm_viz.intake.reading import interpret, open_grid
+from dm_viz.intake.sheets import to_sheet
+from dm_viz.intake.tables import type_of
+from dm_viz.intake.writing import texts
+from dm_viz.text.words import Problem, Words
+from dm_viz.web.widgets import bound
+
+ROWS = 9
+COLUMNS = 20
+"""On one page of the preview."""
+
+
+@dataclass
+class Draft:
+    """Outlasts the dialog, so that closing it loses nothing."""
+
+    content: bytes | None = None
+    name: str = ""
+    options: Options = field(default_factory=Options)
+    """Only the learner's corrections."""
+
+    def correct(self, name: str, value: Any) -> None:
+        """Those that come before the columns may change their names, so corrections by name are then dropped."""
+        by_name: dict[str, Any] = {"types": {}, "target": None}
+        stale = by_name if name in ("layout", "encoding", "sheet", "separator", "skip", "header") else {}
+        self.options = replace(self.options, **(stale | {name: value}))
+
+
+def say_text(text: str, tone: str = "plain") -> None:
+    """Text that may quote the learner's, and so must not pass through Markdown."""
+    role = " role='alert'" * (tone == "problem")
+    st.html(f"<p class='dm-palette dm-own-{tone}'{role}>{escape(text)}</p>")
+
+
+def tell(problem: Problem, say: Words, fix: Callable[[Mapping[str, str]], None] | None = None) -> None:
+    say_text(problem.message.say(say), "problem")
+    with st.container(horizontal=True):
+        for at, (label, change) in enumerate(problem.fixes if fix else ()):
+            st.button(label.say(say), key=f"own-fix-{at}", on_click=fix, args=(change,))
+
+
+def show(draft: Draft, kinds: Sequence[Kind], say: Words, side: DeltaGenerator, main: DeltaGenerator) -> Reading | None:
+    if draft.content is None:
+        with main:
+            say_text(say("own.waiting"), "blank")
+        return None
+    grid, reading = Grid(draft.options), None
+    with main:
+        try:
+            reading = interpret(open_grid(draft.content, draft.name, grid), kinds)
+        except Problem as problem:
+            tell(problem, say, lambda fix: setattr(draft, "options", draft.options.corrected(fix)))
+            _rows([[str(row.line), *row.cells] for row in grid.head[:ROWS]], header=False)
+        else:
+            _summary(draft, reading, say)
+    with side, st.container(horizontal=True, gap="xsmall", key="own-options"):
+        _corrections(draft, grid, reading, kinds, say)
+    return reading
+
+
+def size(data: Dataset, say: Words) -> str:
+    parts = {"table": "columns", "baskets": "items", "graph": "links", "distances": "names"}
+    return say(f"web.size.{data.kind}", count=len(data.names), other=len(getattr(data, parts[data.kind])))
+
+
+def _summary(draft: Draft, reading: Reading, say: Words) -> None:
+    data = reading.data
+    gaps = sum(int(np.isnan(column.values).sum()) for column in data.columns) if isinstance(data, Table) else 0
+    name = f"{draft.name}: " * bool(draft.name)
+    say_text(name + say.sentences(size(data, say), say("own.gaps", count=gaps) if gaps else ""), "size")
+    if isinstance(data, Table):
+        _columns(draft, data, say)
+    else:
+        header, *rows = to_sheet(data)[: ROWS + 1]
+        _rows([header if data.kind == "distances" else [say(f"own.column.{title}") for title in header], *rows])
+    for note in reading.notes[:12]:
+        say_text(note.say(say))
+
+
+def _rows(rows: Sequence[Sequence[str]], header: bool = True) -> None:
+    def line(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell[:300])}</{tag}>" for cell in cells[:COLUMNS]) + "</tr>"
+
+    lines = "".join(line(cells, "th" if header and not at else "td") for at, cells in enumerate(rows))
+    st.html(f"<div class='dm-palette dm-own-rows' tabindex='0'><table>{lines}</table></div>")
+
+
+def _columns(draft: Draft, table: Table, say: Words) -> None:
+    pages = -(-len(table.columns) // COLUMNS)
+    start = COLUMNS * (st.pagination(pages, key=f"own-page-{pages}") - 1) if pages > 1 else 0
+    with st.container(horizontal=True, wrap=False, gap=None, key="own-columns"):
+        for at, column in list(enumerate(table.columns))[start : start + COLUMNS]:
+
+            def retype(kind: str, name: str = column.name) -> None:
+                draft.correct("types", {**draft.options.types, name: kind})
+
+            missing = int(np.isnan(column.values).sum())
+            facts = [say("own.class")] * (column.name == table.target) + [say("own.lacking", count=missing)] * bool(
+                missing
+            )
+            facts = facts or [say("own.levels", count=len(column.levels)) if column.levels else ""]
+            cells = "".join(
+                f"<li>{escape(excerpt(text) or '?')}</li>"
+                for text in texts(replace(column, values=column.values[:ROWS]))
+            )
+            role = "target" if column.name == table.target else type_of(column)
+            with st.container(width=122, gap=None):
+                name = escape(column.name)
+                st.html(
+                    f"<p class='dm-palette dm-own-name dm-own-{role}' title='{name}'><b>{name}</b>{' · '.join(facts)}</p>"
+                )
+                st.selectbox(
+                    say("own.type", number=at + 1),
+                    COLUMN_TYPES,
+                    format_func=lambda kind: say(f"own.type.{kind}"),
+                    label_visibility="collapsed",
+                    **bound(f"own-type-{at}-{say.lang}", type_of(column), retype),
+                )
+                st.html(f"<ul class='dm-palette dm-own-cells dm-own-{role}'>{cells}</ul>")
+
+
+def _corrections(draft: Draft, grid: Grid, reading: Reading | None, kinds: Sequence[Kind], say: Words) -> None:
+    """Each shows the guess. After a refusal, those not yet guessed are blank."""
+    options = grid.options
+
+    def wired(name: str, value: object, convert: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
+        change = bound(f"own-{name}-{say.lang}", value, lambda new: draft.correct(name, convert(new)))
+        return {"label": say(f"own.{name}"), **change}
+
+    def menu(name: str, titles: Mapping[Any, str]) -> None:
+        st.selectbox(
+            options=titles, format_func=titles.__getitem__, placeholder="", **wired(name, getattr(options, name))
+        )
+
+    def named(name: str, values: Sequence[str]) -> dict[str, str]:
+        return {value: say(f"own.{name}.{value}") for value in values}
+
+    layouts = {layout: say(f"intake.layout.{layout}") for layout, kind in LAYOUTS.items() if kind in kinds}
+    if len(layouts) > 1:
+        menu("layout", layouts)
+    if grid.sheets:
+        menu("sheet", {sheet: sheet for sheet in grid.sheets})
+    elif draft.name:
+        menu(
+            "encoding",
+            {name: {"gb18030": "GBK", "cp1252": "Windows-1252"}.get(name, name.upper()) for name in ENCODINGS},
+        )
+    if options.separator:
+        menu("separator", named("separator", SEPARATORS))
+    menu("header", {True: say("own.header.yes"), False: say("own.header.no")})
+    st.number_input(min_value=0, step=1, **wired("skip", options.skip or 0))
+    if kinds[0] in ("table", "distances"):
+        menu("decimal", named("decimal", DECIMALS))
+    if reading and isinstance(reading.data, Table):
+        menu("target", {"": say("own.target.none")} | {column.name: column.name for column in reading.data.columns})
+    st.text_input(**wired("missing", " ".join(options.missing), lambda marks: tuple(marks.split())))
+    st.checkbox(**wired("exact", options.exact))
+    if "graph" in kinds:
+        st.checkbox(**wired("undirected", options.undirected))
+    if options.sample is not None:
+        st.number_input(min_value=0, step=1, **wired("sample", options.sample))
