@@ -2,6 +2,7 @@
 
 import numpy as np
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
 
 from tests.books import table
 
@@ -35,3 +36,16 @@ def groups(labels):
 
 def only(kind, steps):
     return [step for step in steps if type(step) is kind]
+
+
+def labels_of(run):
+    return run.view.result()["labels"]
+
+
+def classes_of(run):
+    """The groups that generated data was drawn from."""
+    return run.job.table.columns[-1].values.astype(int)
+
+
+def agreement(run):
+    return adjusted_rand_score(classes_of(run), labels_of(run))

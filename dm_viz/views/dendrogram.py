@@ -19,7 +19,8 @@ class Dendrogram:
     A cluster's tone passes to its larger part, so a cut at k shows tones 0 to k − 1, and a deeper cut keeps them.
     """
 
-    def __init__(self, tree: Hierarchy, names: Sequence[str], box: Box, title: str) -> None:
+    def __init__(self, tree: Hierarchy, names: Sequence[str], box: Box, title: str, by_size: bool = True) -> None:
+        """Without `by_size`, the tone passes to a fork's second part."""
         self.names, self.box, self.title = names, box, title
         self.clusters = {c.number: c for c in (tree.root, *(part for fork in tree.forks for part in fork.parts))}
         count = len(self.clusters)
@@ -28,8 +29,8 @@ class Dendrogram:
             first, second = sorted(fork.parts, key=lambda part: int(part.members[0]))
             left, tone = self.left[fork.whole.number], self.tones[fork.whole.number]
             self.left[first.number], self.left[second.number] = left, left + len(first.members)
-            larger, smaller = (first, second) if len(first.members) >= len(second.members) else (second, first)
-            self.tones[larger.number], self.tones[smaller.number] = tone, at + 1
+            other, heir = sorted((second, first), key=lambda part: len(part.members)) if by_size else fork.parts
+            self.tones[heir.number], self.tones[other.number] = tone, at + 1
         self.sizes = np.array([len(self.clusters[number].members) for number in range(count)])
         x = self.left + self.sizes / 2
         forks = np.array([[c.number for c in (fork.whole, *fork.parts)] for fork in tree.forks], dtype=np.intp)

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dm_core.clustering.pairs import distance_matrix
+from dm_core.clustering.pairs import blocks, distance_matrix
 from dm_core.evaluation import Labelled
+from dm_core.numeric import pairwise
 from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.job import Job
@@ -60,8 +61,11 @@ def matrix_grid(
     A matrix that shrinks keeps `room` for as many columns as it began with.
     """
     top = float(np.nanmax(distances))
+    columns = max(room, len(names))
     places = 0 if (np.nan_to_num(distances) % 1 == 0).all() or top >= 1000 else 1 if top >= 100 else 2
-    places += places == 2 and top < 10 and (top < 0.1 or max(room, len(names)) < SHOWN - 1)
+    if places == 2:
+        # As many decimals as there is room for.
+        places += (top < 0.3 or (top < 10 and columns < SHOWN - 1)) - (top >= 10 and columns == SHOWN)
 
     def cell(i: int, j: int, value: float) -> Cell:
         if i == j or value != value:
@@ -115,7 +119,8 @@ class DistancePlane(Plane):
             unit=np.ones(2),
         )
         super().__init__(samples, say, box)
-        self.is_whole = bool(np.abs(distance_matrix(xy) - data.matrix).max() <= 1e-3 * data.matrix.max())
+        error = max(np.abs(pairwise(xy[rows], xy) - data.matrix[rows]).max() for rows in blocks(n))
+        self.is_whole = bool(error <= 1e-3 * data.matrix.max())
         self.axes = replace(self.axes[0], ticks={}), replace(self.axes[1], ticks={})
 
     def plot(self, *marks: Mark | None, **options: Any) -> Plot:

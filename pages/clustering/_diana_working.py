@@ -20,6 +20,9 @@ DIAMETER = r"\mathrm{diam}(G) = \max_{p,\,q \in G} d(p, q)"
 
 
 class DianaWorking(HierarchyView):
+    tones_by_size = False
+    """The old party keeps its colour, however many leave."""
+
     @cached_property
     def distances(self) -> Floats:
         """Only a few points have their single distances shown."""
@@ -84,7 +87,7 @@ class DianaWorking(HierarchyView):
         others = group[group != point]
         if not self.tiny or len(others) < 2:
             return tex.n(value)
-        terms = [tex.n(gap, 3 if len(others) < 6 else 2) for gap in self.distances[point, others]]
+        terms = [tex.n(gap) for gap in self.distances[point, others]]
         if rule == "nearest":
             listed = r",\ ".join(terms)
             return rf"\min({listed}) = {tex.n(value)}"

@@ -11,6 +11,7 @@ from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.drawing import lettered
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example
 from dm_viz.lesson.settings import Whole
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
@@ -28,6 +29,19 @@ WIDE, NARROW, MATRIX = Box(0, 0, 660, 366), Box(0, 0, 316, 340), Box(322, 0, 338
 UNDER = Box(322, 238, 338, 102)
 """Under the matrix, for three lines of a table."""
 ROWS = 7
+SHAPES = (
+    Example("iris", k=3, axes="petal_length,petal_width"),
+    Example("blobs", k=3),
+    Example("five-blobs", k=5),
+    Example("uneven", k=3),
+    Example("stretched", k=3),
+    Example("outliers", k=3),
+    Example("moons"),
+    Example("circles"),
+    Example("spiral"),
+    Example("xor", k=4),
+)
+"""Examples with as many clusters as they have groups."""
 
 
 def clusters_wanted(job: Job) -> int:
@@ -45,6 +59,7 @@ class HierarchyView(View[Hierarchy]):
     """A few objects have their distance matrix beside the plane, unless the lesson has no use for it."""
 
     uses_matrix = True
+    tones_by_size = True
 
     def set_up(self) -> None:
         self.names = names_of(self.job)
@@ -52,7 +67,7 @@ class HierarchyView(View[Hierarchy]):
         box = NARROW if self.tiny else WIDE
         self.plane = plane_of(self.job, box)
         below = Box(0, box.height + 2, 660, 548 - box.height)
-        self.tree = Dendrogram(self.model, self.names, below, self.say("dendrogram"))
+        self.tree = Dendrogram(self.model, self.names, below, self.say("dendrogram"), self.tones_by_size)
         self._hulls: dict[Cluster, Floats] = {}
         self._splits: dict[tuple[Partition, Cluster | None], Plot] = {}
         self._outlines: dict[int, tuple[list[Cluster], Areas]] = {}

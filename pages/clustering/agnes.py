@@ -51,7 +51,7 @@ LESSON = Lesson(
         Example("circles", noise=0.2),
         Example("spiral", noise=0.2),
         Example("uneven", linkage="average", k=3),
-        Example("stretched", linkage="average", k=3),
+        Example("stretched", linkage="ward", k=3),
         Example("outliers", linkage="ward", k=3),
         Example("xor", linkage="ward", k=4),
     ),

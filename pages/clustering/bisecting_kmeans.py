@@ -15,7 +15,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Switch, Whole
 
 from ._bisecting_view import BisectingView
-from ._hierarchy import K, clusters_wanted
+from ._hierarchy import SHAPES, K, clusters_wanted
 
 RIVALS = 10
 CHOOSE = Choice("choose", "best", ("best", "largest"), place="headline")
@@ -42,7 +42,8 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
 def good(steps: Sequence[Step], model: Hierarchy) -> bool:
     """Both halves are worth trying, one is clearly better, and no point is ever midway between two centres."""
     chosen = [np.ptp(step.totals) > 1 for step in steps if isinstance(step, Compared)]
-    return chosen == [True] and not any(step.trial.tied for step in steps if isinstance(step, Tried))
+    trials = [step.trial for step in steps if isinstance(step, Tried)]
+    return chosen == [True] and all(len(trial.cluster.members) > 2 and not trial.tied for trial in trials)
 
 
 LESSON = Lesson(
@@ -54,19 +55,10 @@ LESSON = Lesson(
         Example("mao-8-points"),
         Example("seven-on-a-line", k=3),
         Example("watermelon-4", k=4),
-        Example("iris", k=3, axes="petal_length,petal_width"),
-        Example("blobs", k=3),
-        Example("five-blobs", k=5),
-        Example("uneven", k=3),
-        Example("stretched", k=3),
-        Example("outliers", k=3),
-        Example("moons"),
-        Example("circles"),
-        Example("spiral"),
-        Example("xor", k=4),
+        *SHAPES,
     ),
     tries=(
-        Try("escape", "five-blobs", compare=True, start="random", trials=5),
+        Try("escape", "five-blobs", compare=True),
         Try("choose", "seven-on-a-line", choose="largest"),
         Try("greedy", "han-kmeans"),
     ),

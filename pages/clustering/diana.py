@@ -14,7 +14,7 @@ from dm_viz.lesson.settings import Choice
 from dm_viz.views.matrix import distances_of
 
 from ._diana_view import DianaView
-from ._hierarchy import K, clusters_wanted, whole_distances
+from ._hierarchy import SHAPES, K, clusters_wanted, whole_distances
 
 RULE = Choice("rule", "average", tuple(RULES), place="headline")
 
@@ -46,16 +46,7 @@ LESSON = Lesson(
         Example("five-on-a-line"),
         Example("watermelon-4", k=4),
         Example("mao-pam", k=3),
-        Example("iris", k=3, axes="petal_length,petal_width"),
-        Example("blobs", k=3),
-        Example("five-blobs", k=5),
-        Example("uneven", k=3),
-        Example("stretched", k=3),
-        Example("outliers", k=3),
-        Example("moons"),
-        Example("circles"),
-        Example("spiral"),
-        Example("xor", k=4),
+        *SHAPES,
     ),
     tries=(
         Try("rules", "five-on-a-line", rule="nearest"),
