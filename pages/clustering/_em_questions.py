@@ -51,7 +51,7 @@ def _shares(job: Job, step: Expected) -> Question:
         [
             name,
             *(
-                Blank(share, slips={"unweighted": slip}, tolerance=0.015)
+                Blank(share, slips={"unweighted": slip}, tolerance=0.011 if step.round == 1 else 0.025)
                 for share, slip in zip(shares, slips, strict=True)
             ),
         ]
@@ -70,8 +70,8 @@ def _component(job: Job, step: Refitted) -> Question:
     variance_slips = {"old-mean": variance + (mean - step.previous.means[j, 0]) ** 2, "deviation": variance**0.5}
     blanks = [
         Blank(step.mixture.weights[j]),
-        Blank(mean, slips=mean_slips, tolerance=0.001 + 0.006 * np.ptp(x)),
-        Blank(variance, slips=variance_slips, tolerance=0.02 * variance + 0.002 * np.ptp(x) ** 2),
+        Blank(mean, slips=mean_slips, tolerance=0.001 + 0.005 * step.round * np.ptp(x)),
+        Blank(variance, slips=variance_slips, tolerance=0.02 * variance + 0.002 * step.round * np.ptp(x) ** 2),
     ]
     prompt = job.words("ask.refitted", t=step.round, j=j + 1)
     return Question(prompt, [blanks], job.words("hint.refit"), head=["π", "μ", "σ²"])

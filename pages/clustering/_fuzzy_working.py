@@ -143,7 +143,7 @@ class Working:
             case Averaged() if self.small and step.mass and step.round <= 3:
                 return self._ask_centre(step)
             case Moved() if self.small and step.kind == "gave_up" and self.rounds <= 3:
-                blank = Blank(step.objective, tolerance=0.01 + 0.02 * step.objective)
+                blank = Blank(step.objective, tolerance=0.01 + 0.04 * step.objective)
                 return Question(say("ask.objective"), [["J", blank]], say("hint.objective"), use="sheet")
         return None
 

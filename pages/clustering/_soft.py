@@ -24,6 +24,8 @@ BY_HAND = 10
 ROWS = 6
 COLUMNS = 6
 BARS = 50
+BUDGET = 10**9
+"""Multiplications in one run, about: a few seconds' work."""
 RIBBON = Box(0, 432, 380, 118)
 CHART = Box(384, 432, 276, 118)
 
@@ -45,6 +47,13 @@ def exactly(k: int, given: Floats, job: Job) -> Floats:
     if len(given) != k:
         job.note(Phrase("soft.completed" if len(given) < k else "soft.shortened", given=len(given), k=k))
     return finish(farthest_first(job.samples.x, k, job.rng(), given=given))
+
+
+def affordable(rounds: int, work: int, job: Job) -> int:
+    """The limit on rounds, lowered with a note when each takes so much `work` that they would pass the budget."""
+    if rounds * work > BUDGET:
+        job.note(Phrase("soft.budget", rounds=BUDGET // work))
+    return min(rounds, BUDGET // work)
 
 
 def leaders(shares: Floats) -> Ints:
@@ -88,13 +97,14 @@ class Sharing:
             hover = [f"{values}\n{line}".strip() for values, line in zip(plane.described, figures, strict=True)]
         if not self.has_pies:
             return [plane.points(labels, colour=np.where(labels < 0, "faint", blends(shares)), hover=hover)]
-        ends = shares.cumsum(axis=1)
+        # Corners at fixed angles, and edges in steps of 2%, leave most of a pie the same from round to round.
+        edges = np.rint(50 * np.column_stack([np.zeros(len(shares)), shares.cumsum(axis=1)])) / 50
         marks: list[Mark] = []
-        for j, (end, share) in enumerate(zip(ends.T, shares.T, strict=True)):
-            angles = 2 * np.pi * (end[:, None] - share[:, None] * np.linspace(0, 1, 15))
+        for j in range(shares.shape[1]):
+            angles = 2 * np.pi * np.linspace(0, 1, 21).clip(edges[:, [j]], edges[:, [j + 1]])
             rim = np.stack([np.sin(angles), np.cos(angles)], axis=2) * plane.per_pixel * plane.size / 2
             wedges = plane.xy[:, None] + np.concatenate([np.zeros((len(rim), 1, 2)), rim], axis=1)
-            marks.append(Areas(f"pies{j}", stacked(wedges[share > 0.004]), colour(j)))
+            marks.append(Areas(f"pies{j}", stacked(wedges), colour(j)))
         hubs = np.where(labels < 0, "faint", "paper")
         return [*marks, plane.points(labels, colour=hubs, size=np.where(labels < 0, 13, plane.size / 4), hover=hover)]
 
@@ -102,8 +112,8 @@ class Sharing:
         shown, left, tall = shares[self.order], 14, 74
         pitch = (RIBBON.width - left - 10) / len(shown)
         x, half = left + pitch * (np.arange(len(shown)) + 0.5), min(0.44 * pitch, 26)
-        low = HEAD + 2 + tall * shown.cumsum(axis=1)
-        high = low - tall * shown
+        ends = shown.cumsum(axis=1)
+        low, high = (HEAD + 2 + np.rint(tall * edge) for edge in (ends, ends - shown))
         marks: list[Mark] = [Areas("slots", boxes(x - half, HEAD + 2, x + half, HEAD + 2 + tall), "panel")]
         for j, top in enumerate(high.T):
             marks.append(Areas(f"shares{j}", boxes(x - half, top, x + half, low[:, j]), colour(j), glide=True))

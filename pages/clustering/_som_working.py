@@ -34,6 +34,8 @@ class Working:
         self.units = [f"w{subscript(j + 1)}" for j in range(len(start))]
         self.contests = [step for step in steps if isinstance(step, Competed)]
         self.rules = [PULLS[self.shape]] if self.shape in PULLS else []
+        self.slack = 0.006 + 0.005 * float(np.ptp(np.vstack([self.points, start]), axis=0).max())
+        """How far a weight drifts when each h and each weight is rounded to two decimals."""
         self.small = len(start) <= FEW and len(self.points) <= BY_HAND and start.shape[1] <= 4
 
     def is_worked(self, step: Pulled) -> bool:
@@ -143,7 +145,7 @@ class Working:
     def _ask_winner(self, step: Competed, facts: dict[str, object]) -> Question:
         """A sheet must not print the weights, which are earlier answers. A large map offers its nearest few."""
         say, shown = self.say, np.sort(_least(step.squares, FEW))
-        slack = 0.011 * (1 + 3 * np.sqrt(step.squares) * (step is not self.contests[0]))
+        slack = 0.011 + 2 * self.slack * np.sqrt(step.squares) * (step is not self.contests[0])
         blanks = [Blank(step.squares[j], slips={"root": step.squares[j] ** 0.5}, tolerance=slack[j]) for j in shown]
         options = [self.units[j] for j in shown]
         first, *ties = (self.units[j] for j in step.nearest if j in shown)
@@ -160,9 +162,7 @@ class Working:
             old, new = step.previous[j], step.weights[j]
             slips = {"full-pull": old + step.rate * (x - old), "backwards": 2 * old - new, "left-out": old}
             blanks = [
-                Blank(
-                    value, slips={key: wrong[i] for key, wrong in slips.items()}, tolerance=0.011 + 0.003 * abs(value)
-                )
+                Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}, tolerance=self.slack)
                 for i, value in enumerate(new)
             ]
             rows.append(

@@ -16,7 +16,7 @@ from dm_viz.text.words import Phrase, Problem
 
 from ._em_settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K
 from ._em_view import MixtureView
-from ._soft import BY_HAND, exactly
+from ._soft import BY_HAND, affordable, exactly
 from ._starts import check_clusters
 
 MOST_FEATURES = 30
@@ -39,9 +39,8 @@ def run(job: Job) -> Run[Fit]:
         raise Problem(Phrase("wide", count=d, limit=MOST_FEATURES))
     mixture = first_mixture(points, first_means(job), job[VARIANCE])
     worked, detailed = (n, 10) if n <= BY_HAND else (3, 2)
-    end = yield from em(
-        points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], job[MAX_ROUNDS], worked, detailed
-    )
+    rounds = affordable(job[MAX_ROUNDS], n * d * d * job[K], job)
+    end = yield from em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds, worked, detailed)
     ridge = float(f"{points.var(axis=0).max() / 100:.1g}") or 0.01
     if end.kind == "collapsed" and job[RIDGE] < ridge <= RIDGE.high:
         job.note(Phrase("collapsed.note"), (Phrase("collapsed.fix", ridge=ridge), {RIDGE.name: str(ridge)}))

@@ -14,7 +14,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
 from ._fuzzy_view import FuzzyView
 from ._fuzzy_working import MAX_ROUNDS, START, TOLERANCE, K, M
-from ._soft import BY_HAND, exactly
+from ._soft import BY_HAND, affordable, exactly
 from ._starts import check_clusters
 
 
@@ -32,7 +32,8 @@ def first_partition(job: Job) -> Partition:
 def run(job: Job) -> Run[Partition]:
     points = job.samples.x
     worked, detailed = (len(points), 10) if len(points) <= BY_HAND else (3, 3)
-    return fuzzy_cmeans(points, first_partition(job), job[M], job[TOLERANCE], job[MAX_ROUNDS], worked, detailed)
+    rounds = affordable(job[MAX_ROUNDS], points.size * job[K], job)
+    return fuzzy_cmeans(points, first_partition(job), job[M], job[TOLERANCE], rounds, worked, detailed)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

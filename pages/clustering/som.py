@@ -43,7 +43,7 @@ def run(job: Job) -> Run[Finished]:
     worked = 2 * n if n <= BY_HAND else 4
     watched = {*range(worked), *(np.geomspace(1, turns, GLIMPSES).astype(int) - 1).tolist() * (n > BY_HAND)}
     if turns > len(watched):
-        job.note(Phrase("glimpses", shown=len(watched), turns=turns))
+        job.note(Phrase("glimpses"))
     shape, rng = NEIGHBOURHOODS[job[NEIGHBOURHOOD]], job.rng(1) if job[SHUFFLE] else None
     return som(
         job.samples.x, weights, job[GRID], job[RATE], job[RADIUS], shape, job[DECAY], job[EPOCHS], rng, worked, watched

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
+from pages.clustering._soft import BUDGET, affordable
 from tests.lessons.support import blanks, on_screen, solved, tried
 
 
@@ -24,6 +25,12 @@ def test_a_start_of_the_wrong_length_is_fitted_with_a_note(k, note):
     run = solved("fuzzy-cmeans", "han-fuzzy-c-means", k=k)
     assert len(run.view.result()["centres"]) == k
     assert [told.message.key for told in run.notes] == [note]
+
+
+def test_the_budget_lowers_the_limit_on_rounds_with_a_note():
+    job = solved("fuzzy-cmeans").job
+    assert [affordable(rounds, BUDGET // 20, job) for rounds in (20, 100)] == [20, 20]
+    assert [note.message.values for note in job.notes] == [{"rounds": 20}]
 
 
 def test_m_near_one_is_kmeans():

@@ -39,8 +39,8 @@ def test_winners_alone_leave_a_tangle_and_dead_units():
 
 
 def test_skipped_updates_are_announced():
-    run = solved("som", "blobs")
-    assert run.notes[0].message.values == {"shown": sum(step.kind == "pulled" for step in run.steps), "turns": 1800}
+    assert [note.message.key for note in solved("som", "blobs").notes] == ["glimpses"]
+    assert solved("som", "mao-8-points").notes == []
 
 
 @pytest.mark.parametrize("grid", ["2,3", "2x3", "2×3"])
