@@ -65,8 +65,7 @@ class Tracer:
                 trace |= {"mode": "lines", "line": line, "fill": "toself", "fillcolor": mark.colour}
             case Labels():
                 font = {"color": _each(mark.colour), "size": mark.size, "weight": 700 if mark.bold else 400}
-                # Plotly does not bring back a label that was once empty.
-                text = self._once((*key, "text"), mark.text, lambda texts: _escaped([t or " " for t in texts]))
+                text = self._once((*key, "text"), mark.text, _escaped)
                 trace |= {"mode": "text", "text": text, "textfont": font, "textposition": _POSITIONS[mark.align]}
                 trace["meta"]["halo"] = mark.halo
             case Points():
