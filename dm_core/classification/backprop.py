@@ -92,8 +92,9 @@ class Learned(Step):
 
 
 class Swept(Measured):
-    """An epoch ended; `previous` is the loss an epoch earlier."""
+    """An epoch ended; `previous` is the loss when it was last measured, so many `epochs` earlier."""
 
+    epochs: int
     previous: float
 
 
@@ -132,15 +133,19 @@ def backprop(
     shuffle: np.random.Generator | None = None,
     worked: int = 1,
     shown: int = 12,
+    measured: int | None = None,
 ) -> Run[Network]:
     """Gradient descent on half the squared error, taking rows in order unless `shuffle` reorders them each epoch.
 
     Of the run's updates, the first `shown` are steps of their own, and the first `worked` go unit by unit.
+    The loss is measured after every epoch, or after a number `measured` of them, closest together at the start.
     """
     n, updates = len(train.x), 0
     starts = range(0, n, training.batch)
     epochs = min(training.epochs, max(1, training.max_updates // len(starts)))
-    fit = measure(net, train, test)
+    count = min(epochs, measured or epochs)
+    marks = {at + round((epochs - count) * (at / count) ** 2) for at in range(1, count + 1)}
+    fit, last = measure(net, train, test), 0
     yield Started(net, *fit)
     for epoch in range(1, epochs + 1):
         sound = net
@@ -154,11 +159,13 @@ def backprop(
                 before, after = update.signals.outputs[-1], forward(net, update.signals.outputs[0]).outputs[-1]
                 yield Learned(net, update, loss(before, update.targets), loss(after, update.targets), round=epoch)
         if not bounded(net):
-            yield Diverged(sound, *fit, epoch - 1, updates)
+            yield Diverged(sound, *measure(sound, train, test), epoch - 1, updates)
             return sound
         updates += len(starts)
-        previous, fit = fit[1], measure(net, train, test)
-        yield Swept(net, *fit, previous, round=epoch)
+        if epoch in marks:
+            previous, fit = fit[1], measure(net, train, test)
+            yield Swept(net, *fit, epoch - last, previous, round=epoch)
+            last = epoch
     yield (Trained if epochs == training.epochs else GaveUp)(net, *fit, epochs, updates)
     return net
 

@@ -4,6 +4,7 @@ Maximise W = Σ α_i - ½ Σ Σ α_i α_j y_i y_j K_ij, with 0 ≤ α ≤ C and 
 Rows i and j are positions in the problem, not in the training table.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -91,10 +92,10 @@ class Inseparable(Ended):
 
 
 def svm(
-    train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, worked: int = 0
+    train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, worked: int = 0, order: Sequence[int] = ()
 ) -> Run[tuple[Machine, ...]]:
-    """One machine for each pair of classes in the training rows. They share the budget of updates equally."""
-    pairs = list(combinations(np.unique(train.y).tolist(), 2))
+    """One machine for each pair of classes, of which the later in `order` is +1. They share the budget equally."""
+    pairs = list(combinations(order or np.unique(train.y).tolist(), 2))
     machines: list[Machine] = []
     for negative, positive in pairs:
         rows = np.flatnonzero(np.isin(train.y, (negative, positive)))

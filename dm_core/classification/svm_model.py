@@ -1,5 +1,8 @@
 """Kernels, and how trained support vector machines classify: one machine for each pair of classes, then a vote."""
 
+from dataclasses import field
+from typing import Literal
+
 import numpy as np
 
 from dm_core.numeric import TOLERANCE, squared_distances, tied_greatest
@@ -34,7 +37,7 @@ class Problem(Facts):
 class Machine(Facts):
     """f(x) = Σ α_i y_i K(x_i, x) + b. `sums` (n,) are f - b at the problem's own rows."""
 
-    problem: Problem
+    problem: Problem = field(repr=False)
     alpha: Floats
     sums: Floats
     b: float
@@ -87,6 +90,14 @@ class Machine(Facts):
         if problem.kernel.name == "linear":
             return x @ self.w + self.b
         return problem.kernel(x, problem.x[support]) @ (self.alpha * problem.y)[support] + self.b
+
+
+class Lifted(Step):
+    """The rows keep their place in the plane, and get as their height f: their place along w in the kernel's space."""
+
+    grain = Grain.KEY
+    machine: Machine
+    stage: Literal["flat", "raised", "side"]
 
 
 class Consulted(Step):

@@ -33,13 +33,13 @@ class Mesh:
         contours = contour_generator(self.x, self.y, self._grid(values), fill_type="ChunkCombinedOffset")
         (corners,), (offsets,) = cast(tuple[list[Floats | None], list[Ints | None]], contours.filled(level, np.inf))
         return (
-            NOWHERE if corners is None or offsets is None else joined(map(_turning, np.split(corners, offsets[1:-1])))
+            NOWHERE if corners is None or offsets is None else joined(map(turning, np.split(corners, offsets[1:-1])))
         )
 
     def contour(self, values: Floats, level: float = 0) -> Floats:
         """The lines along which the values equal a level."""
         lines = contour_generator(self.x, self.y, self._grid(values), line_type="Separate").lines(level)
-        return joined(_turning(np.asarray(line, dtype=float)) for line in lines)
+        return joined(turning(np.asarray(line, dtype=float)) for line in lines)
 
     def regions(self, scores: Floats | Ints, classes: int, id: str = "region") -> list[Areas]:
         """Each class's region, from predicted classes (m,), or with smoother edges from scores (m, classes)."""
@@ -61,7 +61,7 @@ class Mesh:
         return np.asarray(values, dtype=float).reshape(len(self.y), len(self.x))
 
 
-def _turning(path: Floats) -> Floats:
+def turning(path: Floats) -> Floats:
     """Without the corners that lie on a straight run."""
     steps = np.diff(path, axis=0)
     one, other = steps[:-1, 0] * steps[1:, 1], steps[:-1, 1] * steps[1:, 0]

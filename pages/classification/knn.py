@@ -1,0 +1,95 @@
+"""The k-nearest neighbours lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.classification.knn import Neighbours, Voted, compare, knn, predict
+from dm_core.evaluation import evaluate
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.drawing import lettered, numeric_table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice, Number, Whole
+from dm_viz.text.words import Phrase, Problem
+
+from ._checks import check_pairs
+from ._knn_view import KnnView
+
+ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+POWERS = {"majority": 0, "inverse": 1, "inverse-square": 2}
+COMPARED = 25
+
+K = Whole(
+    "k",
+    lambda job: min(3, len(job.samples.x)),
+    1,
+    99,
+    place="headline",
+    span=lambda job: (1, min(COMPARED, len(job.samples.x)), 1),
+)
+METRIC = Choice("metric", "euclidean", (*ORDERS, "minkowski"), place="headline")
+P = Number("p", 3, 0.5, 10, span=(0.5, 10, 0.5), when=lambda job: job[METRIC] == "minkowski")
+VOTE = Choice("vote", "majority", tuple(POWERS), place="headline")
+
+
+def run(job: Job) -> Run[Neighbours]:
+    samples, k = job.samples, job[K]
+    n, p = len(samples.x), ORDERS.get(job[METRIC], job[P])
+    if k > n:
+        raise Problem(Phrase("few", k=k, rows=n), [(Phrase("few.fix", k=n), {K.name: str(n)})])
+    check_pairs(job)
+    query = samples.x.mean(axis=0) if samples.query is None else samples.query
+    if np.isfinite(p) and np.ptp(np.vstack([samples.x, samples.test.x, query])) > 10 ** (300 / max(p, 1)):
+        raise Problem(Phrase("problem.overflow"), [(Phrase("fix.scale"), {"scale": "true"})])
+    model = Neighbours(samples.train, len(samples.classes), k, p, POWERS[job[VOTE]])
+    yield from knn(model, query, worked=n if n <= 15 else 3)
+    if n > 1:
+        yield compare(model, samples.test, min(n - 1, max(k, COMPARED)))
+    yield evaluate(lambda x: predict(model, x), samples.train, samples.test, model.classes)
+    return model
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    count = 9 if large else 6
+    *points, query = np.column_stack(divmod(rng.choice(64, count + 1, replace=False), 8)) + 1
+    classes = rng.permutation(np.resize(["yes", "no"], count)).tolist()
+    settings = {"query": query, "k": 5 if large else 3, "vote": "inverse-square" if large else "majority"}
+    return numeric_table(points, lettered(count), classes), settings
+
+
+def good(steps: Sequence[Step], model: Neighbours) -> bool:
+    """No tie in or at the edge of the neighbourhood, and the result is not what a glance would say."""
+    step = next(step for step in steps if isinstance(step, Voted))
+    labels = model.train.y[step.nearest]
+    glance = np.bincount(labels).argmax() if model.power else labels[0]
+    apart = np.diff(step.distances[step.order[: model.k + 1]]).min() > 0.05
+    return bool(apart and abs(step.votes[0] - step.votes[1]) > 0.04 and glance != step.prediction)
+
+
+LESSON = Lesson(
+    rank=1,
+    takes=Takes(target="class", rows=PAIRED_ROWS),
+    settings=(K, METRIC, P, VOTE),
+    examples=(
+        Example("near-neighbours", query="5,4"),
+        Example("height-knn", features="height", query="1.6", k=5),
+        Example("fruit", query="150,0.94", scale=True),
+        Example("iris", axes="petal_length,petal_width", test=0.3, query="6,3,4.8,1.6", k=5),
+        Example("moons", query="5,5.6", k=7, noise=0.8),
+        Example("blobs", query="5,4.6", k=9, noise=0.8),
+        Example("circles", query="7,7", k=5, noise=0.8),
+        Example("spiral", query="6,6.5"),
+        Example("xor", query="5.3,6", k=5),
+    ),
+    tries=(
+        Try("disagree", "near-neighbours", k=5),
+        Try("unscaled", "fruit", scale=False),
+        Try("noise", "blobs", k=1, noise=1, n=300),
+    ),
+    run=run,
+    view=KnnView,
+    exercise=Exercise(draw, good),
+    cover="moons",
+)
