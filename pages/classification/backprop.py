@@ -95,4 +95,5 @@ LESSON = Lesson(
     run=run,
     view=BackpropView,
     exercise=Exercise(draw, good),
+    sketch={"epochs": 1},
 )

@@ -1,0 +1,172 @@
+"""A class on one server, on loopback. The learners run on the same machine, and so take some of its cores."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+import psutil
+
+from benchmarks.cases import SEED, baseline, generated, print_table
+from tests.browser.harness import dmviz
+from tests.browser.learner import learner
+
+HELD = 0.5
+"""A class is held while 95% of its changes are answered within this many seconds, with no error."""
+PERIOD = 10
+HEAVY = "backprop?example=spiral&n=5000&epochs=2000&batch=1&hidden=8,8"
+
+
+@dataclass
+class Tally:
+    start: float
+    """Learners arrive before this, and changes count from then until `end`."""
+    end: float
+    pictures: list[float] = field(default_factory=list)
+    wholes: list[float] = field(default_factory=list)
+    cached: int = 0
+    errors: int = 0
+
+    @property
+    def is_held(self) -> bool:
+        return not self.errors and bool(self.pictures) and np.percentile(self.pictures, 95) <= HELD
+
+    def cells(self) -> list[object]:
+        pictures, wholes = (
+            f"{1000 * np.percentile(times, 95):.0f} ms" if times else "–" for times in (self.pictures, self.wholes)
+        )
+        cached = f"{self.cached / len(self.wholes):.0%}" if self.wholes else "–"
+        return [len(self.pictures), cached, pictures, wholes, self.errors, "yes" if self.is_held else "no"]
+
+
+Pupil = Callable[[Tally, random.Random], Awaitable[None]]
+
+
+async def ours(url: str, lessons: Sequence[str], tally: Tally, rng: random.Random) -> None:
+    """Half are on a default example, and half on 300 rows with a seed of their own. Their steps need no server."""
+    name = rng.choice(lessons)
+    own = generated(name, 300, rng.randrange(10**6)) if rng.random() < 0.5 else None
+    async with learner(url, own.path if own else name) as me:
+        await me.finish()
+        controls = me.recording["controls"]
+        due = tally.start + rng.uniform(0, PERIOD)
+        while due < tally.end:
+            await asyncio.sleep(due - time.monotonic())
+            control, place = rng.choice(controls), rng.choice(["end", rng.randrange(20)])
+            content = await me.ask({control["name"]: _value(control, rng)}, place)
+            shown = time.monotonic()
+            await me.finish(place)
+            tally.pictures.append((time.monotonic() if content == "pending" else shown) - due)
+            tally.wholes.append(time.monotonic() - due)
+            tally.cached += content == "whole"
+            due += PERIOD
+
+
+def _value(control: dict[str, Any], rng: random.Random) -> str:
+    if choices := control.get("options") or control.get("stops"):
+        return str(rng.choice(choices)[0])
+    stops = round((control["max"] - control["min"]) / control["step"])
+    return f"{control['min'] + control['step'] * rng.randint(0, stops):.10g}"
+
+
+async def usual(url: str, tally: Tally, rng: random.Random) -> None:
+    """A step each second, and a new k every tenth."""
+    async with learner(url, f"?n=300&seed={rng.randrange(10**6)}") as me:
+        due, tick, k = tally.start + rng.random(), rng.randrange(PERIOD), 3
+        while due < tally.end and time.monotonic() < tally.end + PERIOD:
+            await asyncio.sleep(due - time.monotonic())
+            is_change = tick % PERIOD == 0
+            k = rng.randint(1, 8) if is_change else k
+            slider = {"id": me.elements["slider"].id, "double_array_value": {"data": [k]}}
+            await me.rerun(slider, {"id": me.elements["button"].id, "trigger_value": not is_change})
+            if is_change:
+                tally.pictures.append(time.monotonic() - due)
+            due, tick = due + 1, tick + 1
+
+
+async def hold_class(pupil: Pupil, size: int, seconds: float) -> Tally:
+    arrival = 5 + size / 5
+    start = time.monotonic() + arrival + 5
+    tally = Tally(start, start + seconds)
+
+    async def attend(number: int) -> None:
+        await asyncio.sleep(arrival * number / size)
+        await pupil(tally, random.Random(f"{SEED} {start} {number}"))
+
+    outcomes = await asyncio.gather(*map(attend, range(size)), return_exceptions=True)
+    tally.errors = sum(outcome is not None for outcome in outcomes)
+    return tally
+
+
+def growing(title: str, pupil: Pupil, sizes: Sequence[int]) -> Iterator[list[object]]:
+    for size in sizes:
+        tally = asyncio.run(hold_class(pupil, size, 60))
+        yield [title, size, *tally.cells()]
+        if not tally.is_held:
+            return
+
+
+async def stampede(url: str, size: int) -> float:
+    async def arrive() -> None:
+        async with learner(url, f"dbscan?example=moons&n=300&seed={SEED}") as me:
+            await me.finish()
+
+    start = time.monotonic()
+    await asyncio.gather(*(arrive() for _ in range(size)))
+    return time.monotonic() - start
+
+
+async def beside_a_heavy_run(url: str, pupil: Pupil) -> Tally:
+    async def heavy() -> None:
+        for seed in range(1000):
+            async with learner(url, f"{HEAVY}&seed={seed}") as me:
+                await me.finish()
+                assert me.head["content"] == "whole"
+
+    hog = asyncio.create_task(heavy())
+    tally = await hold_class(pupil, 60, 40)
+    hog.cancel()
+    with suppress(asyncio.CancelledError):
+        await hog
+    return tally
+
+
+def megabytes(pid: int) -> int:
+    server = psutil.Process(pid)
+    return int(sum(process.memory_full_info().uss for process in (server, *server.children(recursive=True))) / 1e6)
+
+
+def run(lessons: Sequence[str]) -> None:
+    head = ["Learners", "Changes", "Cached", "95% see the picture in", "and have the whole run in", "Errors", "Held"]
+    with baseline() as theirs:
+        print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (4, 6, 8, 12, 16, 24, 32, 48)))
+    with dmviz() as server:
+        pupil = partial(ours, server.url, lessons)
+        print_table(["Server", *head], growing("DMViz", pupil, (100, 150, 200, 250)))
+    with dmviz() as server:
+        pupil = partial(ours, server.url, lessons)
+        print_table(
+            ["Beside a heavy run", *head], [["DMViz", 60, *asyncio.run(beside_a_heavy_run(server.url, pupil)).cells()]]
+        )
+        print_table(
+            ["One new link, at one moment", "The last has it in"],
+            [["60 learners", f"{asyncio.run(stampede(server.url, 60)):.1f} s"]],
+        )
+
+
+def soak(lessons: Sequence[str]) -> None:
+    """Classes of 100 come and go for ten minutes and more."""
+    with dmviz() as server:
+        start = time.monotonic()
+
+        def classes() -> Iterator[list[object]]:
+            while time.monotonic() - start < 720:
+                tally = asyncio.run(hold_class(partial(ours, server.url, lessons), 100, 60))
+                yield [f"{(time.monotonic() - start) / 60:.1f}", f"{megabytes(server.pid)} MB", tally.errors]
+
+        print_table(["Minutes", "Server and workers", "Errors"], classes())

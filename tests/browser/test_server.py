@@ -1,0 +1,78 @@
+"""The server, spoken to without a browser."""
+
+import asyncio
+import sys
+import tomllib
+from urllib.error import HTTPError
+
+import psutil
+import pytest
+
+from dm_viz.paths import SERVER_SETTINGS
+from dm_viz.web.server import address, room_addresses
+from tests.browser.harness import dmviz, fetch, free_port, running
+from tests.browser.learner import learner
+
+ENDLESS = "backprop?example=spiral&n=3000&epochs=1000&batch=1"
+
+
+@pytest.fixture(scope="module", params=["dmviz", "streamlit run"])
+def served(request):
+    port = free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}", "--server.headless=true"]
+    with dmviz() if request.param == "dmviz" else running(command, port) as process:
+        yield process
+
+
+def test_it_listens_on_loopback_alone(served):
+    root = psutil.Process(served.pid)
+    sockets = [found for process in (root, *root.children(recursive=True)) for found in process.net_connections()]
+    assert {found.laddr.ip for found in sockets} == {"127.0.0.1"}
+
+
+def test_the_page_is_told_to_send_no_statistics_and_show_no_deploy_button(served):
+    async def visit():
+        async with learner(served.url, "kmeans") as me:
+            return me.config
+
+    config = asyncio.run(visit())
+    assert not config.gather_usage_stats
+    assert config.toolbar_mode == config.VIEWER
+    assert tomllib.loads(SERVER_SETTINGS.read_text(encoding="utf-8"))["client"]["showErrorDetails"] == "none"
+
+
+def test_it_serves_its_own_files_and_no_others(served):
+    assert "immutable" in fetch(f"{served.url}/{address('player/player.js')[2:]}").headers["Cache-Control"]
+    with pytest.raises(HTTPError, match="404"):
+        fetch(f"{served.url}/{address('player/files.py')[2:]}")
+
+
+def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(served):
+    async def visit():
+        async with learner(served.url, "kmeans?example=blobs&seed=77") as me:
+            await me.finish()
+            content = await me.ask({"k": "6"}, place=4)
+            first = me.recording["first"]
+            await me.finish()
+            return content, first, len(me.recording["frames"]) == len(me.recording["kinds"])
+
+    assert asyncio.run(visit()) == ("preview", 4, True)
+    assert asyncio.run(visit()) == ("whole", 0, True)
+
+
+def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(served):
+    async def visit():
+        async with learner(served.url, ENDLESS) as me:
+            first = me.head["content"], me.recording["first"]
+            for rate in range(1, 12):
+                await me.ask({"rate": str(rate / 100)}, whole=True)
+            await me.ask({"epochs": "2"}, whole=True)
+            await asyncio.wait_for(me.finish(), 60)
+            return first, max(me.recording["rounds"])
+
+    assert asyncio.run(visit()) == (("preview", 0), 2)
+
+
+def test_a_rooms_addresses_are_this_machines_own():
+    own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
+    assert set(room_addresses()) <= own - {"127.0.0.1"}

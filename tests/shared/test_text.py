@@ -1,0 +1,44 @@
+"""Numbers, formulas and the spelling of settings."""
+
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dm_viz.lesson.spelling import items, number, numbers, spell
+from dm_viz.text import tex
+from dm_viz.text.formula import mathml, plain
+
+printable = st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1)
+
+
+@given(printable | st.text("\\{}$&#%^_~`'\"-<>=+()[]", min_size=1))
+def test_any_name_goes_through_a_formula_as_text(name):
+    (inside,) = re.findall("<mtext>(.*?)</mtext>", mathml(f"d({tex.text(name)}) = 1"))
+    assert "<" not in inside
+    assert html.unescape(inside) == name
+
+
+def test_a_long_formula_can_wrap_only_outside_brackets():
+    assert mathml(r"a = (b + c) + \frac{d + e}{f} + \left[g - h\right] = i").count("<math") == 5
+
+
+def test_formulas_read_as_plain_text():
+    assert plain(rf"\sqrt{{{tex.squared_gaps([1], [-2])}}} = {tex.ratio(2 / 3)}") == "√((1 − (−2))^2) = 2/3"
+    assert plain(tex.n(1.5e-7)) == "1.5 × 10^(−7)"
+
+
+@pytest.mark.parametrize("text", ["0.25", "0,25", "1/4", "25%", "０.２５"])
+def test_numbers_as_people_type_them(text):
+    assert number(text) == 0.25
+
+
+@given(st.lists(printable, min_size=1))
+def test_a_list_of_names_survives_its_spelling(names):
+    assert items(spell(names)) == names
+
+
+def test_nested_lists_take_either_bracket():
+    assert numbers("(1,2),(3,−4)").tolist() == numbers(spell([[1, 2], [3, -4]])).tolist() == [[1, 2], [3, -4]]
