@@ -1,6 +1,6 @@
 """C4.5: choose by gain ratio among the features of at least average gain; and the refinements of Weka's J48."""
 
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import partial
 from math import log2
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Grain, Run, Step
-from dm_core.trees.grow import Candidates, Choice, Policy, greatest
+from dm_core.trees.grow import Candidates, Choice, Policy, Scored, greatest
 from dm_core.trees.splits import Candidate, Splits, entropy, scored
 from dm_core.trees.tree import Node, Path, Problem
 
@@ -31,6 +31,24 @@ def _filtered(candidates: Candidates, averaged: Candidates, slack: float) -> Cho
     mean = sum(c.gain for c in averaged) / len(averaged)
     eligible = [c for c in candidates if c.gain >= mean - slack]
     return Choice(greatest(eligible, lambda c: c.ratio), tuple(c.feature for c in eligible), mean)
+
+
+class Rated(Scored):
+    split_info: float
+    ratio: float
+
+
+def rated(growth: Run[Node]) -> Run[Node]:
+    """The same growth, with each feature's gain ratio worked out after its gain."""
+    while True:
+        try:
+            step = next(growth)
+        except StopIteration as stop:
+            tree: Node = stop.value
+            return tree
+        yield step
+        if type(step) is Scored:
+            yield Rated(**vars(step), split_info=step.candidate.split_info, ratio=step.candidate.ratio)
 
 
 def j48(problem: Problem, min_leaf: int = 2) -> Policy:
@@ -65,8 +83,8 @@ class Collapsed(Step):
     """The subtrees of `before` at `paths` made no fewer training errors than a leaf."""
 
     grain = Grain.KEY
-    tree: Node
-    before: Node
+    tree: Node = field(repr=False)
+    before: Node = field(repr=False)
     paths: tuple[Path, ...]
 
 

@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from dm_core.numeric import tied_greatest
-from dm_core.steps import Facts, Floats, Grain, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Run, Step
 from dm_core.trees.splits import Candidate, Impurity, Splitter, entropy, multiway, scored, splits_of
-from dm_core.trees.tree import Node, Path, Problem, Sample, Stop, divide, node_of
+from dm_core.trees.tree import Node, Path, Problem, Sample, Stop, Test, divide, node_of
 
 DEEPEST = 100
 MOST_NODES = 10_000
@@ -45,7 +45,7 @@ def by_gain(candidates: Candidates) -> Choice:
 class Place(Facts):
     """The tree so far, the node in hand and its rows."""
 
-    tree: Node
+    tree: Node = field(repr=False)
     path: Path
     sample: Sample
 
@@ -58,11 +58,22 @@ class Validated(Step):
     """Held-out rows that the tree gets right with this node as a leaf, and with its `split`. `at` is the outcome."""
 
     at: Place
-    split: Node
-    as_leaf: int
-    as_split: int
-    rows: int
+    split: Node = field(repr=False)
+    leaf_right: Bools
+    split_right: Bools
     pruned: bool
+
+    @property
+    def as_leaf(self) -> int:
+        return int(self.leaf_right.sum())
+
+    @property
+    def as_split(self) -> int:
+        return int(self.split_right.sum())
+
+    @property
+    def rows(self) -> int:
+        return len(self.leaf_right)
 
 
 class Policy(Facts):
@@ -78,8 +89,8 @@ class Policy(Facts):
     max_depth: int | None = None
     min_rows: float = 0
     """A node with less weight than this is not split."""
-    overrule: Mapping[Path, int] = field(default_factory=dict)
-    """The feature to split on at a path, if it separates the rows there."""
+    overrule: Mapping[int, int] = field(default_factory=dict)
+    """The feature to split on at the t-th node, if it separates the rows there."""
 
 
 class Started(Step):
@@ -88,44 +99,56 @@ class Started(Step):
 
 
 class Opened(Step):
-    """No stop test applies to this node."""
+    """No stop test applies to this node. Of the `features` that it may use, `candidates` are those with a split."""
 
     grain = Grain.DETAIL
     at: Place
+    counts: Floats
     impurity: float
     features: tuple[int, ...]
+    candidates: Candidates = field(repr=False)
 
 
-class Scored(Step):
-    """The last of `candidates` has just been scored."""
+class Scored(Opened):
+    """The candidate at `index`, with its best split."""
 
-    grain = Grain.DETAIL
-    at: Place
-    impurity: float
-    features: tuple[int, ...]
-    candidates: Candidates
+    index: int
+    candidate: Candidate
+    gain: float
 
 
 class Tried(Scored):
-    """One of a feature's several splits: the last candidate's `best` is the split in hand."""
+    """One of a feature's several splits: `candidate.best` is the split in hand."""
 
 
-class Chose(Scored):
+class Chose(Opened):
     """The first of the tied features wins, unless it is overruled."""
 
     grain = Grain.MOVE
+    gains: tuple[float, ...]
     choice: Choice
-    winner: Candidate
+    winner: Candidate = field(repr=False)
 
 
 class Branched(Step):
     at: Place
-    winner: Candidate
+    test: Test
     parts: tuple[Sample, ...]
 
 
 class Leaf(Step):
+    """The node takes its majority class."""
+
     at: Place
+    stop: Stop
+
+
+class Pure(Leaf):
+    """All its rows have one class."""
+
+
+class Empty(Leaf):
+    """No row came here, so it takes its parent's majority."""
 
 
 class Grown(Step):
@@ -137,7 +160,7 @@ class Grown(Step):
 
 
 def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked: int = 0) -> Run[Node]:
-    """Depth first. The first `worked` splits are scored feature by feature, and the root's cut by cut."""
+    """Depth first. The first `worked` splits are scored feature by feature, and the root's first few cut by cut."""
     weights = np.ones(len(problem.y)) if weights is None else weights.astype(float)
     sample = Sample(np.flatnonzero(weights), weights[weights != 0])
     tree = node_of(problem.counts(sample))
@@ -156,7 +179,7 @@ def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked
             worked -= 1
         if isinstance(outcome, str):
             tree, cut_short = tree.grafted(path, at.node.leaf(outcome)), cut_short or outcome == "budget"
-            yield Leaf(Place(tree, path, sample), round=t)
+            yield {"pure": Pure, "empty": Empty}.get(outcome, Leaf)(Place(tree, path, sample), outcome, round=t)
             continue
         node, test = at.node, outcome.test
         parts = divide(problem.x, sample, test)
@@ -167,7 +190,7 @@ def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked
                 tree = verdict.at.tree
                 continue
         tree = tree.grafted(path, split)
-        yield Branched(Place(tree, path, sample), outcome, tuple(parts), round=t)
+        yield Branched(Place(tree, path, sample), test, tuple(parts), round=t)
         # A multiway split has nothing more to say below; a cut or a subset may.
         left = tuple(feature for feature in unused if feature != test.feature or not test.multiway)
         waiting += reversed([((*path, branch), part, left) for branch, part in enumerate(parts)])
@@ -193,17 +216,20 @@ def best_split(
     if not any(c and c.separates for c in found):
         return "alike"
     candidates = tuple(filter(None, map(policy.amend, filter(None, found)) if policy.amend else found))
-    impurity = float(policy.impurity(at.node.shares))
-    if worked:
-        yield Opened(at, impurity, features, round=t)
+    facts = (at, at.node.counts, float(policy.impurity(at.node.shares)), features, candidates)
+    if worked and candidates:
+        yield Opened(*facts, round=t)
+        tries = 0 if at.path else MOST_TRIED
         for i, candidate in enumerate(candidates):
-            for j in range(m if not at.path and 1 < (m := len(candidate.afters)) <= MOST_TRIED else 0):
-                yield Tried(at, impurity, features, (*candidates[:i], replace(candidate, best=j)), round=t)
-            yield Scored(at, impurity, features, candidates[: i + 1], round=t)
+            if 1 < len(candidate.afters) <= tries:
+                tries -= len(candidate.afters)
+                for split in (replace(candidate, best=j) for j in range(len(candidate.afters))):
+                    yield Tried(*facts, i, split, split.gain, round=t)
+            yield Scored(*facts, i, candidate, candidate.gain, round=t)
     choice = policy.choose(candidates)
-    wishes = (policy.overrule.get(at.path), *choice.tied)
+    wishes = (policy.overrule.get(t), *choice.tied)
     winner = next((c for wish in wishes for c in candidates if c.feature == wish and c.separates), None)
     if winner is None:
         return "no_gain"
-    yield Chose(at, impurity, features, candidates, choice, winner, round=t)
+    yield Chose(*facts, tuple(c.gain for c in candidates), choice, winner, round=t)
     return winner

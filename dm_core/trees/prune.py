@@ -1,7 +1,6 @@
 """Three ways to cut a tree back: by estimated error (C4.5), on held-out rows, and by cost and complexity (CART)."""
 
-from dataclasses import replace
-from itertools import count
+from dataclasses import field, replace
 from math import sqrt
 from statistics import NormalDist
 from typing import Literal
@@ -32,7 +31,7 @@ class Estimated(Step):
     """The subtree `split` against a leaf, and against its largest branch if raising is on. `at` is the outcome."""
 
     at: Place
-    split: Node
+    split: Node = field(repr=False)
     z: float
     leaf: Estimate
     leaves: tuple[Estimate, ...]
@@ -60,7 +59,7 @@ def prune_by_error(
     tree: Node, problem: Problem, confidence: float, raising: bool = False, slack: float = 0.0
 ) -> Run[Node]:
     """Children first. The simpler tree wins if its estimate is at most `slack` higher."""
-    z, turns = NormalDist().inv_cdf(1 - confidence), count(1)
+    z = NormalDist().inv_cdf(1 - confidence)
 
     def estimate(node: Node) -> Estimate:
         return Estimate(node.weight, node.errors, upper_rate(node.weight, node.errors, confidence))
@@ -84,7 +83,7 @@ def prune_by_error(
         elif raising and rival <= as_split + slack + TOLERANCE:
             tree, action = tree.grafted(path, raised), "raise"
         at = Place(tree, path, sample)
-        yield Estimated(at, split, z, leaf, leaves, as_split, largest, as_branch, slack, action, round=next(turns))
+        yield Estimated(at, split, z, leaf, leaves, as_split, largest, as_branch, slack, action)
         # A raised branch holds more rows than before, so it is pruned again.
         return leaves if action == "keep" else (yield from visit(path, sample))
 
@@ -95,28 +94,31 @@ def prune_by_error(
 def validate_split(held_out: Labelled, at: Place, split: Node) -> Validated:
     """Pre-pruning: split only if more held-out rows come out right."""
     grown = at.tree.grafted(at.path, split)
-    as_leaf, as_split = (int((tree.predict(held_out.x) == held_out.y).sum()) for tree in (at.tree, grown))
-    pruned = as_split <= as_leaf
+    as_leaf, as_split = (tree.predict(held_out.x) == held_out.y for tree in (at.tree, grown))
+    pruned = bool(as_split.sum() <= as_leaf.sum())
     tree = at.tree.grafted(at.path, split.leaf("pruned")) if pruned else grown
-    return Validated(replace(at, tree=tree), split, as_leaf, as_split, len(held_out.y), pruned)
+    return Validated(replace(at, tree=tree), split, as_leaf, as_split, pruned)
 
 
-def prune_by_validation(tree: Node, problem: Problem, held_out: Labelled) -> Run[Node]:
+class Revisited(Validated):
+    """The same comparison, for a subtree of the grown tree."""
+
+
+def prune_by_validation(tree: Node, problem: Problem, held_out: Labelled, grown_on: Sample | None = None) -> Run[Node]:
     """Deepest node first; it becomes a leaf only if more held-out rows then come out right."""
-    trained, reaching = ({path: rows for path, _, rows in tree.route(x)} for x in (problem.x, held_out.x))
+    trained, reaching = (
+        {path: rows for path, _, rows in each} for each in (tree.route(problem.x, grown_on), tree.route(held_out.x))
+    )
     votes = tree.probabilities(held_out.x)
-    right = int((first_least(-votes) == held_out.y).sum())
-    inner = sorted((path for path, node in tree.walk() if node.test), key=len, reverse=True)
-    for t, path in enumerate(inner, 1):
+    right = first_least(-votes) == held_out.y
+    for path in sorted((path for path, node in tree.walk() if node.test), key=len, reverse=True):
         split, here = tree.at(path), reaching.get(path, whole(0))
-        old = votes[here.rows]
-        new = old + here.weights[:, None] * (split.shares - split.probabilities(held_out.x[here.rows]))
-        was, now = (int((first_least(-each) == held_out.y[here.rows]).sum()) for each in (old, new))
-        if pruned := now > was:
-            tree, votes[here.rows] = tree.grafted(path, split.leaf("pruned")), new
-        at = Place(tree, path, trained[path])
-        yield Validated(at, split, right + now - was, right, len(held_out.y), pruned, round=t)
-        right += max(now - was, 0)
+        new = votes[here.rows] + here.weights[:, None] * (split.shares - split.probabilities(held_out.x[here.rows]))
+        as_split, as_leaf = right, right.copy()
+        as_leaf[here.rows] = first_least(-new) == held_out.y[here.rows]
+        if pruned := bool(as_leaf.sum() > as_split.sum()):
+            tree, votes[here.rows], right = tree.grafted(path, split.leaf("pruned")), new, as_leaf
+        yield Revisited(Place(tree, path, trained[path]), split, as_leaf, as_split, pruned)
     return tree
 
 
@@ -126,9 +128,9 @@ class Weighed(Step):
     `weakest` are the positions of the least g. In `tree` they are leaves.
     """
 
-    tree: Node
-    before: Node
-    paths: tuple[Path, ...]
+    tree: Node = field(repr=False)
+    before: Node = field(repr=False)
+    paths: tuple[Path, ...] = field(repr=False)
     as_leaf: Floats
     as_split: Floats
     leaves: Ints
@@ -153,20 +155,18 @@ def prune_by_cost(tree: Node, alpha: float, cost: Impurity = error) -> Run[Node]
     position = {path: i for i, path in enumerate(paths)}
     for i in np.flatnonzero(~is_leaf)[::-1]:
         ends[i] = ends[position[(*paths[i], len(nodes[i].children) - 1)]]
-    for t in range(1, len(nodes)):
-        if not len(inner := np.flatnonzero(alive & ~is_leaf)):
-            break
+    while len(inner := np.flatnonzero(alive & ~is_leaf)):
         costs, leaves = (np.append(0, each.cumsum()) for each in (own * is_leaf * alive, is_leaf & alive))
         as_split, size = costs[ends[inner]] - costs[inner], leaves[ends[inner]] - leaves[inner]
         g = np.maximum(own[inner] - as_split, 0) / tree.weight / (size - 1)
         weakest, before = np.flatnonzero(g <= g.min() + 1e-12), tree
         evidence = (tuple(paths[i] for i in inner), own[inner], as_split, size, g, weakest, alpha)
         if g.min() > alpha + 1e-12:
-            yield Spared(tree, before, *evidence, round=t)
+            yield Spared(tree, before, *evidence)
             break
         for i in inner[weakest]:
             if alive[i]:
                 tree = tree.grafted(paths[i], nodes[i].leaf("pruned"))
                 is_leaf[i], alive[i + 1 : ends[i]] = True, False
-        yield Weighed(tree, before, *evidence, round=t)
+        yield Weighed(tree, before, *evidence)
     return tree

@@ -1,5 +1,6 @@
 """What is done with a finished tree: measure it, and take a new row through it."""
 
+from dataclasses import field
 from itertools import islice
 
 import numpy as np
@@ -16,7 +17,7 @@ class Asked(Step):
     """A share `weight` of the query is at `path`, and its `value` picks a `branch`: -1, all of them, if missing."""
 
     grain = Grain.KEY
-    tree: Node
+    tree: Node = field(repr=False)
     path: Path
     weight: float
     value: float
@@ -27,7 +28,7 @@ class Answered(Step):
     """The leaves that the query reached, how much of it reached each, and their weighted class shares."""
 
     grain = Grain.KEY
-    tree: Node
+    tree: Node = field(repr=False)
     paths: tuple[Path, ...]
     weights: Floats
     shares: Floats
@@ -38,7 +39,7 @@ class Deepened(Step):
     """The share of rows that the tree gets wrong when it is cut off at depth 0, 1, 2 ..."""
 
     grain = Grain.KEY
-    tree: Node
+    tree: Node = field(repr=False)
     train: Floats
     test: Floats
 

@@ -37,7 +37,7 @@ def tidy(root: Id, below: Mapping[Id, Sequence[Id]], width: Callable[[Id], float
 def unfolded(
     trail: Sequence[Id], children: Callable[[Id], Sequence[Id]], width: Callable[[Id], float], room: float, rows: int
 ) -> dict[Id, Sequence[Id]]:
-    """The children to show under trail[0]: along the trail whatever it takes, then level by level while there is room."""
+    """The children to show under trail[0]: along the trail, then level by level while there is room."""
     below: dict[Id, Sequence[Id]] = {}
     used = width(trail[0])
     for depth, node in reversed(list(enumerate(trail[: rows - 1]))):

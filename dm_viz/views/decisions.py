@@ -36,7 +36,9 @@ class Naming:
 
     def condition(self, test: Test, branch: int) -> str:
         title, label = self.features[test.feature].title, self.branch(test, branch)
-        return f"{title} {label}" if label.startswith(tuple(f"{sign} " for sign in "≤>=≠∈∉")) else f"{title} = {label}"
+        if label.startswith(tuple(f"{sign} " for sign in "≤>=≠∈∉")):
+            return f"{title} {label}"
+        return f"{title} {'∈' if label.startswith('(') and label.endswith(']') else '='} {label}"
 
     def test(self, test: Test) -> str:
         return self.features[test.feature].title if test.multiway else self.condition(test, 0)

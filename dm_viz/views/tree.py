@@ -8,6 +8,7 @@ from typing import Generic, Literal, NamedTuple
 
 import numpy as np
 
+from dm_core.steps import Floats
 from dm_viz.views.branching import Id, tidy, unfolded
 from dm_viz.views.colours import colour, mix
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Plot, Points
@@ -51,6 +52,13 @@ class Layout(Generic[Id]):
     spots: dict[Id, Spot]
     """Parents first."""
     below: dict[Id, Sequence[Id]]
+    zoom: float
+    """A small tree has larger boxes and text."""
+
+    @property
+    def half(self) -> float:
+        """Half the height of a box."""
+        return self.zoom * TALL / 2
 
 
 class TreeView(Generic[Id]):
@@ -109,8 +117,8 @@ class TreeView(Generic[Id]):
         marks = [*behind, *self._branches(layout, looks, {*trail, *lit})]
         marks += self._stubs(layout, looks, now)
         rings = [spots[node] for node in (trail[-1:] if ringed is None else ringed) if node in spots]
-        marks.append(Areas("focus", _outlines(rings, 3), "focus"))
-        marks += _nodes(list(spots.values()), list(looks.values()))
+        marks.append(Areas("focus", _outlines(rings, layout.half, 3), "focus"))
+        marks += _nodes(list(spots.values()), list(looks.values()), layout.zoom)
         return Plot(id, self.box, marks, title=title, legend=legend)
 
     def sketch(self, title: str = "", legend: Sequence[Key] = (), id: str = "tree") -> Plot:
@@ -128,7 +136,7 @@ class TreeView(Generic[Id]):
         looks = list(map(self.look, places))
         tones, size = [look.tone or "soft" for look in looks], float(np.clip(across * 0.6, 4, 12))
         dots = Points("dots", xy, tones, size=size, hover=[_told(look) for look in looks])
-        marks = [Lines("edges", segments(ends[:, 0], ends[:, 1]), "faint"), dots]
+        marks: list[Mark] = [Lines("edges", segments(ends[:, 0], ends[:, 1]), "faint"), dots]
         return Plot(id, self.box, marks, title=title, legend=legend)
 
     def _all(self, most: int) -> dict[Id, Sequence[Id]] | None:
@@ -150,37 +158,41 @@ class TreeView(Generic[Id]):
     def _fitted(self, places: dict[Id, tuple[float, int]], below: dict[Id, Sequence[Id]]) -> Layout[Id]:
         extent, depth = self._extent(places), max(depth for _, depth in places.values())
         scale = min((self.box.width - 4) / extent, 1.9)
-        free = self.box.height - HEAD - TALL - 18
+        zoom = float(np.clip(min(scale / 1.15, (self.box.height - HEAD) / (depth + 0.8) / 68), 1, 1.25))
+        free = self.box.height - HEAD - TALL * zoom - 18
         pitch = min(free / max(depth, 1), PITCH[1])
-        left, top = (self.box.width - scale * extent) / 2, HEAD + 9 + TALL / 2 + min((free - pitch * depth) / 2, 24)
+        left, top = (
+            (self.box.width - scale * extent) / 2,
+            HEAD + 9 + TALL * zoom / 2 + min((free - pitch * depth) / 2, 24),
+        )
         spots = {
-            node: Spot(left + scale * x, top + pitch * level, self._width(node) * min(scale, 1.25) - GAP)
+            node: Spot(left + scale * x, top + pitch * level, self._width(node) * min(scale, 1.2 * zoom) - GAP)
             for node, (x, level) in places.items()
         }
-        return Layout(spots, below)
+        return Layout(spots, below, zoom)
 
     def _branches(self, layout: Layout[Id], looks: dict[Id, Look], lit: Collection[Id]) -> list[Mark]:
         """Each runs down from the parent, across, and down again through its label."""
         lines: dict[str, list[list[tuple[float, float]]]] = {"edges": [], "cut": [], "lit": []}
-        places, texts, tones = [], [], []
+        places, texts, tones, size = [], [], [], round(12 * layout.zoom)
         for node in looks:
             x, y, _ = layout.spots[node]
             for kid in filter(looks.__contains__, layout.below.get(node, ())):
                 (to, low, width), look = layout.spots[kid], looks[kid]
-                turn = y + TALL / 2 + max(3, (low - y - TALL - 14 * bool(look.edge)) * 0.45)
+                turn = y + layout.half + max(3, (low - y - 2 * layout.half - 14 * bool(look.edge)) * 0.4)
                 kind = "cut" if look.state == "cut" else "lit" if kid in lit else "edges"
                 lines[kind].append([(x, y), (x, turn), (to, turn), (to, low)])
-                places.append((to, (turn + low - TALL / 2) / 2))
-                texts.append(clipped(look.edge, width * 1.15 + GAP, 12))
+                places.append((to, (turn + low - layout.half) / 2))
+                texts.append(clipped(look.edge, width * 1.15 + GAP, size))
                 tones.append("faint" if kind == "cut" else "ink")
         xy = np.reshape(places, (-1, 2))
-        half = np.array([text_width(text, 12) / 2 for text in texts])
+        across, down = xy[np.array(list(map(bool, texts)), dtype=bool)].T
         return [
             Lines("edges", stacked(lines["edges"]), "faint"),
             Lines("cut", stacked(lines["cut"]), "faint", dash="dot"),
             Lines("lit", stacked(lines["lit"]), "focus", width=3),
-            Areas("gaps", boxes(*(xy[half > 0] - [3, 6.5]).T, *(xy[half > 0] + [3, 6.5]).T), "paper"),
-            Labels("branches", xy, texts, tones, size=12),
+            Areas("gaps", boxes(across - 3, down - size / 2, across + 3, down + size / 2), "paper"),
+            Labels("branches", xy, texts, tones, size=size),
         ]
 
     def _stubs(self, layout: Layout[Id], looks: dict[Id, Look], now: Callable[[Id], Look | None]) -> list[Mark]:
@@ -189,18 +201,18 @@ class TreeView(Generic[Id]):
         for node in looks if layout is not self.whole else ():
             (x, y, width), kids, shown = layout.spots[node], self.children(node), layout.below.get(node, ())
             if len(shown) < len(kids) and now(kids[0]):
-                xy.append((x + width / 2 + 8, y) if shown else (x, y + TALL / 2 + 4))
+                xy.append((x + width / 2 + 8, y) if shown else (x, y + layout.half + 4))
                 shapes.append("triangle-down")
         top = next(iter(layout.spots))
         if top != self.root:
-            xy.append((layout.spots[top].x, layout.spots[top].y - TALL / 2 - 5))
+            xy.append((layout.spots[top].x, layout.spots[top].y - layout.half - 5))
             shapes.append("triangle-up")
         return [Points("folds", np.reshape(xy, (-1, 2)), "soft", shape=shapes, size=10, edge_width=0)]
 
 
-def _outlines(spots: Sequence[Spot], margin: float = 0) -> np.ndarray:
+def _outlines(spots: Sequence[Spot], half: float, margin: float = 0) -> Floats:
     x, y, width = np.reshape(spots, (-1, 3)).T
-    across, down = width / 2 + margin, TALL / 2 + margin
+    across, down = width / 2 + margin, half + margin
     return boxes(x - across, y - down, x + across, y + down, 5 + margin)
 
 
@@ -208,7 +220,8 @@ def _told(look: Look) -> str:
     return look.hover or "\n".join(filter(None, (look.edge, look.text, look.note)))
 
 
-def _nodes(spots: Sequence[Spot], looks: Sequence[Look]) -> list[Mark]:
+def _nodes(spots: Sequence[Spot], looks: Sequence[Look], zoom: float) -> list[Mark]:
+    half, large, small = TALL * zoom / 2, round(13 * zoom), round(11 * zoom)
     groups: dict[tuple[str, str], list[Spot]] = defaultdict(list)
     bars: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)
     for spot, look in zip(spots, looks, strict=True):
@@ -217,23 +230,23 @@ def _nodes(spots: Sequence[Spot], looks: Sequence[Look]) -> list[Mark]:
         for at, share in enumerate(look.shares if look.state != "cut" else ()):
             if share:
                 right = left + share * (spot.width - 8)
-                bars[colour(at)].append((left, spot.y + TALL / 2 - 5, right, spot.y + TALL / 2 - 1.5))
+                bars[colour(at)].append((left, spot.y + half - 4.5 * zoom, right, spot.y + half - 1.5))
                 left = right
     marks: list[Mark] = []
     for (tone, hollow), members in sorted(groups.items()):
         fill = mix(tone, "paper", 0.16) if tone else "paper" if hollow else "panel"
         edge = tone or ("faint" if hollow else "soft")
-        name, outlines = f"boxes-{tone}{hollow}", _outlines(members)
+        name, outlines = f"boxes-{tone}{hollow}", _outlines(members, half)
         marks.append(Areas(name, outlines, fill, edge=edge, edge_width=1.2, dash="dot" if hollow else "solid"))
     marks += [Areas(f"bar-{tone}", boxes(*np.transpose(sides)), tone) for tone, sides in sorted(bars.items())]
     xy = np.reshape(spots, (-1, 3))[:, :2]
-    lift = np.array([(0, 8.5 if look.shares else 6.5) if look.note else (0, 0) for look in looks]).reshape(-1, 2)
-    texts = [clipped(look.text, spot.width * 1.1) for spot, look in zip(spots, looks, strict=True)]
-    notes = [clipped(look.note, spot.width * 1.2, 11) for spot, look in zip(spots, looks, strict=True)]
+    lift = zoom * np.array([(0, 7.5 if look.shares else 6.5) if look.note else (0, 0) for look in looks]).reshape(-1, 2)
+    texts = [clipped(look.text, spot.width * 1.1, large) for spot, look in zip(spots, looks, strict=True)]
+    notes = [clipped(look.note, spot.width * 1.2, small) for spot, look in zip(spots, looks, strict=True)]
     inks = ["faint" if look.state == "cut" else look.tone or "ink" for look in looks]
     return [
         *marks,
-        Labels("texts", xy - lift, texts, inks, bold=True),
-        Labels("notes", xy - lift + [0, 13], notes, "soft", size=11),
+        Labels("texts", xy - lift, texts, inks, size=large, bold=True),
+        Labels("notes", xy - lift + [0, 12.5 * zoom], notes, "soft", size=small),
         Points("hover", xy, size=TALL, opacity=0, hover=[_told(look) for look in looks]),
     ]

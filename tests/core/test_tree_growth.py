@@ -126,7 +126,7 @@ def test_many_levels_in_two_classes_still_give_the_best_subset(monkeypatch):
 
 def test_xor_is_learnt_through_a_split_that_gains_nothing_and_a_split_can_be_overruled():
     problem = Problem(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0]), (2, 2), 2)
-    chosen, tree = choices(problem, Policy(overrule={(): 1}))
+    chosen, tree = choices(problem, Policy(overrule={1: 1}))
     assert (chosen[0].winner.gain, chosen[0].choice.tied, tree.test.feature) == (0, (0, 1), 1)
     assert tree.predict(problem.x).tolist() == [0, 1, 1, 0]
 

@@ -1,0 +1,65 @@
+"""The lesson on the recursion that all decision-tree learners share."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.steps import Run
+from dm_core.trees.grow import Policy
+from dm_core.trees.splits import entropy, error, gini
+from dm_core.trees.tree import Node
+from dm_core.trees.use import use
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice, Whole
+
+from ._context import Style
+from ._exercises import planted, worthwhile
+from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown, problem_of
+from ._view import DecisionView
+
+IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
+IMPURITY = Choice("impurity", "entropy", tuple(IMPURITIES), place="headline")
+MIN_ROWS = Whole("min_rows", 2, 1, 5000, place="headline", span=(2, 30, 1))
+
+
+def run(job: Job) -> Run[Node]:
+    problem = problem_of(job)
+    tree = yield from grown(job, problem, Policy(IMPURITIES[job[IMPURITY]], min_rows=job[MIN_ROWS]))
+    return (yield from use(tree, problem, job.samples.test, job.samples.query))
+
+
+class InductionView(DecisionView):
+    def style(self) -> Style:
+        return Style(self.job[IMPURITY], "gain")
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    data, query = planted(rng, 12, (3, 2, 0), 3) if large else planted(rng, 8, (2, 3, 2), 2)
+    return data, {"query": query, "impurity": "gini"}
+
+
+LESSON = Lesson(
+    rank=1,
+    takes=Takes(target="class", nominal=True, scalable=False),
+    settings=(IMPURITY, MAX_DEPTH, MIN_ROWS, replace(OVERRULE, place="side")),
+    examples=(
+        Example("watermelon-2"),
+        WEATHER,
+        COMPUTER,
+        Example("tan-loan-default", impurity="gini", query="No,Married,80"),
+        Example("two-switches"),
+        IRIS,
+        *GENERATED,
+    ),
+    tries=(
+        Try("greedy", "two-switches"),
+        Try("overrule", "two-switches", overrule="upstairs"),
+        Try("xor", "two-switches", play=True, features="upstairs,downstairs"),
+    ),
+    run=run,
+    view=InductionView,
+    exercise=Exercise(draw, worthwhile),
+)
