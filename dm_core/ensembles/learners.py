@@ -52,7 +52,7 @@ def stumps(problem: Problem, weights: Floats) -> Fit:
         cuts, sides = own.splits.cuts, own.splits.subsets or ()
         best = sides.index(test.subset) if cuts is None else cuts.tolist().index(test.cut)
         splits.append(split_of((), features, candidates, replace(own, best=best)))
-    return Fit(tree, tuple(splits), (len(weights) + OVERHEAD) * len(features))
+    return Fit(tree, tuple(splits), cost(problem, len(weights), len(features)))
 
 
 def trees(policy: Policy) -> Learner:
@@ -61,13 +61,18 @@ def trees(policy: Policy) -> Learner:
         work = 0
         for step in grow(problem, policy, weights):
             if isinstance(step, Chose):
-                work += (len(step.at.sample.rows) + OVERHEAD) * len(step.features)
+                work += cost(problem, len(step.at.sample.rows), len(step.features))
                 if len(splits) < KEPT_SPLITS:
                     splits.append(split_of(step.at.path, step.features, step.candidates, step.winner))
         assert isinstance(step, Grown)
         return Fit(step.tree, tuple(splits), work)
 
     return learn
+
+
+def cost(problem: Problem, rows: int, features: int) -> int:
+    """The work of choosing one split. Its tables have a column for each class."""
+    return (rows * max(problem.classes // 3, 1) + OVERHEAD) * features
 
 
 def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candidate], winner: Candidate) -> Split:

@@ -1,0 +1,89 @@
+"""The random forest lesson."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.ensembles.bagging import Detail, Offered, bootstraps
+from dm_core.ensembles.committee import leading
+from dm_core.ensembles.forest import Forests, Recipe, random_forest
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.columns import MOST_FEATURES
+from dm_viz.lesson.drawing import table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.settings import Choice, Limit, Number, Switch, Whole
+from dm_viz.text.words import Phrase
+
+from ..trees._growing import problem_of
+from . import _common as common
+from ._forest_view import ForestView
+
+TREES = common.count_of("trees", 15)
+MAX_FEATURES = Whole(
+    "max_features",
+    lambda job: math.isqrt(len(job.samples.features)),
+    1,
+    MOST_FEATURES,
+    place="headline",
+    span=lambda job: (1, max(len(job.samples.features), 2), 1),
+)
+ELIMINATE = Switch("eliminate", False)
+SAMPLE_SHARE = Number("sample_share", 1, 0.05, 1, span=(0.05, 1, 0.05))
+FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
+MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))
+
+
+def run(job: Job) -> Run[Forests]:
+    trees, m, depth, d = job[TREES], job[MAX_FEATURES], job[MAX_DEPTH], len(job.samples.features)
+    if m > d:
+        job.note(Phrase("all-features", count=d))
+    recipe = Recipe(trees, m, job[SAMPLE_SHARE], job[FEATURE_DRAW] == "tree", depth, common.given_samples(job, trees))
+    worked = min(common.worked_rounds(job), 5)
+    detail = Detail(worked, trees=worked if depth == 1 else 1)
+    forests = yield from random_forest(problem_of(job), job.samples.test, recipe, job.rng(), detail, job[ELIMINATE])
+    yield from common.put_to_use(job, forests.bags[forests.kept])
+    return forests
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    """Each yes-or-no feature agrees with the class on about three rows in four."""
+    n = 9 if large else 6
+    y = rng.permutation(n) % 2
+    x = y[:, None] ^ (rng.random((n, 4)) < 0.25)
+    columns = {name: np.array(["F", "T"])[values].tolist() for name, values in zip("ABCD", x.T, strict=True)}
+    data = table(columns | {"y": np.array(["+1", "-1"])[y].tolist()}, target="y")
+    return data, {"samples": common.spelt(list(bootstraps(n, n, 3, rng))), "max_depth": 1}
+
+
+def good(steps: Sequence[Step], forests: Forests) -> bool:
+    """Each tree has two real offers and a clear winner, the trees differ, and no out-of-bag vote is tied."""
+    splits, unseen = [step.split for step in steps if isinstance(step, Offered)], forests.bags[0].out_of_bag
+    clear = [s for s in splits if common.clear_cut(s) and np.ptp([score for _, score in s.offers]) > 0.03]
+    untied = leading(unseen.votes[unseen.judged]).sum() == len(unseen.judged)
+    return len(clear) == 3 and len({split.winner.feature for split in splits}) > 1 and untied and len(unseen.judged) > 2
+
+
+LESSON = Lesson(
+    rank=4,
+    takes=common.TAKES,
+    settings=(common.SAMPLES, TREES, MAX_FEATURES, ELIMINATE, SAMPLE_SHARE, FEATURE_DRAW, MAX_DEPTH),
+    examples=(
+        Example("useless"),
+        Example("watermelon-3", trees=5, max_features=3, query="青绿,蜷缩,浊响,清晰,凹陷,硬滑,0.6,0.3"),
+        Example("weather-nominal", trees=9, query="sunny,cool,high,TRUE"),
+        common.IRIS,
+        *map(Example, ("moons", "circles", "spiral", "blobs", "xor")),
+    ),
+    tries=(
+        Try("useless", "useless", trees=20, eliminate=True),
+        Try("per-tree", "useless", trees=20, feature_draw="tree", sample_share="2/3"),
+        Try("smooth", "moons", trees=40, noise=0.6),
+    ),
+    run=run,
+    view=ForestView,
+    exercise=Exercise(draw, good),
+    cover="smooth",
+)
