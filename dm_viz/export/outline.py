@@ -72,7 +72,7 @@ def _extends(later: Grid | None, earlier: Grid | None) -> bool:
     if not later or not earlier or len(later.rows) < len(earlier.rows):
         return False
     return all(
-        len(old) == len(new) and all(was in ("", now) for was, now in zip(old, new, strict=True))
+        len(old) == len(new) and all(was in ("", "?", now) for was, now in zip(old, new, strict=True))
         for old, new in zip(_cells(earlier), _cells(later), strict=False)
     )
 
