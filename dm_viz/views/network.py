@@ -69,7 +69,8 @@ class Diagram:
         return np.concatenate([matrix[:MOST_UNITS, :MOST_UNITS].ravel() for matrix in matrices])
 
     def edges(self, weights: Floats, opacity: float = 0.6) -> list[Mark]:
-        out = self._across * (0.45 + 5 * np.abs(weights) / (np.abs(weights) + 4))[:, None]
+        widest = 5 if len(weights) <= 40 else 2.2
+        out = self._across * (widest * (0.09 + np.abs(weights) / (np.abs(weights) + 4)))[:, None]
         quads = np.stack([self._starts + out, self._ends + out, self._ends - out, self._starts - out], axis=1)
         signs = (("plus", weights > 0, WARM), ("minus", weights < 0, COOL), ("zero", weights == 0, "faint"))
         return [Areas(id, stacked(quads[these]), tint(tone, opacity)) for id, these, tone in signs]

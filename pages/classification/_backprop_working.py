@@ -126,7 +126,7 @@ class Working:
         if layer == len(self.sizes) - 1:
             target = step.update.targets[0, unit]
             text = self.say("blamed.output", j=j, output=output, target=target)
-            general, numbers = "(T_j - O_j)", f"{tex.n(target)} - {tex.term(output)}"
+            general, numbers = "(T_j - O_j)", f"{tex.n(target)} - {tex.term(output, 4)}"
         else:
             text = self.say("blamed" if abs(factors[0]) > 0.01 else "blamed.flat", j=j)
             terms = [
@@ -135,7 +135,7 @@ class Working:
             general, numbers = rf"\sum_k w_{{jk}}\,{ERR}_k", tex.total(terms, 8)
         return text, [
             rf"{ERR}_j = {slope.format('O_j')}\,{general}",
-            rf"{tex.text(self.say('slope'))} = {slope.format(tex.term(output))} = {tex.n(factors[0], 4)}",
+            rf"{tex.text(self.say('slope'))} = {slope.format(tex.term(output, 4))} = {tex.n(factors[0], 4)}",
             f"{general.strip('()')} = {numbers} = {tex.n(factors[1], 4)}",
             rf"{ERR}_{{{j}}} = {tex.n(factors[0], 4)} \times {tex.term(factors[1], 4)}"
             f" = {tex.n(back.errors[layer - 1][0, unit], 4)}",
@@ -200,7 +200,8 @@ class Working:
         say, loss = self.say, num(step.loss, 4)
         if isinstance(step, Started):
             key = "started.standardised" if self.job[STANDARDISE] else "started"
-            return say(key, sizes="-".join(map(str, self.sizes)), loss=loss)
+            sliced = say("slice") if self.task.classifies and self.sizes[0] > 2 else ""
+            return say.sentences(say(key, sizes="-".join(map(str, self.sizes)), loss=loss), sliced)
         if isinstance(step, Ended):
             return say(step.kind, epochs=step.epochs, next=step.epochs + 1, updates=step.updates, loss=loss)
         assert isinstance(step, Swept)

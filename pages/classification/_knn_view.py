@@ -15,7 +15,7 @@ from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, bars
 from dm_viz.views.colours import colour, colours, shapes, tint
 from dm_viz.views.marks import HEAD, Areas, Box, Labels, Lines, Mark, Panel, Plot, Points
-from dm_viz.views.plane import Plane
+from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, clipped, segments
 
@@ -34,6 +34,10 @@ class KnnView(View[Neighbours]):
         split = 410 if len(samples.axes) == 2 else 250
         self.plane = Plane(samples, self.say, Box(0, 0, 660, split), include=self.query)
         self.left, self.right = Box(0, split, 450, 550 - split), Box(460, split, 200, 550 - split)
+        if len(samples.axes) == 1 and len(samples.x) <= NAMED:
+            # Equal values would hide one another, and the query would hide them.
+            below = np.tril(samples.x == samples.x.T).sum(axis=1)
+            self.plane.xy[:, 1] = below * min(26, 65 / below.max()) * self.plane.per_pixel[1]
         self.rows = self.plane.points(samples.y)
         self.working = Working(self.job, self.model, self.query, self.voted)
 
@@ -44,12 +48,15 @@ class KnnView(View[Neighbours]):
         marks: list[Mark | None] = list(self._regions) if ended else []
         if isinstance(step, Circled) or ended:
             near = plane.xy[voted.nearest]
-            marks += [self._reach(0 if ended else 0.13), Lines("spokes", segments(at, near), "soft", width=1.2)]
-            marks.append(plane.ring(near, "neighbours", "soft", plane.size + 8) if not plane.is_whole else None)
+            marks.append(self._reach(0 if ended else 0.13))
+            if len(self.query) > 1:
+                marks.append(Lines("spokes", segments(at, near), "soft", width=1.2))
+            if len(self.query) != 2:
+                marks.append(plane.ring(near, "neighbours", "soft", plane.size + 8))
         if isinstance(step, Measured):
-            to = plane.xy[step.row]
+            (to,) = plane.at(self.model.train.x[step.row])
             marks.append(Lines("gaps", np.array([at[0], (to[0], at[0, 1]), to]), "soft", dash="dot"))
-            marks += [Lines("reach", segments(at, to), "focus", width=2.5, glide=True), plane.ring(to)]
+            marks += [Lines("reach", segments(at, to), "focus", width=2.5, glide=True), plane.ring(plane.xy[step.row])]
         elif type(step) is Counted:
             marks.append(plane.ring(plane.xy[step.nearest[step.cast - 1]]))
         marks += [self.rows, plane.test_points if ended else None, plane.names]
@@ -66,7 +73,7 @@ class KnnView(View[Neighbours]):
         rays = np.column_stack([np.cos(angles), np.sin(angles)])
         outline = plane.at(self.query) + radius * rays / np.linalg.norm(rays, self.model.p, axis=1, keepdims=True)
         if len(plane.features) == 1:
-            outline = boxes(self.query[0] - radius, plane.low[1] / 2, self.query[0] + radius, plane.high[1] / 2)
+            outline = boxes(self.query[0] - radius, 0.9 * plane.low[1], self.query[0] + radius, 0.9 * plane.high[1])
         return Areas("neighbourhood", outline, tint("focus", shade), edge="focus", edge_width=2)
 
     @cached_property

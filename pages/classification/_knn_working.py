@@ -83,14 +83,13 @@ class Working:
         assert isinstance(step, Compared)
         best = int(tied_least(step.left_one_out)[0])
         text = say("compared", best=best + 1, error=percent(step.left_one_out[best]))
+        shading = say("slice" if self.x.shape[1] > 2 else "compared.regions")
         n, shares = len(self.x), step.left_one_out
         formulas = [
             f"{tex.text(say('compared.error', k=at + 1))} = {tex.frac(round(shares[at] * n), n)} = {tex.n(shares[at])}"
             for at in sorted({best, min(k, len(shares)) - 1})
         ]
-        return Explanation(
-            heading, say.sentences(say("compared.regions") if self.x.size <= SHADED else "", text), formulas
-        )
+        return Explanation(heading, say.sentences(shading if self.x.size <= SHADED else "", text), formulas)
 
     def _distance(self, step: Measured) -> list[str]:
         p, gaps = (

@@ -22,7 +22,7 @@ from dm_viz.views.shapes import boxes, joined, segments
 
 from ._svm_lift import lift
 from ._svm_questions import question, statement
-from ._svm_working import Working
+from ._svm_working import Working, is_flat
 
 HOVERED = 30
 """Up to this many rows give their α and f on hover while training; more only at the end."""
@@ -82,13 +82,16 @@ class SvmView(View[tuple[Machine, ...]]):
         mesh, plane, problem = self.mesh, self.plane, machine.problem
         values = machine.decide(mesh.points)
         negative, positive = map(colour, problem.classes)
+        if is_flat(machine):
+            # What is left of w is rounding, whose contours would mean nothing.
+            return [*mesh.bands(values, (0.01,), positive, "up"), *mesh.bands(-values, (0.01,), negative, "down")]
         marks: list[Mark | None] = [
             *mesh.bands(values, (0, 1), positive, "up"),
             *mesh.bands(-values, (0, 1), negative, "down"),
         ]
         edges = joined([mesh.contour(values, 1), mesh.contour(values, -1)])
         marks += [Lines("margin", edges, "soft", width=1.2, dash="dash"), mesh.boundary(values)]
-        if problem.kernel.name == "linear" and plane.is_whole and machine.norm > 1e-6 / plane.per_pixel.max() / 1e3:
+        if problem.kernel.name == "linear" and plane.is_whole:
             inside = (machine.slack > 0.01) & (machine.alpha > 0)
             owed = problem.x[inside] + np.outer((problem.y * machine.slack)[inside] / machine.norm**2, machine.w)
             marks.append(Lines("slack", segments(plane.at(problem.x[inside]), plane.at(owed)), tint("bad", 0.7)))

@@ -28,6 +28,11 @@ def kernel_formula(kernel: Kernel) -> str:
     return "K(x, z) = " + forms.get(kernel.name, r"x \cdot z")
 
 
+def is_flat(machine: Machine) -> bool:
+    """f is all but the same for every row, so there is no boundary to speak of."""
+    return bool(np.ptp(machine.sums) < 1e-3 or not machine.norm)
+
+
 def signed(y: float) -> str:
     return "+1" if y > 0 else "−1"
 
@@ -36,6 +41,7 @@ class Working:
     def __init__(self, job: Job, steps: Sequence[Step]) -> None:
         self.job, self.say, self.classes = job, job.words, job.samples.classes
         self.updates = [step for step in steps if isinstance(step, Updated)]
+        self.last = next(step.machine for step in reversed(steps) if isinstance(step, Ended))
         self.skipped = {after: after.round - before.round - 1 for before, after in pairwise(self.updates)}
 
     def named(self, machine: Machine, rows: Ints | Sequence[int]) -> list[str]:
@@ -48,7 +54,8 @@ class Working:
     def explain(self, step: Step) -> Explanation:
         say = self.say
         if isinstance(step, Evaluated):
-            return explain_accuracy(self.job, step, say("combined") if len(self.classes) > 2 else "")
+            lead = say("combined") if len(self.classes) > 2 else say("flat") if is_flat(self.last) else ""
+            return explain_accuracy(self.job, step, lead)
         heading = say(f"heading.{step.kind}", t=step.round)
         match step:
             case Started():
@@ -58,6 +65,7 @@ class Working:
                 bounds = rf"0 \le \alpha_i \le C = {tex.n(c)} \qquad \sum_i \alpha_i y_i = 0"
                 f = r"f(x) = \sum_i \alpha_i y_i K(x_i, x) + b"
                 text = say("started", positive=positive, negative=negative)
+                text = say.sentences(text, say("slice") if step.machine.problem.x.shape[1] > 2 else "")
                 return Explanation(heading, text, [dual, bounds, f, kernel_formula(step.machine.problem.kernel)])
             case Updated():
                 return Explanation(heading, *self._updated(step))

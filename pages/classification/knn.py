@@ -86,7 +86,7 @@ LESSON = Lesson(
     tries=(
         Try("disagree", "near-neighbours", k=5),
         Try("unscaled", "fruit", scale=False),
-        Try("noise", "blobs", k=1, noise=1, n=300),
+        Try("noise", "blobs", k=1, noise=1, n=200),
     ),
     run=run,
     view=KnnView,
