@@ -23,7 +23,7 @@ GROUPS = 6
 
 
 def _ratio(value: float) -> str:
-    return tex.ratio(value, most=200)
+    return tex.ratio(value, 4, most=200)
 
 
 class BoostView(EnsembleView[Committee]):
@@ -125,7 +125,7 @@ class BoostView(EnsembleView[Committee]):
         return step.wrong.error != step.wrong.weight
 
     def _epsilon(self, step: steps.Measured, weights: Floats) -> list[str]:
-        values, counts = np.unique(weights[step.wrong.rows], return_counts=True)
+        values, counts = np.unique(weights[step.wrong.rows].round(14), return_counts=True)
         terms = [
             rf"{count} \times " * (count > 1) + _ratio(value)
             for value, count in zip(values[::-1][:8], counts[::-1].tolist(), strict=False)
@@ -194,7 +194,9 @@ class BoostView(EnsembleView[Committee]):
                 share = len(step.wrong.rows) / len(names)
                 error = Blank(step.wrong.error, slips={"unweighted": share, "over-n": step.wrong.weight / len(names)})
                 prompt = say("boost.ask.error", t=t, name=name_of(step.member))
-                return Question(prompt, [["ε", error]], say("boost.hint.error"))
+                # A stump found on the weights has just had its ε charted, so only a sheet can ask for it.
+                is_shown = self.splits.measure == "stump" and step.member.weights is step.weights
+                return Question(prompt, [["ε", error]], say("boost.hint.error"), use="sheet" if is_shown else "both")
         return None
 
     def statement(self) -> Explanation:

@@ -81,7 +81,9 @@ class Stage:
         if lines and n <= HOVERED:
             hover = ["\n".join(filter(None, parts)) for parts in zip(hover, *lines, strict=True)]
         hollow = np.zeros(n, dtype=bool) if counts is None else counts == 0
-        points = plane.points(self.samples.y, size=sizes.round(1), hollow=hollow, hover=hover, opacity=0.9)
+        points = plane.points(self.samples.y, size=sizes.clip(3).round(1), hollow=hollow, hover=hover, opacity=0.9)
+        # A pale edge would wash out small points, but hollow ones are nothing but edge.
+        points = replace(points, edge_width=(1.3 if n <= HOVERED else 0.7) if hollow.any() else 0)
         if not self.is_roomy:
             return [points, plane.names]
         names = Labels("names", self._raised(-31), self._tags, "soft", size=12)
@@ -145,10 +147,10 @@ class Stage:
         return self._gallery(dict(sorted(tiles.items())), places[len(shown) - 1] if new else -1, seated, tally)
 
     def answers(self, seated: Sequence[Member], tally: Tally, answers: Ints, lit: bool) -> Plot:
-        """The gallery with a star for each member's answer to the query."""
+        """The gallery with a star for each member's answer to the query. The vote waits until all are asked."""
         first = enumerate(seated[: self.gallery.size])
         tiles = {at: self._tile(member, True, answers[at] if at < len(answers) else -1) for at, member in first}
-        return self._gallery(tiles, len(answers) - 1 if lit else -1, seated, tally)
+        return self._gallery(tiles, len(answers) - 1 if lit else -1, () if lit else seated, tally)
 
     def _gallery(self, tiles: dict[int, Tile], lit: int, seated: Sequence[Member], tally: Tally) -> Plot:
         title = self.say("stage.members.weighted" if self.weighted else "stage.members")
