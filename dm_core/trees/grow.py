@@ -20,6 +20,8 @@ MOST_WORK = 15_000_000
 """In values looked at; taking up a feature at a node costs as much as OVERHEAD values."""
 OVERHEAD = 300
 MOST_TRIED = 20
+KEPT = 4000
+"""A node remembers about this many class counts of the splits that lost."""
 
 Candidates: TypeAlias = tuple[Candidate, ...]
 
@@ -174,7 +176,7 @@ def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked
         outcome: Stop | Candidate | None = stop_test(at, unused, policy) or ("budget" if spent else None)
         if outcome is None:
             features = tuple(sorted(int(feature) for feature in policy.features(unused)))
-            work += (len(sample.rows) + OVERHEAD) * len(features)
+            work += (len(sample.rows) * (1 + problem.classes // 8) + OVERHEAD) * len(features)
             outcome = yield from best_split(problem, policy, at, features, t, worked > 0)
             worked -= 1
         if isinstance(outcome, str):
@@ -212,18 +214,23 @@ def stop_test(at: Place, unused: tuple[int, ...], policy: Policy) -> Stop | None
 def best_split(
     problem: Problem, policy: Policy, at: Place, features: tuple[int, ...], t: int, worked: bool
 ) -> Run[Candidate | Stop]:
-    found = [scored(f, *splits_of(problem, at.sample, f, policy.nominal), policy.impurity) for f in features]
-    if not any(c and c.separates for c in found):
+    candidates: Candidates = ()
+    separable, most = False, min(150, max(8, KEPT // (len(features) * problem.classes or 1)))
+    for feature in features:
+        found = scored(feature, *splits_of(problem, at.sample, feature, policy.nominal), policy.impurity)
+        separable = separable or bool(found and found.separates)
+        if found and (found := policy.amend(found) if policy.amend else found):
+            candidates += (found.thinned(most),)
+    if not separable:
         return "alike"
-    candidates = tuple(filter(None, map(policy.amend, filter(None, found)) if policy.amend else found))
     facts = (at, at.node.counts, float(policy.impurity(at.node.shares)), features, candidates)
     if worked and candidates:
         yield Opened(*facts, round=t)
         tries = 0 if at.path else MOST_TRIED
         for i, candidate in enumerate(candidates):
-            if 1 < len(candidate.afters) <= tries:
-                tries -= len(candidate.afters)
-                for split in (replace(candidate, best=j) for j in range(len(candidate.afters))):
+            if 1 < candidate.count <= min(tries, most):
+                tries -= candidate.count
+                for split in (replace(candidate, best=j) for j in range(candidate.count)):
                     yield Tried(*facts, i, split, split.gain, round=t)
             yield Scored(*facts, i, candidate, candidate.gain, round=t)
     choice = policy.choose(candidates)

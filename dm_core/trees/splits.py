@@ -4,6 +4,7 @@ A table (branches, classes) holds the weight of each class in each branch. Rows 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations
 from typing import TypeAlias
 
@@ -106,7 +107,21 @@ class Candidate(Facts):
     """The impurity of the rows whose value is known."""
     known: float
     missing: float
+    count: int
+    """How many splits were scored. `thinned` keeps fewer."""
     penalty: float = 0.0
+
+    def thinned(self, most: int) -> "Candidate":
+        """The best split and an even sample of the rest: enough for a curve, and small enough to keep."""
+        if self.count <= most:
+            return self
+        kept = np.union1d(np.linspace(0, self.count - 1, most).astype(np.intp), [self.best])
+        cuts, sides = self.splits.cuts, self.splits.subsets
+        splits = Splits(
+            self.splits.tables[kept], cuts if cuts is None else cuts[kept], sides and tuple(sides[i] for i in kept)
+        )
+        best = int(kept.searchsorted(self.best))
+        return replace(self, splits=splits, impurities=self.impurities[kept], afters=self.afters[kept], best=best)
 
     @property
     def table(self) -> Floats:
@@ -178,4 +193,4 @@ def scored(feature: int, splits: Splits, missing: float, impurity: Impurity) -> 
     afters = (sizes * impurities).sum(axis=1) / known
     before = float(impurity(counts / known))
     best = int((afters <= afters.min() + TOLERANCE * before).argmax())
-    return Candidate(feature, splits, impurities, afters, best, before, known, missing)
+    return Candidate(feature, splits, impurities, afters, best, before, known, missing, len(afters))

@@ -165,6 +165,8 @@ class Partitions:
         top = max(max(context.value(c), c.ratio if both else 0) for c in (*step.candidates, *self.lanes.values())) or 1
         top = step.impurity if context.style.merit == "after" else top
         eligible = step.choice.eligible if isinstance(step, Chose) else None
+        mean = step.choice.mean_gain if isinstance(step, Chose) else None
+        line = self.right + 4 + room * (mean or 0) / top
         spots, figures = [], []
         for (at, candidate), y in zip(self.lanes.items(), middles.tolist(), strict=True):
             rows = [("soft", context.value(candidate), y - 8 * both)] * (at < self.done or at == self.lit)
@@ -175,11 +177,11 @@ class Partitions:
             for tone, value, middle in rows:
                 end = self.right + 4 + max(1.5, room * value / top)
                 self.blocks[tone].append((self.right + 4, middle - 9 + 3 * both, end, middle + 9 - 3 * both))
-                spots.append((end + 3, middle))
+                spots.append((max(end, line) + 3, middle))
                 figures.append(fixed(value))
         marks: list[Mark] = []
-        if isinstance(step, Chose) and step.choice.mean_gain is not None:
-            x = np.full(len(middles), self.right + 4 + room * step.choice.mean_gain / top)
+        if mean is not None:
+            x = np.full(len(middles), line)
             ends = (np.column_stack([x, middles + down]) for down in (-19, 0))
             marks.append(Lines("mean", segments(*ends), "ink", dash="dot"))
         return [*marks, Labels("figures", np.reshape(spots, (-1, 2)), figures, align="left", size=12, halo=True)]
@@ -195,7 +197,6 @@ def sweep(context: Context, step: Opened, candidate: Candidate, box: Box) -> Plo
     low, high = min(values[known].min(), cuts[0]), values[known].max()
     top, pad = max(float(scores.max()), 1e-9), (high - low) * 0.05
     seen = np.arange(best + 1 if isinstance(step, Tried) else len(cuts))
-    seen = np.union1d(seen[:: len(seen) // 150 + 1], [best])
     curve = np.column_stack([cuts[seen], scores[seen]])
     hover = [f"≤ {num(cut, 4)}: {fixed(score)}" for cut, score in curve.tolist()] if len(cuts) <= 40 else None
     known = known[:: len(known) // 150 + 1]

@@ -98,17 +98,17 @@ def _estimated(context: Context, step: Estimated) -> tuple[list[str], Grid]:
         [name, num(leaf.weight, 2), num(leaf.errors, 2), fixed(leaf.rate), fixed(leaf.expected)]
         for name, leaf in [
             (say("prune.leaf"), step.leaf),
-            *((say("prune.part", number=at), leaf) for at, leaf in enumerate(leaves[:3], 1)),
+            *((say("prune.part", number=at), leaf) for at, leaf in enumerate(leaves[:5], 1)),
         ]
     ]
     foot = say("estimated.foot", confidence=confidence)
-    if len(leaves) > 3:
+    if len(leaves) > 5:
         rows[-1] = [
-            say("prune.rest", count=len(leaves) - 2),
+            say("prune.rest", count=len(leaves) - 4),
             "",
             "",
             "",
-            fixed(sum(each.expected for each in leaves[2:])),
+            fixed(sum(each.expected for each in leaves[4:])),
         ]
     formulas = _upper_limit(step.leaf, step.z, tex.text(confidence))
     return formulas, Grid(["", "N", "E", "U", "N × U"], rows, foot=foot)

@@ -147,7 +147,7 @@ class DecisionView(View[Node]):
     def _below(self, step: Step, tree: Node, box: Box) -> Sequence[Panel]:
         context = self.context
         match step:
-            case Scored() if step.candidate.splits.cuts is not None and len(step.candidate.afters) > 1:
+            case Scored() if step.candidate.splits.cuts is not None and step.candidate.count > 1:
                 if step.kind != "rated":
                     return [sweep(context, step, step.candidate, box)]
             case Started() | Branched() | Leaf():

@@ -85,12 +85,12 @@ class Working:
             "before": fixed(candidate.before),
             "after": fixed(candidate.after),
             "gain": fixed(candidate.gain),
-            "count": len(candidate.afters),
+            "count": candidate.count,
             "number": candidate.best + 1,
         }
-        key = "tried" if isinstance(step, Tried) else "scored.best" if len(candidate.afters) > 1 else "scored"
+        key = "tried" if isinstance(step, Tried) else "scored.best" if candidate.count > 1 else "scored"
         lacking = say("scored.missing", known=candidate.known, rows=step.at.node.weight) if candidate.missing else ""
-        fine = say("scored.penalty", count=len(candidate.afters)) if candidate.penalty else ""
+        fine = say("scored.penalty", count=candidate.count) if candidate.penalty else ""
         text = say.sentences(say(key, **facts), lacking, fine)
         pairs = zip(candidate.sizes.tolist(), candidate.impurities[candidate.best].tolist(), strict=True)
         terms = [
@@ -114,7 +114,7 @@ class Working:
             if candidate.missing:
                 fall = rf"{tex.frac(tex.n(candidate.known), tex.n(step.at.node.weight))} \cdot ({fall})"
             if candidate.penalty:
-                fall += " - " + tex.frac(rf"\log_2 {len(candidate.afters)}", tex.n(step.at.node.weight))
+                fall += " - " + tex.frac(rf"\log_2 {candidate.count}", tex.n(step.at.node.weight))
             general = "" if candidate.missing or candidate.penalty else rf" = {symbol}(D) - {symbol}(D \mid A)"
             formulas.append(rf"\mathrm{{Gain}}{general} = {fall} \approx {fixed(candidate.gain)}")
         return text, formulas, self._branch_table(candidate)

@@ -131,6 +131,14 @@ def test_xor_is_learnt_through_a_split_that_gains_nothing_and_a_split_can_be_ove
     assert tree.predict(problem.x).tolist() == [0, 1, 1, 0]
 
 
+def test_a_long_sweep_keeps_its_best_cut_and_its_count():
+    problem = cloud(1000)
+    kept = choices(problem, Policy(max_depth=1))[0][0].candidates[0]
+    full = splits.scored(0, splits.midpoints(problem.x[:, 0], problem.y, np.ones(1000), 3), 0, entropy)
+    assert (kept.test.cut, kept.gain, kept.count) == (full.test.cut, full.gain, 999)
+    assert len(kept.afters) < 200
+
+
 def test_a_spent_budget_is_reported(monkeypatch):
     monkeypatch.setattr(growing, "MOST_NODES", 20)
     steps, tree = played(grow(cloud(), Policy()))
