@@ -8,7 +8,7 @@ from dm_viz.data.kinds import Baskets, Distances, Graph
 from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import numbered, numeric_table, table
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.settings import Choice, Limit, Ranged, Switch, Typed
+from dm_viz.lesson.settings import Choice, Limit, Pick, Ranged, Switch, Typed
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.lesson.spelling import spell
 from dm_viz.recording.record import scene
@@ -96,6 +96,8 @@ def other_values(setting, job):
     match setting:
         case Choice() | Typed():
             return list(setting.options)
+        case Pick():
+            return [setting.offered(job)[: max(1, setting.least)]]
         case Switch():
             return [True, False]
         case Ranged():
