@@ -15,7 +15,7 @@ from dm_viz.views.markup import css
 from dm_viz.views.shapes import text_width
 from dm_viz.views.symbols import symbol
 
-_FONTS = "Source Sans 3,Segoe UI,Helvetica,Arial,Noto Sans CJK SC,sans-serif"
+_FONTS = "'Source Sans 3',Segoe UI,Helvetica,Arial,Noto Sans CJK SC,sans-serif"
 _DASHES = {"solid": "none", "dot": "3 3", "dash": "8 6"}
 _ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
 
