@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from dm_viz.cli import exporting, listing, publishing, serving, solving
+from dm_viz.cli import assigning, exporting, listing, publishing, serving, solving
 from dm_viz.lesson import catalog
 from dm_viz.text.words import Problem, Words
 
-COMMANDS = (listing, solving, exporting, publishing)
+COMMANDS = (listing, solving, exporting, assigning, publishing)
 
 
 class Parser(argparse.ArgumentParser):

@@ -37,3 +37,5 @@ class Question:
     head: Sequence[str] = ()
     use: Use = "both"
     """A quiz question is asked in the player, over the step before. A sheet's questions are an exam's tables."""
+    hide: Sequence[str] = ("progress",)
+    """The panels to cover while it is asked in the player. A progress chart's axes show where the run ends."""

@@ -2,6 +2,7 @@
 import { attachCapture } from "./capture.js";
 import { Drawing } from "./draw.js";
 import { Player } from "./player.js";
+import { Quiz } from "./quiz.js";
 
 export { inflate } from "./patch.js";
 
@@ -14,5 +15,6 @@ export function createPlayer(parent, Plotly, options) {
   const player = new Player(parent, Plotly, options);
   attachCapture(player);
   if (player.live) new Drawing(player).attach();
+  new Quiz(player).attach();
   return player;
 }

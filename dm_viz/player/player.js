@@ -13,7 +13,7 @@ import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 import { ROUND } from "./types.js";
 
-const GLIDE = 450;
+export const GLIDE = 450;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player extends EventTarget {

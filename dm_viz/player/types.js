@@ -34,7 +34,7 @@
  * @typedef {{text: string, tone: string, fixes: [string, Settings][]}} Note
  * @typedef {number | string | string[]} Answer
  * @typedef {{answer: Answer, options: string[], ties: string[], slips: [Answer, string][], tolerance: number}} Blank
- * @typedef {{prompt: string, head: string[], rows: (string | Blank)[][], hint: string, use: string}} Question
+ * @typedef {{prompt: string, head: string[], rows: (string | Blank)[][], hint: string, use: string, hide: string[]}} Question
  *
  * @typedef {object} Recording
  * @property {string} id
@@ -51,6 +51,7 @@
  * @property {Json[]} frames
  * @property {Record<string, string[]>} layers
  * @property {Record<string, Question>} questions
+ * @property {{key: string, statement: string} | null} worksheet For a run that can be done by hand.
  * @property {[string, string][]} scores
  * @property {Record<string, string>} words
  */

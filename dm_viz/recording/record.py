@@ -10,7 +10,7 @@ from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording import controls
 from dm_viz.recording.encode import encode
 from dm_viz.recording.patch import diff
-from dm_viz.recording.questions import question
+from dm_viz.recording.questions import question, worksheet
 from dm_viz.recording.solve import Solved, solve
 from dm_viz.text.words import Words, load
 from dm_viz.views import markup
@@ -52,6 +52,7 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
         "frames": frames,
         "layers": layers.order,
         "questions": questions,
+        "worksheet": worksheet(run, questions),
         "scores": list(run.view.scores().items()),
         "words": job.words.under("player.") | {"round": job.words.raw("round")},
     }

@@ -1,6 +1,7 @@
 /** Joins the player to the server, and keeps the address bar up to date. watch.py is the other end. */
 /** @import { Note, Place, Recording, Settings } from "../player/types.js" */
 import { createPlayer, inflate } from "../player/index.js";
+import { Practise } from "./practise.js";
 
 /**
  * @typedef {object} Head
@@ -15,6 +16,7 @@ import { createPlayer, inflate } from "../player/index.js";
  * @property {Note[]} notes
  * @property {string} query
  * @property {object} offer What the drawing tools can do.
+ * @property {object | null} practise What the Practise view needs, if it is on display.
  * @property {string} [keep] Data too large for the address, to give back if the server forgets it.
  *
  * @typedef {{data: Uint8Array<ArrayBuffer>, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component
@@ -35,6 +37,7 @@ class Bridge {
   constructor({ parentElement, setStateValue }) {
     this.setStateValue = setStateValue;
     this.player = createPlayer(parentElement, Reflect.get(window, "Plotly"), { live: true, keys: document });
+    new Practise(this.player).attach();
     /** @type {Settings} Changes that the server has not yet answered. */
     this.settings = {};
     /** @type {object[]} */
@@ -120,6 +123,7 @@ class Bridge {
     }
     memory.query = head.query;
     this.player.dispatchEvent(new CustomEvent("offer", { detail: head.offer }));
+    this.player.dispatchEvent(new CustomEvent("practise", { detail: head.practise }));
     if (recording) this.player.load({ ...recording, notes: [...head.notes, ...recording.notes] }, memory.place, behind);
     else if (!unfinished) this.player.refuse(head.notes, moved);
     if (moved) this.isToPlay = head.play;

@@ -8,11 +8,11 @@ import streamlit as st
 
 from dm_viz.lesson.catalog import Page
 from dm_viz.text.words import Words
-from dm_viz.web import sidebar, watch
+from dm_viz.web import practise, sidebar, watch
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 
-VIEWS: dict[str, Callable[[Session], None]] = {"watch": watch.show}
+VIEWS: dict[str, Callable[[Session], None]] = {"watch": watch.show, practise.VIEW: watch.show}
 """By their names in links. Their labels are the words view.NAME."""
 
 
@@ -27,6 +27,7 @@ def show(page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         title, summary = escape(say("title")), escape(say("summary"))
         st.html(f"<header class='dm-palette dm-title'><h1>{title}</h1><p>{summary}</p></header>")
+        practise.homework_button(session, say)
         st.segmented_control(
             say("view"),
             VIEWS,

@@ -16,7 +16,7 @@ from dm_viz.recording.encode import encode
 from dm_viz.recording.preview import preview
 from dm_viz.recording.record import notes
 from dm_viz.text.words import Phrase, Problem
-from dm_viz.web import gestures, sidebar
+from dm_viz.web import gestures, practise, sidebar
 from dm_viz.web.component import mount
 from dm_viz.web.session import Session, current
 
@@ -24,7 +24,10 @@ Content: TypeAlias = Literal["whole", "preview", "pending", "nothing"]
 """The gzipped recording; one frame of it; nothing yet, so ask again; or nothing, for the reason in the notes."""
 WAITS = {"page": 0.4, "whole": 0.1}
 """Seconds to wait for a recording before replying without it. Streamlit hears no newer change meanwhile."""
-ACTIONS: dict[str, Callable[[Session, Mapping[str, Any]], None]] = {"draw": gestures.heard}
+ACTIONS: dict[str, Callable[[Session, Mapping[str, Any]], None]] = {
+    "draw": gestures.heard,
+    "exercise": practise.new_exercise,
+}
 """What the player's parts can ask for, besides a change of settings. An action may raise a Problem."""
 
 
@@ -57,9 +60,12 @@ def _player() -> None:
         "place": visit.place,
         "play": visit.play,
         "offer": gestures.offer(session, job),
+        "practise": practise.offer(session, job),
         "notes": notes(told, job.words),
         "query": to_query(job, own.text if own else None) if job.has_data else "",
     }
+    if head["practise"] and head["query"]:
+        head["query"] = f"{head['query']}&view={practise.VIEW}"
     if own and len(own.text) > LONGEST_DATA and st.session_state.get("entrusted") is not own and asked != "preview":
         st.session_state["entrusted"] = own
         head["keep"] = own.text

@@ -1,0 +1,219 @@
+/** The Practise view: the problem and an exam's tables, in place of the player's picture. practise.py is the other end. */
+/** @import { Player } from "../player/player.js" */
+/** @import { Question } from "../player/types.js" */
+import { el, fill, setHtml, setText } from "../player/dom.js";
+import { Form } from "../player/form.js";
+import { Shelf } from "../player/shelf.js";
+
+/**
+ * @typedef {{words: Record<string, string>, data: string}} Offer
+ * @typedef {{typed: string[], done?: boolean, helped?: boolean}} Work What the learner did on one table.
+ */
+
+const shelf = new Shelf("working");
+
+export class Practise {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    /** @type {Offer | null} */
+    this.offer = null;
+    this.problem = el("section", { className: "dm-task", tabIndex: 0 });
+    this.parts = el("section", { className: "dm-parts" });
+    this.element = el("div", { className: "dm-worksheet" }, this.problem, this.parts);
+    this.statement = el("div");
+    this.data = el("div");
+    this.back = el("button", { type: "button", name: "working", className: "dm-primary dm-back", onclick: () => this.resume() });
+    this.fresh = el("div", { className: "dm-fresh" });
+    /** The run and language on display. */
+    this.shown = "";
+    this.key = "";
+    /** @type {Record<string, Work>} By step. */
+    this.work = {};
+    /** @type {[number, Question][]} */
+    this.tables = [];
+    /** @type {Form | undefined} The table whose step is being looked at. */
+    this.left = undefined;
+  }
+
+  attach() {
+    const { player } = this;
+    player.notes.after(this.element);
+    player.switches.append(this.fresh, this.back);
+    player.addEventListener("practise", (event) => this.turn(/** @type {CustomEvent} */ (event).detail));
+    player.addEventListener("load", () => this.load());
+    // These keys scroll the tables, and must not step the player behind them.
+    this.element.addEventListener("keydown", (event) => event.stopPropagation());
+  }
+
+  /** @param {Offer | null} offer */
+  turn(offer) {
+    const { root } = this.player;
+    const wasOn = Boolean(this.offer);
+    this.offer = offer;
+    if (offer && !wasOn) this.resume();
+    if (!offer && wasOn) {
+      delete root.dataset.practise;
+      this.shown = "";
+      this.player.stage.redraw();
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {Record<string, number>} [values]
+   */
+  say(key, values = {}) {
+    return fill(this.offer?.words[key] ?? "", values);
+  }
+
+  /**
+   * @param {string} name
+   * @param {() => void} onclick
+   */
+  button(name, onclick) {
+    return el("button", { type: "button", name, onclick }, this.say(name));
+  }
+
+  exercises() {
+    const ask = (/** @type {boolean} */ large) => this.player.dispatchEvent(new CustomEvent("action", { detail: { name: "exercise", large } }));
+    return [this.button("exercise-small", () => ask(false)), this.button("exercise-large", () => ask(true))];
+  }
+
+  load() {
+    const { recording, steps } = this.player;
+    if (!this.offer || !recording) return;
+    // The tables come with the whole run, which follows its first frame.
+    this.element.inert = recording.frames.length !== steps;
+    if (this.element.inert || recording.id === this.shown) return;
+    const { worksheet, questions, lang } = recording;
+    this.shown = recording.id;
+    if (this.fresh.lang !== lang) this.fresh.replaceChildren(...this.exercises());
+    this.fresh.lang = lang;
+    setText(this.back, this.say("back"));
+    this.problem.hidden = !worksheet;
+    if (worksheet?.key !== this.key) this.player.root.dataset.practise = "sheet";
+    this.key = worksheet?.key ?? "";
+    if (!worksheet) return this.parts.replaceChildren(this.notice(this.say("large")));
+
+    setHtml(this.statement, worksheet.statement);
+    setHtml(this.data, this.offer.data);
+    this.problem.ariaLabel = this.say("problem");
+    this.problem.replaceChildren(el("h2", { className: "dm-label" }, this.say("problem")), this.statement, this.data);
+    this.tables = Object.entries(questions).flatMap(([step, asked]) => (asked.use === "quiz" ? [] : [[Number(step), asked]]));
+    this.work = shelf.get(this.key) ?? {};
+    return this.begin();
+  }
+
+  begin() {
+    const lead = el("p", { className: "dm-aside" }, this.say("forms"));
+    this.parts.replaceChildren(el("h2", { className: "dm-label" }, this.say("working")), lead);
+    this.extend(0);
+    this.parts.scrollTop = this.parts.children.length > 3 ? this.parts.scrollHeight : 0;
+  }
+
+  /**
+   * Adds the tables from this one to the first that is not done. A later one would give answers away.
+   * @param {number} from
+   */
+  extend(from) {
+    for (const [index, [step, question]] of [...this.tables.entries()].slice(from)) {
+      const form = this.part(index, step, question);
+      this.parts.append(form.element);
+      if (!this.work[step]?.done) return form;
+    }
+    const right = this.tables.filter(([step]) => !this.work[step]?.helped).length;
+    const again = this.button("again", () => {
+      shelf.set(this.key, (this.work = {}));
+      this.begin();
+      this.parts.querySelector("input")?.focus();
+    });
+    const end = this.notice(this.say("tally", { right, count: this.tables.length }), again);
+    end.prepend(el("h3", {}, this.say("finished")));
+    end.dataset.finished = "";
+    this.parts.append(end);
+    return undefined;
+  }
+
+  /**
+   * @param {string} text
+   * @param {HTMLElement[]} more
+   */
+  notice(text, ...more) {
+    const buttons = el("div", { className: "dm-actions" }, ...this.exercises(), ...more);
+    return el("div", { className: "dm-notice", tabIndex: -1 }, el("p", {}, text), buttons);
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   * @param {Question} question
+   */
+  part(index, step, question) {
+    const work = (this.work[step] ??= { typed: [] });
+    const keep = (/** @type {Partial<Work>} */ changes = {}) => {
+      Object.assign(work, changes, { typed: form.fields.map(({ state }) => state) });
+      shelf.set(this.key, this.work);
+    };
+    const lock = () => {
+      form.table.disabled = true;
+      form.element.dataset.done = "";
+    };
+    const finish = () => {
+      lock();
+      keep({ done: true });
+      const next = this.extend(index + 1);
+      (next?.fields[0] ?? /** @type {HTMLElement} */ (this.parts.lastElementChild)).focus();
+      this.parts.lastElementChild?.scrollIntoView({ block: "nearest" });
+    };
+    const check = () => {
+      const { solved, missed } = form.check();
+      if (missed) keep({ helped: true });
+      if (solved) finish();
+      else form.verdict.scrollIntoView({ block: "nearest" });
+    };
+    const look = this.button("step", () => {
+      if (!work.done) keep({ helped: true });
+      this.look(step, form);
+    });
+    const give = this.button("fill", () => {
+      form.solve();
+      work.helped = true;
+      finish();
+    });
+    /** @type {Form} */
+    const form = new Form(question, this.player.recording?.words ?? {}, check, [look, give]);
+    form.element.dataset.part = String(step + 1);
+    form.element.firstElementChild?.prepend(el("b", {}, `${index + 1}. `));
+    form.fields.forEach((field, i) => (field.state = work.typed[i] ?? ""));
+    form.table.addEventListener("input", () => keep());
+    if (work.done) {
+      form.check(false);
+      lock();
+    }
+    return form;
+  }
+
+  /**
+   * @param {number} step
+   * @param {Form} form
+   */
+  look(step, form) {
+    this.left = form;
+    this.player.root.dataset.practise = "step";
+    this.player.jump(step);
+    // Plotly cannot measure text while it is out of sight.
+    this.player.stage.redraw();
+    this.back.focus();
+  }
+
+  resume() {
+    this.player.jump(this.player.step);
+    this.player.root.dataset.practise = "sheet";
+    const { left } = this;
+    left?.element.scrollIntoView({ block: "nearest" });
+    if (left?.table.disabled) left.buttons.querySelectorAll("button")[1]?.focus();
+    else (left?.fields.find(({ element }) => element.dataset.outcome !== "right") ?? left?.fields[0])?.focus();
+    this.left = undefined;
+  }
+}
