@@ -83,7 +83,10 @@ class Examiner:
             if len(names) > 2 * MOST or step.winner.feature not in step.choice.tied:
                 return None
             hint = say(f"hint.{self.style.merit if step.choice.mean_gain is None else 'filtered'}")
-            return Question(say("ask.chose", number=number), [[say("figure.split"), blank]], hint, use=self.use)
+            # The plane shows one feature's scores at a time, which is too little to choose from.
+            use: Use = self.use if any(context.problem.levels) else "sheet"
+            asked = Question(say("ask.chose", number=number), [[say("figure.split"), blank]], hint, use=use)
+            return asked if context.small or use == "quiz" else None
         slips = {"entropy": {"ln": step.impurity * log(2)}, "gini": {"squares": 1 - step.impurity}}
         blank = Blank(step.impurity, slips=slips.get(self.style.impurity, {"accuracy": 1 - step.impurity}))
         prompt = say("ask.opened", number=number, measure=context.measure)
