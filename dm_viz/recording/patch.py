@@ -10,34 +10,41 @@ import numpy as np
 
 from dm_viz.views.traces import Json
 
-_SAME = object()
+SHORT = 24
+"""A list up to this long is sent whole when it changes."""
 
 
 def diff(old: Json, new: Json) -> Json:
-    patch: Json = dict.fromkeys(key for key in old if key not in new)
+    patch: Json = {} if old.keys() <= new.keys() else {key: None for key in old if key not in new}
     for key, value in new.items():
-        before = old.get(key)
-        if before is not value and (change := _change(before, value)) is not _SAME:
-            patch[key] = change
+        before: Any = old.get(key)
+        if before is value:
+            continue
+        kind = type(value)
+        if kind is not type(before):
+            patch[key] = value
+        elif kind is dict:
+            if inner := diff(before, value):
+                patch[key] = inner
+        elif kind is np.ndarray:
+            if not _same(before, value):
+                patch[key] = _edits(before, value) if len(value) > SHORT else value
+        elif before != value:
+            patch[key] = value
     return patch
 
 
-def _change(old: Any, new: Any) -> Any:
-    kind = type(new)
-    if kind is not type(old):
-        return new
-    if kind is dict:
-        return diff(old, new) or _SAME
-    if kind is not np.ndarray:
-        return _SAME if old == new else new
+def _same(old: Any, new: Any) -> bool:
+    return bool(old.tobytes() == new.tobytes() or (new.dtype.hasobject and old.tolist() == new.tolist()))
+
+
+def _edits(old: Any, new: Any) -> Any:
     shared = min(len(old), len(new))
-    differs = old[:shared] != new[:shared]
-    if new.dtype != object:
-        differs &= ~(np.isnan(old[:shared]) & np.isnan(new[:shared]))
-    count = np.count_nonzero(differs) + len(new) - shared
-    if not count and len(old) == len(new):
-        return _SAME
-    if 2 * count + 4 > len(new):
+    before, after = old[:shared], new[:shared]
+    differs = before != after
+    if not new.dtype.hasobject:
+        differs &= (before == before) | (after == after)
+    if 2 * (np.count_nonzero(differs) + len(new) - shared) > len(new):
         return new
     at = np.concatenate([differs.nonzero()[0], np.arange(shared, len(new))])
     return {"$": [len(new), at, new[at]]}

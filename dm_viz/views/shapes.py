@@ -8,6 +8,11 @@ from numpy.typing import ArrayLike
 from dm_core.steps import Floats
 
 NOWHERE = np.empty((0, 2))
+_CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3), (0, 1)])
+"""Which of left, top, right and bottom make each corner of a box."""
+_ROUNDED = np.repeat(_CORNERS, [4, 4, 4, 4, 1], axis=0)
+_ANGLES = np.radians(np.append(np.arange(4)[:, None] * 90 + [180, 210, 240, 270], 180))
+_ARCS = np.where(_ROUNDED < 2, 1, -1) + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def stacked(paths: ArrayLike) -> Floats:
@@ -15,7 +20,9 @@ def stacked(paths: ArrayLike) -> Floats:
     corners = np.asarray(paths, dtype=float)
     if not corners.size:
         return NOWHERE
-    return np.concatenate([corners, np.full((len(corners), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+    spaced = np.empty((len(corners), corners.shape[1] + 1, 2))
+    spaced[:, :-1], spaced[:, -1] = corners, np.nan
+    return spaced.reshape(-1, 2)
 
 
 def joined(paths: Iterable[Floats]) -> Floats:
@@ -26,20 +33,20 @@ def joined(paths: Iterable[Floats]) -> Floats:
 
 def segments(starts: ArrayLike, ends: ArrayLike) -> Floats:
     """From each start to its end. Either may be a single point."""
-    return stacked(np.stack(np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))), axis=1))
+    starts, ends = np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))
+    spaced = np.empty((np.broadcast(starts, ends).shape[0], 3, 2))
+    spaced[:, 0], spaced[:, 1], spaced[:, 2] = starts, ends, np.nan
+    return spaced.reshape(-1, 2)
 
 
 def boxes(left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, radius: float = 0) -> Floats:
     """Rectangles. In pixel coordinates their corners may be rounded."""
-    x0, y0, x1, y1 = (side[:, None] for side in np.broadcast_arrays(*map(np.atleast_1d, (left, top, right, bottom))))
+    sides = np.empty((np.broadcast(left, top, right, bottom).size, 4))
+    sides[:, 0], sides[:, 1], sides[:, 2], sides[:, 3] = left, top, right, bottom
     if not radius:
-        return stacked(np.stack([np.hstack([x0, x1, x1, x0, x0]), np.hstack([y0, y0, y1, y1, y0])], axis=2))
-    r = np.minimum(radius, np.minimum(x1 - x0, y1 - y0) / 2)
-    angles = np.radians(np.append((np.arange(4)[:, None] * 90 + [180, 210, 240, 270]).ravel(), 180))
-    repeats = [4, 4, 4, 4, 1]
-    x = np.repeat(np.hstack([x0 + r, x1 - r, x1 - r, x0 + r, x0 + r]), repeats, axis=1) + r * np.cos(angles)
-    y = np.repeat(np.hstack([y0 + r, y0 + r, y1 - r, y1 - r, y0 + r]), repeats, axis=1) + r * np.sin(angles)
-    return stacked(np.stack([x, y], axis=2))
+        return stacked(sides[:, _CORNERS])
+    r = np.minimum(radius, (sides[:, 2:] - sides[:, :2]).min(axis=1) / 2)
+    return stacked(sides[:, _ROUNDED] + r[:, None, None] * _ARCS)
 
 
 def circles(centres: ArrayLike, radius: ArrayLike, corners: int = 48) -> Floats:
@@ -50,7 +57,8 @@ def circles(centres: ArrayLike, radius: ArrayLike, corners: int = 48) -> Floats:
 
 def text_width(text: str, size: float = 13) -> float:
     """About how many pixels wide a line of text is."""
-    return size * sum(1.0 if character > "\u2e7f" else 0.56 for character in text)
+    wide = 0 if text.isascii() else sum(character > "\u2e7f" for character in text)
+    return size * (wide + 0.56 * (len(text) - wide))
 
 
 def clipped(text: str, width: float, size: float = 13) -> str:

@@ -97,8 +97,8 @@ def _places(plot: Plot) -> tuple[int, int]:
 
 
 def _rounded(xy: Floats, places: tuple[int, int]) -> tuple[Floats, Floats]:
-    xy = np.asarray(xy, dtype=float).clip(-1e150, 1e150)
-    return xy[:, 0].round(places[0]), xy[:, 1].round(places[1])
+    x, y = np.maximum(np.minimum(xy, 1e150), -1e150).T
+    return x.round(places[0]), y.round(places[1])
 
 
 def _escaped(texts: Texts) -> Any:
