@@ -74,12 +74,12 @@ def delete_points(table: Table, names: Collection[str]) -> Table:
     return replace(table, names=tuple(table.names[at] for at in kept), columns=columns)
 
 
-def add_node(graph: Graph, place: Sequence[float]) -> Graph:
+def add_node(graph: Graph, place: Floats) -> Graph:
     places = None if graph.places is None else np.vstack([graph.places, np.clip(place, 0, 1)])
     return replace(graph, names=(*graph.names, next(fresh_names(graph.names))), places=places)
 
 
-def move_node(graph: Graph, name: str, place: Sequence[float]) -> Graph:
+def move_node(graph: Graph, name: str, place: Floats) -> Graph:
     if graph.places is None:
         return graph
     places = graph.places.copy()

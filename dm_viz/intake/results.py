@@ -7,7 +7,7 @@ Rows: TypeAlias = list[list[Any]]
 
 
 def result_rows(result: Mapping[str, Any], data: Sequence[Sequence[str]]) -> Rows:
-    """`result` holds plain JSON values. `data` is a header and the rows that were used, to put beside their clusters."""
+    """`result` holds plain JSON values. `data` is a header and the rows used, to put beside their clusters."""
     rest = dict(result)
     tables: list[Rows] = []
     if "labels" in rest:

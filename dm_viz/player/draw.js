@@ -3,7 +3,7 @@
 /** @import { XY } from "./surface.js" */
 /** @import { Json } from "./types.js" */
 import { el } from "./dom.js";
-import { distance, Surface } from "./surface.js";
+import { distance, hasHandles, isNominal, Surface } from "./surface.js";
 import { Toolbar } from "./toolbar.js";
 
 /**
@@ -52,10 +52,11 @@ export class Drawing {
     const { element } = player.stage;
     element.addEventListener("pointerdown", (event) => this.press(event), { capture: true });
     element.addEventListener("pointermove", (event) => (this.stroke ? this.move(this.stroke, event) : this.hover(event)));
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.release(), { signal: player.life.signal });
+    const { signal } = player.life;
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.release(), { signal });
     // A finger scrolls the page unless it has taken hold of something.
     element.addEventListener("touchstart", (event) => this.stroke && event.preventDefault(), { passive: false });
-    addEventListener("keydown", (event) => this.key(event), { signal: player.life.signal });
+    addEventListener("keydown", (event) => this.key(event), { signal });
   }
 
   load() {
@@ -63,10 +64,7 @@ export class Drawing {
     const { frames = [], words = {} } = player.recording ?? {};
     /** @type {Json[]} */
     const panels = frames.flatMap((frame) => Object.values(frame.panels ?? {})).filter(Boolean);
-    const drag = panels.some(
-      ({ layout, traces }) =>
-        layout?.xaxis && !layout.xaxis.tickvals?.length && !layout.yaxis?.tickvals?.length && Object.values(traces ?? {}).some((t) => t?.meta?.drag),
-    );
+    const drag = panels.some((panel) => panel.layout && !isNominal(panel.layout) && hasHandles(panel));
     // A preview is one frame, which says nothing about the others.
     if (frames.length === player.steps) toolbar.able = { drag, add: panels.some((panel) => panel.canvas === true) };
     toolbar.words = words;
@@ -97,14 +95,13 @@ export class Drawing {
     if (!slot || !panel?.traces || panel.html !== undefined) return undefined;
     const surface = new Surface(slot.inner, panel);
     const pixel = surface.pixel(event);
-    const hits = surface.hits(pixel, event.pointerType === "touch" ? 2 * REACH : REACH);
-    const [hit] = hits;
+    const [hit] = surface.hits(pixel, event.pointerType === "touch" ? 2 * REACH : REACH);
     let tool = this.toolbar.active;
-    const onRows = surface.holds(pixel) && !surface.isNominal && Object.values(panel.traces).some((trace) => trace.meta.drag);
-    if (tool === "query") return onRows ? { surface, pixel, tool: "move", hit: { drag: "query", index: 0, at: surface.place(pixel) } } : undefined;
+    const onRows = surface.holds(pixel) && !isNominal(panel.layout) && hasHandles(panel);
+    if (tool === "query" && onRows) return { surface, pixel, tool: "move", hit: { drag: "query", index: 0, at: surface.place(pixel) } };
     if (hit && (tool === "add" || tool === "node")) tool = "move";
     const scrolling = event.pointerType === "touch" && !this.toolbar.isOpen && hit?.drag === "data";
-    const possible = { move: hit && !scrolling, link: hit, erase: onRows }[tool] ?? (tool !== "move" && tool !== "link" && onRows && panel.canvas);
+    const possible = { move: Boolean(hit) && !scrolling, link: Boolean(hit), erase: onRows }[tool] ?? (onRows && panel.canvas);
     return possible ? { surface, pixel, tool, hit } : undefined;
   }
 
@@ -134,7 +131,7 @@ export class Drawing {
     };
     this.stroke = { gesture, surface, start: pixel, last: [-99, -99], begun: false };
     // Until it moves, a press on a point may still be a click that another part is waiting for.
-    if (this.toolbar.active !== "move" && !(tool === "move" && this.toolbar.active !== "query")) this.move(this.stroke, event, true);
+    if (tool !== "move" || this.toolbar.active === "query") this.move(this.stroke, event, true);
   }
 
   /**
@@ -166,6 +163,9 @@ export class Drawing {
       if (distance(pixel, stroke.last) < SPRAY / 2 || !surface.holds(pixel)) return;
       stroke.last = pixel;
       path.push(...Array.from({ length: count ? 1 : 5 }, () => surface.place(pixel)));
+    } else if (tool === "link") {
+      // A link from a node to itself must go out and come back, so that a mere click makes none.
+      if (count > 1 || distance(pixel, start) > 2 * REACH) path[1] = surface.place(pixel);
     } else path[tool === "add" || tool === "node" ? 0 : 1] = surface.place(pixel);
     if (tool !== "link" && (tool !== "erase" || path.length > count)) this.send(gesture, true);
   }
@@ -176,7 +176,7 @@ export class Drawing {
     if (!stroke?.begun) return;
     this.ghost.remove();
     this.player.stage.element.classList.remove("dm-drawing");
-    if (stroke.gesture.path.length) this.send(stroke.gesture, false);
+    if (stroke.gesture.path.length > Number(stroke.gesture.tool === "link")) this.send(stroke.gesture, false);
     if (!this.toolbar.isOpen && stroke.gesture.drag === "data") this.toolbar.open(true);
   }
 

@@ -18,8 +18,6 @@ export class Surface {
     /** @type {[XY, XY]} The corners at the bottom left and top right, in the plot's units. */
     this.frame = [[xaxis.range[0], yaxis.range[0]], [xaxis.range[1], yaxis.range[1]]];
     this.area = { left: margin.l, top: margin.t, width: width - margin.l - margin.r, height: height - margin.t - margin.b };
-    /** Categories are scattered around their ticks, so their places mean nothing. */
-    this.isNominal = Boolean(xaxis.tickvals?.length || yaxis.tickvals?.length);
   }
 
   /**
@@ -65,7 +63,7 @@ export class Surface {
   hits(pixel, reach) {
     /** @type {[number, Hit][]} */
     const found = [];
-    for (const [id, trace] of this.isNominal ? [] : Object.entries(this.panel.traces)) {
+    for (const [id, trace] of isNominal(this.panel.layout) ? [] : Object.entries(this.panel.traces)) {
       const { drag } = trace.meta;
       if (!drag) continue;
       const offset = Number(id.split("~")[1] ?? 0);
@@ -83,6 +81,19 @@ export class Surface {
     const traces = Object.values(this.panel.traces).filter((trace) => trace.meta.drag === "data");
     return traces.flatMap((trace) => trace.x.map((/** @type {number} */ x, /** @type {number} */ i) => [x, trace.y[i]]));
   }
+}
+
+/**
+ * Categories are scattered around their ticks, so their places mean nothing.
+ * @param {Json} layout
+ */
+export function isNominal({ xaxis, yaxis }) {
+  return Boolean(xaxis?.tickvals?.length || yaxis?.tickvals?.length);
+}
+
+/** @param {Json} panel Or a patch to one. */
+export function hasHandles({ traces }) {
+  return Object.values(traces ?? {}).some((trace) => trace?.meta?.drag);
 }
 
 /**

@@ -27,7 +27,7 @@ export class Toolbar {
   /** @param {(tool: string) => void} travel Asks to undo or redo. */
   constructor(travel) {
     this.travel = travel;
-    this.toggle = el("button", { type: "button", name: "draw", hidden: true, ariaPressed: "false", onclick: () => this.open(!this.isOpen) });
+    this.toggle = el("button", { type: "button", name: "draw", hidden: true, onclick: () => this.open(!this.isOpen) });
     this.element = el("div", { className: "dm-toolbar", role: "group", hidden: true });
     this.isOpen = false;
     this.tool = "";
@@ -81,8 +81,9 @@ export class Toolbar {
     const history = /** @type {const} */ (["undo", "redo"]).map((name) =>
       Object.assign(this.button(name, words[`draw.${name}`], () => this.travel(name)), { disabled: !offer[name] }),
     );
+    const offered = this.able.drag ? tools : [];
     this.element.replaceChildren(
-      ...(this.able.drag ? tools : []).map((tool) => this.button(tool, words[`draw.${tool}`], () => (this.tool = tool), tool === this.tool)),
+      ...offered.map((tool) => this.button(tool, words[`draw.${tool}`], () => (this.tool = tool), tool === this.tool)),
       el("span", { className: "dm-classes", role: "group", ariaLabel: words["draw.class"] ?? "", hidden: !classes.length }, ...classes),
       el("span", { className: "dm-how" }, this.able.drag ? (words[`draw.${this.tool}.hint`] ?? "") : ""),
       ...history,

@@ -1,11 +1,12 @@
 """What a drag or a click on the picture does to the data and the settings. player/draw.js is the other end.
 
-A gesture is reported again and again while it lasts, and is each time applied afresh to the run as it was when it began.
+A gesture is reported again and again while it lasts, and is each time applied to the run as it was when it began.
 """
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.spelling import items, spell
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import Phrase, Problem
+from dm_viz.views.graph import places_at
 from dm_viz.web.history import State, adopt, edited, history
 from dm_viz.web.session import Session
 
@@ -27,6 +29,8 @@ Gesture: TypeAlias = Mapping[str, Any]
 Change: TypeAlias = tuple[Dataset, dict[str, str | None]]
 MOST_CLASSES = 8
 """As many as a legend shows."""
+NODE = 22
+"""Pixels from a node's centre that count as on it."""
 
 
 @dataclass
@@ -38,7 +42,7 @@ class _Latest:
 
 
 def heard(session: Session, action: Mapping[str, Any]) -> None:
-    """The browser repeats its gestures until it hears that they were seen, since a newer request may replace an older."""
+    """The browser repeats gestures until it hears that they were seen, since a newer request may replace an older."""
     for gesture in action["gestures"]:
         latest: _Latest | None = st.session_state.get("gesture")
         if latest and (gesture["id"] < latest.gesture["id"] or gesture == latest.gesture):
@@ -51,6 +55,8 @@ def heard(session: Session, action: Mapping[str, Any]) -> None:
         elif not latest.job.stopped:
             job = latest.job
             data, settings = _on_graph(job, gesture) if isinstance(job.data, Graph) else _on_table(job, gesture)
+            if data is job.data and not settings:
+                continue
             if data is job.data:
                 session.visit.spec = latest.before.spec.changed(settings)
             else:
@@ -94,7 +100,8 @@ def _on_table(job: Job, gesture: Gesture) -> Change:
         raise Problem(Phrase("draw.categories"))
 
     def unscaled(places: Any) -> Floats:
-        return np.array(places, float).reshape(-1, 2)[:, : len(axes)] * samples.unit[axes] + samples.offset[axes]
+        drawn: Floats = np.array(places, float).reshape(-1, 2)[:, : len(axes)]
+        return drawn * samples.unit[axes] + samples.offset[axes]
 
     frame, path = unscaled(gesture["frame"]), unscaled(gesture["path"])
     extent = frame[1] - frame[0]
@@ -140,4 +147,35 @@ def _query(job: Job, given: Mapping[str, float]) -> str:
 
 
 def _on_graph(job: Job, gesture: Gesture) -> Change:
-    raise NotImplementedError
+    """The nodes are first pinned where they are drawn, or a new link would lay the graph out again."""
+    nodes, path, tool = np.array(gesture["nodes"], float), np.array(gesture["path"], float), gesture["tool"]
+    if len(nodes) != len(job.graph.names):
+        return job.graph, {}
+    (_, height), (width, _) = gesture["frame"]
+    graph, end = replace(job.graph, places=places_at(nodes, width, height)), places_at(path[-1], width, height)
+    gaps = np.linalg.norm(path[:, None] - nodes, axis=2)
+    touched = [graph.names[row.argmin()] if row.min() < NODE else "" for row in gaps]
+    if tool == "move":
+        return edits.move_node(graph, touched[0], end), {}
+    if tool == "node":
+        return edits.add_node(graph, end), {}
+    if tool == "link":
+        graph = graph if touched[-1] else edits.add_node(graph, end)
+        return edits.toggle_link(graph, touched[0], touched[-1] or graph.names[-1]), {}
+    if not touched[0] and (link := _link_at(path[0], nodes, graph)):
+        graph = edits.toggle_link(graph, *link)
+    elif not any(touched):
+        return job.graph, {}
+    return reduce(edits.remove_node, set(touched) - {""}, graph), {}
+
+
+def _link_at(pixel: Floats, nodes: Floats, graph: Graph) -> tuple[str, str] | None:
+    """Each of two opposite links is drawn a little to its own side, and a loop stands out from its node."""
+    here, (starts, ends) = complex(*pixel), (nodes @ np.array([1, 1j]))[graph.links.T]
+    lengths = np.abs(ends - starts)
+    offsets = (here - starts) * np.exp(-1j * np.angle(ends - starts))
+    gaps = np.where(lengths, np.abs(offsets - offsets.real.clip(0, lengths) - 2j), np.maximum(np.abs(offsets) - 55, 11))
+    if not (gaps < 12).any():
+        return None
+    source, target = graph.links[gaps.argmin()]
+    return graph.names[source], graph.names[target]

@@ -115,15 +115,13 @@ def _columns(draft: Draft, table: Table, say: Words) -> None:
             )
             facts = facts or [say("own.levels", count=len(column.levels)) if column.levels else ""]
             cells = "".join(
-                f"<li>{escape(excerpt(text) or '?')}</li>"
+                f"<div>{escape(excerpt(text) or '?')}</div>"
                 for text in texts(replace(column, values=column.values[:ROWS]))
             )
             role = "target" if column.name == table.target else type_of(column)
             with st.container(width=122, gap=None):
-                name = escape(column.name)
-                st.html(
-                    f"<p class='dm-palette dm-own-name dm-own-{role}' title='{name}'><b>{name}</b>{' · '.join(facts)}</p>"
-                )
+                name, about = escape(column.name), " · ".join(facts)
+                st.html(f"<p class='dm-palette dm-own-name dm-own-{role}' title='{name}'><b>{name}</b>{about}</p>")
                 st.selectbox(
                     say("own.type", number=at + 1),
                     COLUMN_TYPES,
@@ -131,7 +129,7 @@ def _columns(draft: Draft, table: Table, say: Words) -> None:
                     label_visibility="collapsed",
                     **bound(f"own-type-{at}-{say.lang}", type_of(column), retype),
                 )
-                st.html(f"<ul class='dm-palette dm-own-cells dm-own-{role}'>{cells}</ul>")
+                st.html(f"<div class='dm-palette dm-own-cells dm-own-{role}'>{cells}</div>")
 
 
 def _corrections(draft: Draft, grid: Grid, reading: Reading | None, kinds: Sequence[Kind], say: Words) -> None:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from dm_viz.intake import Options, from_python, pack, rows_to_csv, to_csv, unpack
 from dm_viz.intake.options import LAYOUTS, SEPARATORS
-from dm_viz.intake.sheets import blank_sheet, from_sheet, to_sheet
+from dm_viz.intake.sheets import blank_sheet, from_sheet, renamed, to_sheet
 from dm_viz.text.words import Problem, Words
 from tests.intake.files import TRICKY, baskets, columns, links, reading, workbook
 
@@ -97,6 +97,13 @@ def test_half_of_a_blank_matrix_is_enough():
     for row in range(1, 5):
         sheet[row][1:row] = [str(row)] * (row - 1)
     assert from_sheet(sheet, "distances").data.matrix[0].tolist() == [0, 2, 3, 4]
+
+
+def test_columns_and_objects_are_renamed_added_and_removed():
+    assert renamed([["x", "y"], ["1", "2"]], ["y", "u", "v"], "table") == [["y", "u", "v"], ["2", "1", ""]]
+    matrix = [["id", "A", "B"], ["A", "0", "5"], ["B", "5", "0"]]
+    assert renamed(matrix, ["B"], "distances") == [["id", "B"], ["B", "0"]]
+    assert renamed(matrix, ["A", "B", "C"], "distances")[2:] == [["B", "5", "0", ""], ["C", "", "", ""]]
 
 
 def survives(attempt):
