@@ -60,7 +60,7 @@ class Run:
         """The `heading`, `text`, LaTeX `formulas` and `grid` that the player shows for one of `steps`."""
         return self._solved.view.explain(step)
 
-    def show(self, step: int | str = 1, height: int = 700) -> Shown:
+    def show(self, step: int | str = 1, height: int = 640) -> Shown:
         """The player, opened at a step's number (from 1) or at "end"."""
         say = self._solved.job.words
         with _told(say):

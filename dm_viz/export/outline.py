@@ -47,8 +47,11 @@ def passages(run: Solved, pictures: int = PICTURES) -> list[Passage]:
         sheets = [p for p in panels if isinstance(p, Sheet) and p.grid.rows and printed.get(p.id) != _cells(p.grid)]
         printed |= {sheet.id: _cells(sheet.grid) for sheet in sheets}
         grows = step.grain < Grain.ROUND and at + 1 < len(told) and _extends(told[at + 1].grid, told[at].grid)
-        if grid := None if grows else told[at].grid:
-            grid, printed[""] = None if printed.get("") == _cells(grid) else grid, _cells(grid)
+        grid = told[at].grid
+        if grid and not grows and printed.get("") != _cells(grid):
+            printed[""] = _cells(grid)
+        else:
+            grid = None
         plots = [panel for panel in panels if isinstance(panel, Plot) and at in pictured]
         found.append(Passage(at + 1, replace(told[at], grid=grid), sheets, plots))
     return found

@@ -17,7 +17,7 @@ from dm_viz.paths import ROOT
 from dm_viz.recording.record import record
 from tests.export.support import NAMES, awkward_table, notebook_outputs
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +90,15 @@ def test_a_visitor_goes_from_the_gallery_to_a_scene_and_changes_language(new_tab
     tab.page.get_by_role("link", name="English").click()
     expect(tab.player).to_have_attribute("lang", "en")
     expect(tab.player).to_have_attribute("data-step", step)
+
+
+def test_an_offline_file_asks_its_questions(disk, tmp_path):
+    dm_viz.run("kmeans", "han-kmeans").save(tmp_path / "run.html")
+    disk.open((tmp_path / "run.html").as_uri()).player.get_by_label("Ask me").check()
+    disk.press("next")
+    prompt = record(RunSpec("kmeans", "han-kmeans"))["questions"]["1"]["prompt"]
+    expect(disk.player.get_by_text(prompt)).to_be_visible()
+    assert disk.step == 1
 
 
 def test_a_clicker_turns_the_scenes_of_a_lecture(disk, lecture):
