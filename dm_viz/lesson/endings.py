@@ -29,7 +29,7 @@ def explain_accuracy(job: Job, step: Evaluated, lead: str = "") -> Explanation:
     told = [say(f"accuracy.{part}", right=score.right, rows=len(score.predicted)) for part, score in parts.items()]
     formulas = [
         f"{tex.text(say(f'accuracy.{part}.title'))} = {tex.frac(score.right, len(score.predicted))}"
-        f" = {tex.n(score.accuracy)}"
+        f" = {tex.n(score.accuracy, 4 if score.accuracy > 0.999 else 3)}"
         for part, score in parts.items()
     ]
     text = say.sentences(lead, *told, "" if step.test else say("accuracy.untested"))

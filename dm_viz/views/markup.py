@@ -32,7 +32,8 @@ def table(grid: Grid) -> str:
         for at, row in enumerate(grid.rows)
     )
     foot = f"<caption>{escape(grid.foot)}</caption>" if grid.foot else ""
-    return f"<table class=dm-grid>{foot}{head}<tbody>{rows}</tbody></table>"
+    few = " few" * (max(map(len, (grid.head, *grid.rows[:1]))) <= 3)
+    return f"<table class='dm-grid{few}'>{foot}{head}<tbody>{rows}</tbody></table>"
 
 
 def _cell(entry: Entry, tag: str) -> str:

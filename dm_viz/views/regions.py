@@ -1,10 +1,10 @@
 """Shades the plane by what a model says of each place."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from dm_core.steps import Floats, Ints
 from dm_viz.views.colours import colour, tint
@@ -13,6 +13,13 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import NOWHERE, joined
 
 SHADE = 0.13
+_PLAIN: dict[str, Any] = {
+    "corner_mask": True,
+    "line_type": LineType.Separate,
+    "fill_type": FillType.ChunkCombinedOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 
 
 class Mesh:
@@ -26,19 +33,20 @@ class Mesh:
             np.linspace(low, high, size // pixels + 2)
             for low, high, size in zip(plane.low, plane.high, plane.area, strict=True)
         )
-        self.points = plane.lift(np.stack(np.meshgrid(self.x, self.y), axis=2).reshape(-1, 2))
+        self._across, self._up = np.meshgrid(self.x, self.y)
+        self.points = plane.lift(np.stack([self._across, self._up], axis=2).reshape(-1, 2))
 
     def above(self, values: Floats, level: float = 0) -> Floats:
         """The polygons in which the values exceed a level."""
-        contours = contour_generator(self.x, self.y, self._grid(values), fill_type="ChunkCombinedOffset")
-        (corners,), (offsets,) = cast(tuple[list[Floats | None], list[Ints | None]], contours.filled(level, np.inf))
+        filled = self._contours(values).filled(level, np.inf)
+        (corners,), (offsets,) = cast(tuple[list[Floats | None], list[Ints | None]], filled)
         return (
             NOWHERE if corners is None or offsets is None else joined(map(turning, np.split(corners, offsets[1:-1])))
         )
 
     def contour(self, values: Floats, level: float = 0) -> Floats:
         """The lines along which the values equal a level."""
-        lines = contour_generator(self.x, self.y, self._grid(values), line_type="Separate").lines(level)
+        lines = self._contours(values).lines(level)
         return joined(turning(np.asarray(line, dtype=float)) for line in lines)
 
     def regions(self, scores: Floats | Ints, classes: int, id: str = "region") -> list[Areas]:
@@ -57,8 +65,10 @@ class Mesh:
     def boundary(self, values: Floats, level: float = 0, id: str = "boundary") -> Lines:
         return Lines(id, self.contour(values, level), "ink", width=1.8)
 
-    def _grid(self, values: Floats) -> Floats:
-        return np.asarray(values, dtype=float).reshape(len(self.y), len(self.x))
+    def _contours(self, values: Floats) -> SerialContourGenerator:
+        """Made directly, as contourpy's checks of its arguments take longer than the contours do."""
+        heights = np.asarray(values, dtype=float).reshape(self._up.shape)
+        return SerialContourGenerator(self._across, self._up, heights, ~np.isfinite(heights), **_PLAIN)
 
 
 def turning(path: Floats) -> Floats:
