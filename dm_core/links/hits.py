@@ -4,7 +4,7 @@ Scores are (n,) over all the pages, and 0 outside the base set.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ NORMS: dict[str, Callable[[Floats], float]] = {
 
 
 class Scores(Facts):
-    base: Bools
+    base: Bools = field(repr=False)
     authorities: Floats
     hubs: Floats
 

@@ -4,6 +4,8 @@ R(i) = d · Σ R(j) / N(j) over the pages j that link to i, + d · (rank on dead
 where d is the chance of following a link and N(j) the number of links out of j.
 """
 
+from dataclasses import field
+
 import numpy as np
 
 from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
@@ -13,8 +15,8 @@ from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
 class Flow(Facts):
     """One round, in which ranks = damping · (inflow + spread) + escape. The arrays are (n,)."""
 
-    previous: Floats
-    degrees: Ints
+    previous: Floats = field(repr=False)
+    degrees: Ints = field(repr=False)
     shares: Floats
     """What a page sends along each of its links."""
     inflow: Floats
@@ -34,29 +36,29 @@ class Started(Step):
     degrees: Ints
 
 
-class Shared(Step):
-    """Each page has split its rank among its links."""
-
+class Flowing(Step):
     flow: Flow
 
 
-class Summed(Step):
+class Shared(Flowing):
+    """Each page has split its rank among its links."""
+
+
+class Summed(Flowing):
     """One page added up what its `sources` sent. The pages in `done` (n,) have their new rank."""
 
     grain = Grain.DETAIL
-    flow: Flow
     page: int
     sources: Ints
-    done: Bools
+    done: Bools = field(repr=False)
 
 
-class Updated(Step):
-    flow: Flow
+class Updated(Flowing):
+    """Every page has its new rank."""
 
 
-class Converged(Step):
+class Converged(Flowing):
     grain = Grain.KEY
-    flow: Flow
     rounds: int
 
 

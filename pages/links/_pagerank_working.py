@@ -1,0 +1,199 @@
+"""PageRank's conventions, and its steps in words, formulas, tables and questions."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dm_core.links.flow import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS, received
+from dm_core.links.pagerank import Converged, Flow, Flowing, Shared, Started, Summed, Updated
+from dm_core.numeric import tied_greatest
+from dm_core.steps import Floats, Ints, Step
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.settings import Choice, Number
+from dm_viz.lesson.view import Explanation
+from dm_viz.text import tex
+from dm_viz.text.numbers import point
+from dm_viz.views.grid import Grid
+
+from ._web import ROWS, TOLERANCE, Pages, best, decimals, term
+
+DAMPING = Number("damping", 0.85, 0, 1, place="headline")
+DANGLING = Choice("dangling", "spread", ("spread", "leak"), place="headline")
+TOTAL = Choice("total", "one", ("one", "n"), place="folded")
+
+
+def total_rank(job: Job) -> float:
+    return 1.0 if job[TOTAL] == "one" else float(len(job.graph.names))
+
+
+class Working:
+    def __init__(self, job: Job, pages: Pages, ranks: Mapping[int, Floats], linked: Ints) -> None:
+        """`ranks` are those after each round that is shown, and `linked` (n,) the numbers of links in."""
+        self.linked = linked
+        self.job, self.say, self.pages, self.ranks = job, job.words, pages, ranks
+        self.d, self.n, self.every = job[DAMPING], pages.n, np.arange(pages.n)
+        self.dead = np.setdiff1d(self.every, job.graph.links[:, 0])
+        self.spreads = bool(len(self.dead)) and job[DANGLING] == "spread"
+
+    def explain(self, step: Step) -> Explanation:
+        say = self.say
+        heading = say(f"heading.{step.kind}", t=step.round)
+        if isinstance(step, Started):
+            key = "started" if np.ptp(step.ranks) == 0 else "started.given"
+            text = say(key, n=self.n, links=len(self.job.graph.links), rank=step.ranks[0])
+            columns = {"R": step.ranks, say("web.out"): step.degrees.astype(float)}
+            grid = self.pages.table(self.every, step.ranks + step.degrees, columns, rows=ROWS - 1)
+            return Explanation(heading, text, [self._formula("i")], grid)
+        assert isinstance(step, Flowing)
+        if isinstance(step, Shared):
+            return Explanation(heading, *self._shared(step.flow))
+        if isinstance(step, Summed):
+            return Explanation(heading, *self._summed(step))
+        change = rf"\sum_i |\Delta R(i)| = {tex.n(step.flow.change)}"
+        if isinstance(step, Updated):
+            return Explanation(
+                heading, self._updated(step), [rf"{self._matrix_form(step.round)} \qquad {change}"], self._rounds(step)
+            )
+        assert isinstance(step, Converged)
+        tolerance = (" < " if step.flow.change < self.job[TOLERANCE] else r" \ge ") + tex.n(self.job[TOLERANCE])
+        return Explanation(heading, self._ended(step), [change + tolerance], self._final(step.flow.ranks))
+
+    def _formula(self, page: str, t: int = 0) -> str:
+        """For round t, or for any round."""
+        new, old = (t, t - 1) if t else ("t", "t-1")
+        inflow = rf"\sum_{{j \to {page}}} \frac{{R_{{{old}}}(j)}}{{N(j)}}"
+        return f"R_{{{new}}}({page}) = {self._damped(inflow)}"
+
+    def _matrix_form(self, t: int) -> str:
+        return f"R_{{{t}}} = " + self._damped(f"M R_{{{t - 1}}}")
+
+    def _damped(self, inflow: str) -> str:
+        inflow = rf"\left( {inflow} + \frac{{S}}{{n}} \right)" if self.spreads else inflow
+        return rf"d\, {inflow} + {self._escape('1 - d', 'n')}"
+
+    def _escape(self, top: str, n: str) -> str:
+        return tex.frac(top, n) if self.job[TOTAL] == "one" else f"({top})"
+
+    def _shared(self, flow: Flow) -> tuple[str, list[str], Grid]:
+        say, formulas = self.say, []
+        dead = say(f"shared.{self.job[DANGLING]}", names=self.pages.names(self.dead)) if len(self.dead) else ""
+        if flow.degrees.any():
+            page = int((flow.shares * flow.degrees**2).argmax())
+            name, numbers = (
+                tex.text(self.pages.name(page, 110)),
+                rf"{term(flow.previous[page])} \div {flow.degrees[page]}",
+            )
+            formulas.append(rf"\frac{{R({name})}}{{N({name})}} = {numbers} = {term(flow.shares[page])}")
+        if self.spreads:
+            formulas.append(rf"\frac{{S}}{{n}} = {term(flow.stranded)} \div {self.n} = {term(flow.spread)}")
+        columns = {"R": flow.previous, say("column.out"): flow.degrees.astype(float), "R / N": flow.shares}
+        grid = self.pages.table(self.every, flow.shares, columns, rows=ROWS - len(formulas))
+        return say.sentences(say("shared"), dead), formulas, grid
+
+    def _summed(self, step: Summed) -> tuple[str, list[str], Grid | None]:
+        say, flow, page, sources = self.say, step.flow, step.page, step.sources
+        name = self.pages.name(page)
+        key = "summed" if len(sources) else "summed.none"
+        text = say(
+            key,
+            name=name,
+            sources=self.pages.names(sources),
+            inflow=flow.inflow[page],
+            old=flow.previous[page],
+            new=flow.ranks[page],
+        )
+        few = len(sources) <= 3
+        parts = [term(share) for share in flow.shares[sources]] if few else [term(flow.inflow[page])]
+        inflow = tex.total(parts + [term(flow.spread)] * self.spreads)
+        rank = term(flow.ranks[page])
+        rank += f" = {tex.n(flow.ranks[page])}" if "frac" in rank else ""
+        numbers = (
+            rf"= {tex.n(self.d, 6)} \times ({inflow}) + {self._escape(tex.n(1 - self.d, 6), str(self.n))} = {rank}"
+        )
+        columns = {"R(j)": flow.previous, "N(j)": flow.degrees.astype(float), "R(j) / N(j)": flow.shares}
+        grid = self.pages.table(sources, flow.shares, columns, rows=ROWS - 2) if len(sources) else None
+        return text, [self._formula(tex.text(name) if len(name) <= 5 else "i", step.round), numbers], grid
+
+    def _updated(self, step: Updated) -> str:
+        flow = step.flow
+        page = int(tied_greatest(np.abs(flow.ranks - flow.previous))[0])
+        key = "updated" if flow.change > 0.002 * flow.ranks.sum() else "updated.little"
+        text = self.say(
+            key, name=self.pages.name(page), old=flow.previous[page], new=flow.ranks[page], change=flow.change
+        )
+        leaks = flow.stranded and not self.spreads
+        aside = self.say("updated.leak", total=flow.ranks.sum()) if leaks else ""
+        return self.say.sentences(text, self.say("web.skipped") if step.round > SHOWN_ROUNDS else aside)
+
+    def _rounds(self, step: Updated) -> Grid:
+        rounds = [t for t in self.ranks if t <= step.round][-4:]
+        columns = {self.say("round", n=t) if t else self.say("heading.started"): self.ranks[t] for t in rounds}
+        return self.pages.table(self.every, step.flow.ranks, columns, common=True, rows=ROWS + 1)
+
+    def _ended(self, step: Converged) -> str:
+        ranks, total = step.flow.ranks, total_rank(self.job)
+        text = self.say(step.kind, t=step.rounds)
+        if ranks.sum() < 1e-4 * total:
+            return self.say.sentences(text, self.say("ended.drained"))
+        lead = self.say("ended", names=self.pages.leaders(ranks), rank=ranks.max())
+        lost = self.say("updated.leak", total=ranks.sum()) if ranks.sum() < 0.9995 * total else ""
+        return self.say.sentences(text, lead, lost)
+
+    def _final(self, ranks: Floats) -> Grid:
+        pages = best(ranks, self.n) if self.n <= READABLE else self.every
+        return self.pages.table(
+            pages, ranks, {self.say("web.in"): self.linked.astype(float), "R": ranks}, rows=READABLE - 1
+        )
+
+    def statement(self) -> Explanation:
+        say, start = self.say, self.ranks[0]
+        start_text = say("statement.even", rank=start[0]) if np.ptp(start) == 0 else point(start, 4, 12)
+        text = say("statement", d=self.d, start=start_text, rounds=min(WORKED_ROUNDS, max(self.ranks)))
+        dead = say(f"statement.{self.job[DANGLING]}") if len(self.dead) else ""
+        return Explanation(say("title"), say.sentences(text, dead), [self._formula("i")])
+
+    def ask(self, step: Step) -> Question | None:
+        say, pages = self.say, self.pages
+        if self.n > READABLE or not 1 <= step.round <= WORKED_ROUNDS:
+            return None
+        if isinstance(step, Shared) and step.flow.degrees.any():
+            flow, page = step.flow, int(step.flow.degrees.argmax())
+            into = np.count_nonzero(self.job.graph.links[:, 1] == page)
+            slips = {"undivided": flow.previous[page], "by-links-in": flow.previous[page] / (into or 1)}
+            blank = Blank(flow.shares[page], slips=slips, tolerance=0.002 * total_rank(self.job))
+            prompt = say("ask.shared", name=pages.name(page), rank=flow.previous[page])
+            return Question(prompt, [["R / N", blank]], say("hint.shared"), use="quiz")
+        if isinstance(step, Summed) and step.page < 4 and len(step.sources):
+            shares = decimals(step.flow.shares[step.sources])
+            sent = [f"{name} ({share})" for name, share in zip(pages.names(step.sources), shares, strict=True)]
+            prompt = say(
+                "ask.summed", name=pages.name(step.page), sent=say("list.comma").join(sent), d=self.d, n=self.n
+            )
+            prompt = say.sentences(prompt, say("ask.stranded", stranded=step.flow.stranded) * self.spreads)
+            return Question(prompt, [["R", self._blanks(step.flow)[step.page]]], say("hint.summed"), use="quiz")
+        if isinstance(step, Updated):
+            rows: list[list[str | Blank]] = [
+                [pages.name(page), blank] for page, blank in enumerate(self._blanks(step.flow))
+            ]
+            return Question(
+                say("ask.updated", t=step.round), rows, say("hint.summed"), head=[say("web.page"), "R"], use="sheet"
+            )
+        return None
+
+    def _blanks(self, flow: Flow) -> list[Blank]:
+        d, links, total = self.d, self.job.graph.links, total_rank(self.job)
+        in_place = flow.previous.copy()
+        for page in range(self.n):
+            in_place[page] = d * (received(links, in_place / flow.degrees.clip(1))[page] + flow.spread) + flow.escape
+        slips = {
+            "undivided": d * (received(links, flow.previous) + flow.spread) + flow.escape,
+            "no-escape": flow.ranks - flow.escape,
+            "no-dead-ends": flow.ranks - d * flow.spread,
+            "reversed": (1 - d) * (flow.inflow + flow.spread) + d * total / self.n,
+            "in-place": in_place,
+        }
+        return [
+            Blank(rank, slips={name: wrong[page] for name, wrong in slips.items()}, tolerance=0.004 * total)
+            for page, rank in enumerate(flow.ranks)
+        ]
