@@ -17,7 +17,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example
 from dm_viz.lesson.settings import Limit, Number, Span
 from dm_viz.lesson.spelling import spell
-from dm_viz.text.words import Phrase
+from dm_viz.text.words import Phrase, Problem
 
 
 def top_support(data: Baskets) -> float:
@@ -58,6 +58,8 @@ def min_count(job: Job) -> int:
 
 def mined(job: Job, search: Search) -> Run[Findings]:
     """Itemsets, then rules. A run that meets the budget gets a note with the support to try."""
+    if not any(job.baskets.baskets):
+        raise Problem(Phrase("mining.empty"))
     for step in mine(search, job.baskets.baskets, min_count(job), job[MIN_CONFIDENCE]):
         yield step
     if isinstance(step, GaveUp):

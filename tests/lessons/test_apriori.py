@@ -1,8 +1,11 @@
 """What the Apriori lesson shows, and what its scenes claim."""
 
+import pytest
+
 from dm_viz.data.kinds import Baskets
 from dm_viz.lesson.drawing import lettered, numbered
 from dm_viz.recording.solution import solution_json
+from dm_viz.text.words import Problem
 from tests.lessons.support import blanks, on_screen, plain, solved, tried
 
 
@@ -33,6 +36,11 @@ def test_a_run_over_budget_offers_a_support_that_finishes():
     assert not stopped.view.result()["complete"]
     ((_, settings),) = stopped.notes[0].fixes
     assert len(solved("apriori", data, **settings).view.result()["rules"]) == 2
+
+
+def test_baskets_with_no_item_get_a_message():
+    with pytest.raises(Problem):
+        solved("apriori", Baskets(numbered(2), (), ((), ())))
 
 
 def test_hans_sheet_asks_for_the_books_third_level():
