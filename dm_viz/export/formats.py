@@ -1,16 +1,18 @@
 """The files that one run can become, for the command line, the app and Python alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dm_viz.export import markdown, paper
 from dm_viz.export.offline import playable_run
 from dm_viz.export.picture import picture
+from dm_viz.lesson.job import Job
 from dm_viz.lesson.links import Place
+from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solution import solution_json, solution_text
-from dm_viz.recording.solve import Solved
+from dm_viz.recording.solve import Solved, solve
 from dm_viz.text.words import Phrase, Problem
 
 
@@ -30,6 +32,11 @@ FORMATS = {
     "text": Format(".txt", "text/plain", lambda run, _: solution_text(run) + "\n"),
     "json": Format(".json", "application/json", lambda run, _: encode(solution_json(run)).decode()),
 }
+
+
+def written(name: str, spec: RunSpec, told: Sequence[Phrase], place: Place) -> str:
+    """From plain values, so that a worker can be asked."""
+    return FORMATS[name].write(solve(Job(spec, lenient=True, told=told)), place)
 
 
 def format_of(path: Path) -> Format:

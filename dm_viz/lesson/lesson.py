@@ -77,6 +77,8 @@ class Lesson(Generic[Model]):
     exercise: Exercise[Model]
     sketch: Mapping[str, object] = field(default_factory=dict)
     """For a lesson that must train: settings for a short run whose first round is the same, such as one epoch."""
+    contrast: Mapping[str, object] = field(default_factory=dict)
+    """The settings of the second run when a comparison opens; by default the first headline setting is moved."""
     cover: str = ""
     """The example or scene whose last picture stands for the lesson in the gallery; by default the first example."""
 

@@ -11,6 +11,7 @@ import orjson
 
 from dm_viz.data.kinds import Dataset
 from dm_viz.intake import MAX_BYTES, pack, unpack
+from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem
@@ -24,6 +25,18 @@ LONGEST_DATA = 6000
 """Characters of data in an address. Common proxies refuse a request line of 8 kB."""
 KEPT = "kept"
 """Stands in an address for data that is too large for it."""
+ALL = "all"
+"""After `with`, in place of a lesson: the overview."""
+
+
+@dataclass(frozen=True)
+class Rival:
+    """The second run of a comparison. Its data, and the data's settings, are the first run's."""
+
+    lesson: str = ""
+    """By default the first run's."""
+    settings: Mapping[str, str] | None = None
+    """None until they have been chosen."""
 
 
 @dataclass(frozen=True)
@@ -31,20 +44,36 @@ class Link:
     spec: RunSpec
     place: Place = 0
     problems: list[Note] = field(default_factory=list)
+    rival: Rival = Rival()
 
 
 def to_query(job: Job, data_text: str | None = None) -> str:
-    """Every setting is written, so that the link outlives a change of default.
-
-    `data_text` is `packed(job.data)`, for a caller that has it already.
-    """
+    """`data_text` is `packed(job.data)`, for a caller that has it already."""
     source = {"example": job.example}
     if not job.example:
         data_text = data_text or packed(job.data)
         source = {"data": data_text if len(data_text) <= LONGEST_DATA else KEPT}
+    return urlencode({**source, **written_settings(job), "lang": job.spec.lang, "v": VERSION}, safe=",")
+
+
+def written_settings(job: Job) -> dict[str, str]:
+    """Every setting is written, so that a link or a file outlives a change of default."""
     idle = {s.name for s in job.settings if s.place == "data" and s.when and not s.when(job)} - job.spec.settings.keys()
-    settings = {name: text for name, text in job.texts.items() if name not in idle}
-    return urlencode({**source, **settings, "lang": job.spec.lang, "v": VERSION}, safe=",")
+    return {name: text for name, text in job.texts.items() if name not in idle}
+
+
+def without_defaults(spec: RunSpec) -> RunSpec:
+    """Settings that follow from others then go on following them. Raises a Problem if there is no data to run on."""
+    job = Job(spec, lenient=True)
+    if job.stopped and not job.has_data:
+        raise job.stopped
+    kept = {name: text for name, text in spec.settings.items() if text != job.defaults.get(name)}
+    return replace(spec, settings=kept)
+
+
+def rival_query(job: Job) -> dict[str, str]:
+    names = (setting.name for setting in job.lesson.settings if setting.name in job.texts)
+    return {"with": job.page.name, **{f"with.{name}": job.texts[name] for name in names}}
 
 
 def from_query(lesson: str, query: Mapping[str, str], lang: Lang) -> Link:
@@ -63,19 +92,23 @@ def from_query(lesson: str, query: Mapping[str, str], lang: Lang) -> Link:
         place = 0
         problems.append(_bad("step", query, Phrase("link.step")))
 
-    settings = {name: text for name, text in query.items() if name not in RESERVED and not name.startswith("utm_")}
+    others = {name.removeprefix("with."): text for name, text in query.items() if name.startswith("with.")}
+    rival = Rival(query.get("with", ""), others or None)
+    if rival.lesson not in ("", ALL, *catalog.names()):
+        rival = Rival()
+        problems.append(_bad("with", query, Phrase("expected.choice", options=", ".join([ALL, *catalog.names()]))))
+
+    names = (name for name in query if name not in RESERVED and not name.startswith(("utm_", "with.")))
+    settings = {name: query[name] for name in names}
     spec = RunSpec(lesson, query.get("example", ""), settings, named or lang)
     try:
         if "data" in query:
             spec = replace(spec, data=unpacked(query["data"]))
-        job = Job(spec, lenient=True)
-        if job.stopped and not job.has_data:
-            raise job.stopped
-        spec = replace(spec, settings={name: text for name, text in settings.items() if text != job.defaults.get(name)})
+        spec = without_defaults(spec)
     except Problem as problem:
         problems.append(problem.message)
         spec, place = RunSpec(lesson, lang=spec.lang), 0
-    return Link(spec, place, [Note(message, tone="problem") for message in problems])
+    return Link(spec, place, [Note(message, tone="problem") for message in problems], rival)
 
 
 def _bad(name: str, query: Mapping[str, str], expected: Phrase) -> Phrase:

@@ -2,6 +2,7 @@
 import { attachCapture } from "./capture.js";
 import { Drawing } from "./draw.js";
 import { Player } from "./player.js";
+import { Present } from "./present.js";
 import { Quiz } from "./quiz.js";
 
 export { inflate } from "./patch.js";
@@ -14,6 +15,9 @@ export { inflate } from "./patch.js";
 export function createPlayer(parent, Plotly, options) {
   const player = new Player(parent, Plotly, options);
   attachCapture(player);
+  new Present(player).attach();
+  // The Share dialog must find the player at rest.
+  document.addEventListener("dm-hold", () => player.pause(), { signal: player.life.signal });
   if (player.live) new Drawing(player).attach();
   new Quiz(player).attach();
   return player;

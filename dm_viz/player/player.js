@@ -60,7 +60,8 @@ export class Player extends EventTarget {
     /** Ends with the player. Pass its signal to any listener outside `root`. */
     this.life = new AbortController();
     const { signal } = this.life;
-    (keys ?? this.root).addEventListener("keydown", (event) => onKey(this, this.root, /** @type {KeyboardEvent} */ (event)), { signal });
+    this.keys = keys ?? this.root;
+    this.keys.addEventListener("keydown", (event) => onKey(this, this.root, /** @type {KeyboardEvent} */ (event)), { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.stage.restyle(), { signal });
   }
 

@@ -6,9 +6,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
-from typing import cast
+from typing import Protocol, TypeVar, cast
 
 import psutil
 
@@ -18,7 +18,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording
-from dm_viz.recording.solve import solve
+from dm_viz.recording.solve import Solved, solve
 from dm_viz.text.words import Phrase
 
 SLOTS = 4096
@@ -26,6 +26,13 @@ SLOTS = 4096
 CALLED_OFF = -1
 _board: MutableSequence[int] = []
 """Shared by the processes: the round that each slot's run has reached, and then whether each is called off."""
+T = TypeVar("T")
+
+
+class Writer(Protocol):
+    """Makes of a finished run what is sent: its recording, or something smaller."""
+
+    def __call__(self, run: Solved, *, watch: Callable[[Step], None]) -> object: ...
 
 
 class Task:
@@ -60,15 +67,22 @@ class Workers:
         for _ in range(self.count):
             self._pool.submit(int)
 
-    def record(self, spec: RunSpec, told: Sequence[Phrase]) -> Task:
+    def record(self, spec: RunSpec, told: Sequence[Phrase], write: Writer = recording) -> Task:
         """The future gives the gzipped recording of a lenient job, or raises its Problem."""
         slot = next(self._slots)
         _board[slot] = _board[SLOTS + slot] = 0
+        return Task(self._submit(_record, spec, told, slot, write), slot)
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Wait for a module's function to run in a worker."""
+        return self._submit(function, *arguments).result()
+
+    def _submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         try:
-            return Task(self._pool.submit(_record, spec, told, slot), slot)
+            return self._pool.submit(function, *arguments)
         except BrokenExecutor:
             self._pool = self._started()
-            return Task(self._pool.submit(_record, spec, told, slot), slot)
+            return self._pool.submit(function, *arguments)
 
     def stop(self) -> None:
         _board[SLOTS:] = [CALLED_OFF] * SLOTS
@@ -96,7 +110,7 @@ def _end_with_the_server() -> None:
     os._exit(0)
 
 
-def _record(spec: RunSpec, told: Sequence[Phrase], slot: int) -> bytes:
+def _record(spec: RunSpec, told: Sequence[Phrase], slot: int, write: Writer) -> bytes:
     def watch(step: Step) -> None:
         if _board[SLOTS + slot] == CALLED_OFF:
             raise CancelledError
@@ -104,4 +118,4 @@ def _record(spec: RunSpec, told: Sequence[Phrase], slot: int) -> bytes:
             _board[slot] = step.round
 
     run = solve(Job(spec, lenient=True, told=told), watch)
-    return gzip.compress(encode(recording(run, watch=watch)), 3, mtime=0)
+    return gzip.compress(encode(write(run, watch=watch)), 3, mtime=0)

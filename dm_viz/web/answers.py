@@ -8,8 +8,8 @@ from functools import cache, partial
 from cachetools import LRUCache
 
 from dm_viz.lesson.job import Job
-from dm_viz.recording.record import run_id
-from dm_viz.recording.workers import Task, Workers
+from dm_viz.recording.record import recording, run_id
+from dm_viz.recording.workers import Task, Workers, Writer
 
 CACHE_BYTES = 96 * 2**20
 
@@ -31,9 +31,9 @@ class Desk:
         self._key: object = None
         self.task: Task | None = None
 
-    def turn_to(self, job: Job) -> bytes | None:
+    def turn_to(self, job: Job, write: Writer = recording) -> bytes | None:
         """The gzipped recording, if it is ready. Raises the run's Problem, if that is how it ended."""
-        key = run_id(job), tuple(note.message.say(job.words) for note in job.notes)
+        key = run_id(job), write, tuple(note.message.say(job.words) for note in job.notes)
         with _lock:
             if key != self._key:
                 self._leave()
@@ -42,11 +42,13 @@ class Desk:
                 return self.task.future.result()
             return _finished.get(key) if job.example else None
 
-    def order(self, job: Job, seconds: float) -> bytes | None:
+    def order(self, job: Job, seconds: float, write: Writer = recording) -> bytes | None:
         """After `turn_to`: have the run recorded, and wait for it this long."""
         with _lock:
             if self.task is None:
-                self.task = _shared(self._key, job) if job.example else workers().record(job.spec, job.told)
+                self.task = (
+                    _shared(self._key, job, write) if job.example else workers().record(job.spec, job.told, write)
+                )
             future = self.task.future
         return future.result() if wait([future], seconds).done else None
 
@@ -59,10 +61,10 @@ class Desk:
             task.call_off()
 
 
-def _shared(key: object, job: Job) -> Task:
+def _shared(key: object, job: Job, write: Writer) -> Task:
     is_new = key not in _under_way
     if is_new:
-        _under_way[key] = workers().record(job.spec, job.told)
+        _under_way[key] = workers().record(job.spec, job.told, write)
     task = _under_way[key]
     _waiting[task] += 1
     if is_new:

@@ -5,10 +5,10 @@ from html import escape
 
 import streamlit as st
 
-from dm_viz.export.formats import FORMATS, Format
+from dm_viz.export.formats import FORMATS, written
 from dm_viz.lesson.links import Place
-from dm_viz.recording.solve import solve
 from dm_viz.text.words import Problem
+from dm_viz.web.answers import workers
 from dm_viz.web.session import Session
 
 OFFERED = ("player", "print", "markdown")
@@ -21,7 +21,7 @@ def show(session: Session, place: Place = 0) -> None:
         chosen = FORMATS[name]
         st.download_button(
             job.words(f"export.download.{name}"),
-            partial(_content, chosen, session, place),
+            partial(_content, name, session, place),
             "-".join(filter(None, (job.page.name, job.example))) + chosen.ending,
             chosen.mime,
             key=f"export-{name}",
@@ -32,11 +32,11 @@ def show(session: Session, place: Place = 0) -> None:
         )
 
 
-def _content(chosen: Format, session: Session, place: Place) -> bytes:
+def _content(name: str, session: Session, place: Place) -> bytes:
     """The run is read now, since the player's sliders change it without the buttons being drawn again."""
     job = session.job()
     try:
-        return chosen.write(solve(job), place).encode()
+        return workers().call(written, name, job.spec, job.told, place).encode()
     except Problem as problem:
         # A download has no way to tell the page, so the file says why there is no run.
         return escape(problem.message.say(job.words)).encode("utf-8-sig")

@@ -8,11 +8,11 @@ import streamlit as st
 
 from dm_viz.lesson.catalog import Page
 from dm_viz.text.words import Words
-from dm_viz.web import practise, sidebar, watch
+from dm_viz.web import compare, practise, share, sidebar, watch
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 
-VIEWS: dict[str, Callable[[Session], None]] = {"watch": watch.show, practise.VIEW: watch.show}
+VIEWS: dict[str, Callable[[Session], None]] = {"watch": watch.show, "compare": compare.show, practise.VIEW: watch.show}
 """By their names in links. Their labels are the words view.NAME."""
 
 
@@ -38,6 +38,7 @@ def show(page: Page) -> None:
         )
         if st.button(say("web.about"), key="about"):
             st.dialog(say("title"), width="large")(_about)(say)
+        share.button(say)
     VIEWS[visit.view](session)
 
 

@@ -47,7 +47,8 @@ def address(name: str) -> str:
 
 
 def routes() -> list[Route]:
-    lessons = (Route(f"{prefix}/{name}", _lesson) for prefix in ("", "/{prefix:path}") for name in catalog.names())
+    names = (*catalog.names(), "lecture")
+    lessons = (Route(f"{prefix}/{name}", _lesson) for prefix in ("", "/{prefix:path}") for name in names)
     return [Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *lessons]
 
 
@@ -109,8 +110,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 def _welcome() -> None:
     host, port, prefix = (st.get_option(f"server.{key}") for key in ("address", "port", "baseUrlPath"))
-    is_open = host in ("0.0.0.0", "::")
-    hosts = ["localhost", *room_addresses()] if is_open else [f"[{host}]" if ":" in host else host]
+    hosts = ["localhost", *room_addresses()] if is_open() else [f"[{host}]" if ":" in host else host]
     own, *others = (f"http://{name}:{port}/{prefix.strip('/')}" for name in hosts)
     print(
         f"DMViz is at {own}", *(f"Students open {url}" for url in others), "Press Ctrl+C to stop.", sep="\n", flush=True
@@ -119,6 +119,11 @@ def _welcome() -> None:
     catalog.pages()
     if not st.get_option("server.headless"):
         webbrowser.open(own)
+
+
+def is_open() -> bool:
+    """Whether the server listens on every network."""
+    return st.get_option("server.address") in ("0.0.0.0", "::")
 
 
 def room_addresses() -> list[str]:

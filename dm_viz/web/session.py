@@ -7,10 +7,11 @@ from functools import cached_property
 
 import streamlit as st
 
+from dm_viz.classroom.lecture import Lecture
 from dm_viz.data.kinds import Dataset
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job, Note
-from dm_viz.lesson.links import Place, from_query, packed
+from dm_viz.lesson.links import Place, Rival, from_query, packed
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.text.words import Lang, Phrase, Words
 from dm_viz.web.answers import Desk
@@ -41,10 +42,14 @@ class Visit:
     play: bool = False
     notes: list[Note] = field(default_factory=list)
     """About a link or a scene. They last until the next change."""
+    rival: Rival = field(default_factory=Rival)
+    compared: Place = "end"
+    """Where a comparison opens."""
 
     def go(self, spec: RunSpec, place: Place = 0, play: bool = False, notes: Sequence[Note] = ()) -> None:
         self.spec, self.place, self.play, self.notes = spec, place, play, list(notes)
         self.move = secrets.token_hex(4)
+        self.rival, self.compared = Rival(self.rival.lesson), "end"
 
     def change(self, settings: Mapping[str, str | None]) -> None:
         """The learner keeps their place."""
@@ -53,8 +58,18 @@ class Visit:
             spec = spec.changed(dict.fromkeys(("features", "axes", "query")))
         if {"features", "target", "axes", "scale"} & settings.keys():
             spec = spec.changed({"frame": None})
+        if {"test", "seed", "target"} & settings.keys():
+            spec = spec.changed({"held": None})
         self.spec = spec.changed(settings)
         self.notes = [note for note in self.notes if note.tone != "problem"]
+
+
+@dataclass
+class Bench:
+    """A desk for one of the several runs of a comparison or a lecture."""
+
+    desk: Desk = field(default_factory=Desk)
+    key: str = ""
 
 
 @dataclass
@@ -65,6 +80,8 @@ class Session:
     page: str | None = None
     visits: dict[str, Visit] = field(default_factory=dict)
     desk: Desk = field(default_factory=Desk)
+    benches: list[Bench] = field(default_factory=lambda: [Bench(), Bench()])
+    lecture: Lecture | None = None
     own: Own | None = None
     prefers_own: bool = False
     """The learner's data follows them to other lessons, until they choose an example."""
@@ -90,6 +107,7 @@ class Session:
         if query.keys() - {"lang", "play", "view"}:
             link = from_query(lesson, query, self.lang)
             visit.go(link.spec, link.place, notes=link.problems)
+            visit.rival, visit.compared = link.rival, link.place if "step" in query and "view" in query else "end"
             self.lang, self.prefers_own = link.spec.lang, not isinstance(link.spec.data, str)
             if not isinstance(link.spec.data, str):
                 self.own = Own(link.spec.data)

@@ -9,7 +9,7 @@ from dm_viz.lesson import catalog
 from dm_viz.paths import ASSETS
 from dm_viz.player import files
 from dm_viz.text.words import LANGUAGES
-from dm_viz.web import home, lesson_page
+from dm_viz.web import home, lecture_page, lesson_page
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 
@@ -27,9 +27,10 @@ def main() -> None:
     menu = {"": [st.Page(partial(home.show, pages), title="DMViz", default=True)]}
     for page in catalog.pages():
         menu.setdefault(session.say(f"family.{page.family}"), []).append(pages[page.name])
+    menu[""].append(st.Page(lecture_page.show, title=session.say("lecture"), url_path=lecture_page.PATH))
     chosen = st.navigation(menu, position="top")
     if chosen.url_path != session.page:
-        if chosen.url_path:
+        if chosen.url_path in pages:
             session.enter(chosen.url_path, st.query_params.to_dict())
         session.page = chosen.url_path
     st.html(_styles())

@@ -1,0 +1,138 @@
+"""The second run of a comparison, which is always on the very rows that the first is."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dm_viz.data.kinds import Dataset, Table
+from dm_viz.lesson import catalog
+from dm_viz.lesson.catalog import Page
+from dm_viz.lesson.common import TEST
+from dm_viz.lesson.job import EXERCISES, Job
+from dm_viz.lesson.links import Rival
+from dm_viz.lesson.settings import AnySetting, Choice, Limit, Ranged, Whole
+from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.spelling import spell
+from dm_viz.text.words import Phrase, Problem
+
+OPTIONAL = ("axes", "frame", "query")
+"""Shared if they suit the second lesson. They change no row."""
+
+
+def opening(first: Job, lesson: str = "") -> Rival:
+    """Another lesson on equal terms, or by default the same lesson with a telling change."""
+    if lesson in ("", first.page.name):
+        names = {setting.name for setting in first.lesson.settings}
+        kept = {name: text for name, text in first.spec.settings.items() if name in names}
+        return Rival(first.page.name, kept | _contrast(first))
+    return Rival(lesson, _carried(first, catalog.page(lesson)))
+
+
+def _contrast(job: Job) -> dict[str, str]:
+    """The lesson's own suggestion, if that is a change; or else its first headline setting, well moved."""
+    if job.stopped:
+        return {}
+    suggested = {name: spell(value) for name, value in job.lesson.contrast.items()}
+    if any(job.texts[name] != text for name, text in suggested.items()):
+        return suggested
+    shown = [s for s in job.lesson.settings if s.place == "headline" and (not s.when or s.when(job))]
+    ordered = sorted(shown, key=lambda setting: setting.name not in suggested)
+    return {setting.name: spell(_moved(setting, job)) for setting in ordered[:1]}
+
+
+def _moved(setting: AnySetting, job: Job) -> object:
+    value = job[setting]
+    if isinstance(setting, Choice):
+        return setting.options[(setting.options.index(value) + 1) % len(setting.options)]
+    assert isinstance(setting, Ranged)
+    if setting.stops:
+        stops = sorted({*setting.stops, value})
+        return stops[(stops.index(value) + len(stops) // 2) % len(stops)]
+    low, high, step = setting.extent(job)
+    if isinstance(setting, Limit):
+        return max(1, int(low)) if value is None else "none"
+    far = max(1, round((high - low) / step / 4)) * step
+    moved = value + far if value + far <= high else max(low, value - far)
+    return int(moved) if isinstance(setting, Whole) else float(f"{moved:.3g}")
+
+
+def _carried(first: Job, page: Page) -> dict[str, str]:
+    """Within a family, a slider of the same name and label keeps its value, such as the number of clusters."""
+    say = page.words(first.spec.lang)
+    names = (s.name for s in page.lesson.settings if s.place == "headline" and isinstance(s, Whole))
+    return {
+        name: first.texts[name]
+        for name in names
+        if page.family == first.page.family
+        and name in first.texts
+        and say(f"setting.{name}") == first.words(f"setting.{name}")
+    }
+
+
+def second(first: Job, rival: Rival) -> Job:
+    """A lenient job, which is stopped if it cannot have the first's rows."""
+    page = catalog.page(rival.lesson or first.page.name)
+    own = {setting.name for setting in first.lesson.settings}
+    shared = {name: text for name, text in first.texts.items() if name not in own and (text or name == "query")}
+    shared.setdefault(TEST.name, "0")
+    spec = RunSpec(page.name, _source(first, page), {**(rival.settings or {}), **shared}, first.spec.lang)
+    trial = Job(spec, lenient=True)
+    unfit = [name for name, text in shared.items() if trial.texts.get(name) != text]
+    spared = [name for name in unfit if name in OPTIONAL or name not in trial.texts]
+    job = Job(spec.changed(dict.fromkeys(spared)), lenient=True)
+    if job.stopped or first.stopped or not isinstance(first.data, Table):
+        return job
+    if unfit != spared:
+        job.stopped = Problem(Phrase("compare.columns"))
+    elif not np.array_equal(job.samples.rows, first.samples.rows):
+        job.stopped = Problem(Phrase("compare.held"), [(Phrase("compare.held.fix"), {TEST.name: "0"})])
+    return job
+
+
+def _source(first: Job, page: Page) -> str | Dataset:
+    """The other lesson's own example on this data, if it has one, brings the settings that suit it."""
+    if page is first.page:
+        return first.spec.data
+    if not first.example or first.example in EXERCISES:
+        return first.data
+    return next((example.name for example in page.lesson.examples if example.data == first.source), first.source)
+
+
+def candidates(first: Job) -> list[Page]:
+    """The lessons that take this kind of data."""
+    has_target = bool(first.texts.get("target"))
+    return [
+        page
+        for page in catalog.pages()
+        if first.data.kind in page.lesson.takes.kinds and (has_target or page.lesson.takes.target == "none")
+    ]
+
+
+def peers(first: Job) -> list[Page]:
+    """Those that do the same task: all the classifiers, say, or all the clusterers."""
+    is_taught = first.lesson.takes.target != "none"
+    return [page for page in candidates(first) if (page.lesson.takes.target != "none") == is_taught]
+
+
+def peer(first: Job, page: Page) -> Job:
+    return first if page is first.page else second(first, opening(first, page.name))
+
+
+def differences(one: Job, other: Job) -> list[str]:
+    """The names of the settings that mean the same in both runs and differ."""
+    return [
+        name
+        for name in (setting.name for setting in one.lesson.settings)
+        if name in one.texts
+        and other.texts.get(name, one.texts[name]) != one.texts[name]
+        and one.words(f"setting.{name}") == other.words(f"setting.{name}")
+    ]
+
+
+def changed(rival: Rival, settings: Mapping[str, str | None]) -> tuple[Rival, dict[str, str | None]]:
+    """The rival after a change made on its side, and the rest of the change, which is to the data that both share."""
+    before = rival.settings or {}
+    own = {setting.name for setting in catalog.page(rival.lesson).lesson.settings} | before.keys()
+    merged = {**before, **{name: text for name, text in settings.items() if name in own}}
+    kept = {name: text for name, text in merged.items() if text is not None}
+    return Rival(rival.lesson, kept), {name: text for name, text in settings.items() if name not in own}
