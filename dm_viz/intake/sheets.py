@@ -13,6 +13,7 @@ from dm_viz.intake.graphs import read_graph
 from dm_viz.intake.grid import Grid, Row, problem
 from dm_viz.intake.limits import check_columns, check_count
 from dm_viz.intake.names import distinct, numbered
+from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import ColumnType, Options
 from dm_viz.intake.reading import Reading
 from dm_viz.intake.tables import table_of
@@ -26,7 +27,11 @@ def to_sheet(data: Dataset) -> Sheet:
     if isinstance(data, Baskets):
         items = [", ".join(_quoted(data.shown(data.items[at])) for at in basket) for basket in data.baskets]
         return [["id", "items"], *map(list, zip(data.names, items, strict=True))]
-    return [[data.shown(cell) for cell in row] for row in to_rows(data)]
+    sheet = [[data.shown(cell) for cell in row] for row in to_rows(data)]
+    if isinstance(data, Distances):
+        # Only the lower half, so that a distance is changed in one place.
+        return [sheet[0], *(row[: at + 1] + [""] * (len(row) - at - 1) for at, row in enumerate(sheet[1:], 1))]
+    return sheet
 
 
 def _quoted(item: str) -> str:
@@ -97,7 +102,7 @@ def _table(header: list[str], grid: Grid, before: Table | None) -> Table:
             types[name] = "label" if column.is_label else "category"
             present = {row.cells[at] for row in rows}
             grid.levels[at] = tuple(level for level in column.levels if level in present)
-        elif column:
+        elif column and 2 * sum(is_number(row.cells[at]) for row in rows) >= len(rows):
             types[name] = "number"
     if types.get(header[0]) == "label" or header[0] == "id":
         names = fresh_names([row.cells[0] for row in rows if row.cells[0]])

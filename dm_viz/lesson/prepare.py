@@ -14,7 +14,7 @@ from dm_viz.lesson.columns import MOST_FEATURES, Encoding, choose_features, choo
 from dm_viz.lesson.common import MISSING, SAMPLE, SCALE, SEED, TEST
 from dm_viz.lesson.samples import Samples
 from dm_viz.lesson.settings import Pick, Typed
-from dm_viz.lesson.spelling import LARGEST, numbers
+from dm_viz.lesson.spelling import LARGEST, items, numbers
 from dm_viz.text.words import Phrase, Problem
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def prepare(job: Job) -> Samples:
         raise Problem(Phrase("problem.wide", count=len(features), limit=MOST_FEATURES))
     target, y = class_column(job, targets, rows)
 
-    train, test = _split(job, y) if target else (np.arange(len(rows)), np.arange(0))
+    train, test = _split(job, y, rows) if target else (np.arange(len(rows)), np.arange(0))
     raw = np.column_stack([column.values[rows] for column in columns])
     if job[MISSING] == "fill":
         raw = _filled(raw, train, columns)
@@ -115,13 +115,18 @@ def _sample(job: Job, rows: Ints) -> Ints:
     return np.sort(np.random.default_rng([job[SEED], 3]).choice(rows, size, replace=False))
 
 
-def _split(job: Job, y: Ints) -> tuple[Ints, Ints]:
+def _split(job: Job, y: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """Hold out the same share of each class, but leave each class a training row."""
     share, rng = job.take(TEST), np.random.default_rng([job[SEED], 4])
     held = np.zeros(len(y), dtype=bool)
     for label in np.unique(y):
         members = rng.permutation(np.flatnonzero(y == label))
         held[members[: min(round(share * len(members)), len(members) - 1)]] = True
+    if "held" in job.spec.settings:
+        # Drawing sets this, so that the test rows stay the same while points come and go.
+        named = job.take(Typed("held", "", lambda text, _: items(text), place="data", when=lambda _: False))
+        kept = np.isin(_named(job, rows), named)
+        held = held if kept.all() else kept
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 

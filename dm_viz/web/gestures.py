@@ -54,7 +54,7 @@ def heard(session: Session, action: Mapping[str, Any]) -> None:
             (past.undo if gesture["tool"] == "undo" else past.redo)(session)
         elif not latest.job.stopped:
             job = latest.job
-            data, settings = _on_graph(job, gesture) if isinstance(job.data, Graph) else _on_table(job, gesture)
+            data, settings = on_graph(job, gesture) if isinstance(job.data, Graph) else on_table(job, gesture)
             if data is job.data and not settings:
                 continue
             if data is job.data:
@@ -91,7 +91,7 @@ def _classes(job: Job) -> list[str]:
     return [*target.levels, *(spare or [fresh])[:1]][:MOST_CLASSES]
 
 
-def _on_table(job: Job, gesture: Gesture) -> Change:
+def on_table(job: Job, gesture: Gesture) -> Change:
     table, samples, tool = job.table, job.samples, gesture["tool"]
     axes = list(samples.axes)
     names = [samples.features[axis].name for axis in axes]
@@ -108,7 +108,7 @@ def _on_table(job: Job, gesture: Gesture) -> Change:
 
     def rounded(places: Floats, finer: int = 0) -> dict[str, list[float]]:
         """About a hundred round values across the picture, so that the working stays short."""
-        inside = places.clip(frame[0] + extent / 100, frame[1] - extent / 100)
+        inside = places.clip(frame[0] + extent / 70, frame[1] - extent / 70)
         digits = [math.ceil(1.7 - math.log10(size)) + finer for size in extent]
         return {name: (inside[:, at].round(digits[at]) + 0.0).tolist() for at, name in enumerate(names)}
 
@@ -118,6 +118,9 @@ def _on_table(job: Job, gesture: Gesture) -> Change:
 
     held: dict[str, str | None] = {"frame": spell([[float(f"{x:.12g}") for x in corner] for corner in frame])}
     end = {name: values[-1] for name, values in rounded(path[-1:]).items()}
+    if samples.test_names and tool != "move":
+        # Drawing the split again would change the whole model for the sake of one point.
+        held["held"] = spell(samples.test_names)
     if tool == "erase":
         return edits.delete_points(table, set(map(row_at, path))), held
     if tool in ("add", "spray"):
@@ -146,7 +149,7 @@ def _query(job: Job, given: Mapping[str, float]) -> str:
     return spell([given.get(name, text) for name, text in zip(names, known, strict=True)])
 
 
-def _on_graph(job: Job, gesture: Gesture) -> Change:
+def on_graph(job: Job, gesture: Gesture) -> Change:
     """The nodes are first pinned where they are drawn, or a new link would lay the graph out again."""
     nodes, path, tool = np.array(gesture["nodes"], float), np.array(gesture["path"], float), gesture["tool"]
     if len(nodes) != len(job.graph.names):

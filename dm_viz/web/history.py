@@ -65,11 +65,15 @@ def history(session: Session) -> History:
     return kept
 
 
-def adopt(session: Session, job: Job, own: Own, changes: Mapping[str, str | None]) -> None:
-    """Go on with edited data. An example becomes the learner's own, and brings the settings that it was shown with."""
+def carried(job: Job) -> Mapping[str, str]:
+    """An example that becomes the learner's own data brings the settings that it was shown with."""
     shown = {name: text for name, text in job.texts.items() if name not in (SIZE.name, NOISE.name)}
-    spec = replace(job.spec, settings=shown) if job.example else job.spec
-    session.edit_own(own, spec.changed(changes).settings)
+    return shown if job.example else job.spec.settings
+
+
+def adopt(session: Session, job: Job, own: Own, changes: Mapping[str, str | None]) -> None:
+    """Go on with edited data, at the same step."""
+    session.edit_own(own, replace(job.spec, settings=carried(job)).changed(changes).settings)
 
 
 def edited(session: Session, job: Job, data: Dataset) -> Own:

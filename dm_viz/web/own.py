@@ -86,8 +86,8 @@ def _dialog() -> None:
 
 def _upload(draft: Draft, say: Words) -> None:
     def chosen() -> None:
-        if file := st.session_state["own-file"]:
-            draft.content, draft.name, draft.options = file.getvalue(), file.name, Options()
+        file = st.session_state["own-file"]
+        draft.content, draft.name, draft.options = file and file.getvalue(), file.name if file else "", Options()
 
     with st.container(key=f"own-drop-{say.lang}"):
         st.file_uploader(

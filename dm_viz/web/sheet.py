@@ -87,7 +87,7 @@ def show(session: Session, job: Job) -> None:
         own = Own(reading.data, reading.notes)
         if editor.before and _columns(editor.before) == _columns(own.data):
             before = State.of(session)
-            adopt(session, job, own, {"frame": None})
+            adopt(session, job, own, {"frame": None, "held": None})
             history(session).record(before, session)
         else:
             session.use_own(own)

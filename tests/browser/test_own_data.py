@@ -50,7 +50,7 @@ def test_a_file_is_shown_corrected_and_run_and_follows_the_learner(tab):
     with tab.new_run():
         tab.page.get_by_text("中文").click()
     tab.page.get_by_test_id("stTopNavSection").filter(has_text="聚类", visible=True).click()
-    tab.page.get_by_role("link", name="DBSCAN").click()
+    tab.page.locator("a[href$=dbscan]").filter(visible=True).click()
     tab.wait_for_address("dbscan?data=")
     assert data_of(tab).names == tuple("甲乙丙丁")
 
@@ -78,9 +78,6 @@ def test_an_example_is_edited_as_a_table_and_downloaded_with_its_result(tab):
     tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 48)
     tab.page.keyboard.press("Enter")
     tab.page.locator(".gdg-input").fill("2.5")
-    tab.page.keyboard.press("Enter")
-    expect(tab.page.get_by_test_id("glide-cell-2-0")).to_have_text("2.5")
-    tab.page.wait_for_timeout(500)
     use(tab)
     assert "start=A1,B1,C1" in tab.page.url
     assert downloaded(tab, "The data (CSV)").splitlines()[:2] == ["id,x,y", "A1,2.5,10"]
@@ -98,8 +95,8 @@ def test_odd_column_names_and_values_stay_text(tab, lesson):
     shows(tab, "6 columns")
     tab.choose("First row", "Header")
     shows(tab, "12 rows, 6 columns")
-    assert tab.page.locator(".dm-own-name b").all_inner_texts() == TRICKY
-    assert tab.page.locator(".dm-own-cells.dm-own-target div").all_inner_texts()[:6] == TRICKY
+    expect(tab.page.locator(".dm-own-name b")).to_have_text(TRICKY, timeout=60_000)
+    expect(tab.page.locator(".dm-own-cells.dm-own-target div")).to_have_text([*TRICKY, *TRICKY[:3]], timeout=60_000)
     stays_text(tab)
     use(tab)
     seen = ""
