@@ -36,6 +36,7 @@ class Chances(Mesh):
 
     def __init__(self) -> None:
         self.x = self.y = 0.5 - 0.499 * np.cos(np.linspace(0, np.pi, 45))
+        self._across, self._up = np.meshgrid(self.x, self.y)
 
 
 class CoinsView(View[Guess]):
