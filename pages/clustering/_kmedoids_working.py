@@ -1,0 +1,164 @@
+"""k-medoids in words, formulas, tables and questions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, Started, Swapped, Tried, assign, swap
+from dm_core.steps import Floats, Ints, Step
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.view import Explanation
+from dm_viz.text import tex
+from dm_viz.text.numbers import num
+from dm_viz.views.colours import colour
+from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.matrix import SHOWN, distances_of, names_of
+from dm_viz.views.shapes import clipped
+
+ROWS = 6
+
+
+def signed(change: float) -> str:
+    return "+" * bool(change > 1e-12) + num(change, 2)
+
+
+def tone(change: float) -> str:
+    return "good" if change < 0 else "bad" if change > 0 else ""
+
+
+class Working:
+    def __init__(self, job: Job, steps: Sequence[Step]) -> None:
+        self.job, self.say, self.names = job, job.words, names_of(job)
+        self.start = next(step.state for step in steps if isinstance(step, Started))
+        self.rounds = {step.round: step for step in steps if isinstance(step, Compared)}
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Asked for only when the objects are few."""
+        return distances_of(self.job)
+
+    def named(self, rows: Ints) -> list[str]:
+        return [self.names[row] for row in rows]
+
+    def explain(self, step: Step) -> Explanation:
+        say, heading = self.say, self.say(f"heading.{step.kind}", t=step.round)
+        match step:
+            case Picked():
+                first, name = len(step.state.medoids) == 1, self.names[step.state.medoids[-1]]
+                best = [row for row in np.argsort(step.costs, kind="stable")[:ROWS] if np.isfinite(step.costs[row])]
+                rows: list[list[Entry]] = [[self.names[row], step.costs[row]] for row in best]
+                text = say("picked.first" if first else "picked", name=name, cost=step.state.cost)
+                return Explanation(heading, text, grid=Grid([say("object"), say("picked.cost")], rows, lit=[0]))
+            case Tried():
+                return Explanation(heading, *self._tried(step))
+            case Compared():
+                return Explanation(heading, *self._compared(step))
+            case Swapped():
+                old, new = (self.names[state.medoids[step.slot]] for state in (step.before, step.state))
+                moved = int((step.before.labels != step.state.labels).sum())
+                text = say("swapped", old=old, new=new, moved=moved, before=step.before.cost, cost=step.state.cost)
+            case Converged():
+                ending = say("converged", medoids=self.named(step.state.medoids), cost=step.state.cost)
+                text = say.sentences(ending, say(f"converged.{self.job.data.kind}"))
+            case _:
+                assert isinstance(step, Started)
+                text = say("started", medoids=self.named(step.state.medoids), cost=step.state.cost)
+        terms = tex.total([tex.n(gap, 2) for gap in step.state.gaps[np.r_[: min(8, len(self.names) - 1), -1]]], 6)
+        formulas = [r"E = \sum_o \min_m d(o, m)", f"= {terms} = {tex.n(step.state.cost, 2)}"]
+        return Explanation(heading, text, formulas, self._clusters(step.state))
+
+    def _clusters(self, state: Medoids) -> Grid:
+        rows: list[list[Entry]] = []
+        for j, medoid in enumerate(state.medoids[:ROWS]):
+            own = np.flatnonzero(state.labels == j)
+            members = clipped(", ".join(self.named(own)), 190) if len(self.names) <= 16 else len(own)
+            rows.append(
+                [Cell(clipped(self.names[medoid], 90), colour(j), True), members, num(state.gaps[own].sum(), 2)]
+            )
+        foot = self.say("grid.more", shown=ROWS, count=len(state.medoids)) * (len(state.medoids) > ROWS)
+        return Grid([self.say("medoid"), self.say("members"), self.say("cost")], rows, foot=foot)
+
+    def _tried(self, step: Tried) -> tuple[str, list[str], Grid]:
+        say, states, n = self.say, (step.state, step.after), len(self.names)
+        each = step.after.gaps - step.state.gaps
+        verdict = "tried.better" if step.change < 0 else "tried.worse" if step.change else "tried.same"
+        old, new = self.names[step.state.medoids[step.slot]], self.names[step.new]
+        text = say.sentences(say("tried", old=old, new=new), say(verdict, by=num(abs(step.change), 2)))
+        parts = each if n <= 5 else (each[each > 0].sum(), each[each < 0].sum())
+        total = tex.total([tex.term(part, 2) for part in parts])
+        formula = rf"\Delta E = \sum_o \Delta d_o = {total} = {tex.n(step.change, 2)}"
+        shown = np.sort(np.argsort(-np.abs(each), kind="stable")[: SHOWN if n <= SHOWN else ROWS])
+
+        def spoke(state: Medoids, row: int) -> Cell:
+            name = clipped(self.names[state.medoids[state.labels[row]]], 50)
+            return Cell(say("spoke", gap=num(state.gaps[row], 2), name=name), colour(state.labels[row]))
+
+        rows: list[list[Entry]] = [
+            [clipped(self.names[i], 70), *(spoke(s, i) for s in states), Cell(signed(each[i]), tone(each[i]), True)]
+            for i in shown
+        ]
+        head = [say(key) for key in ("object", "column.now", "column.after", "column.change")]
+        return text, [formula], Grid(head, rows, foot=say("tried.most", shown=ROWS, count=n) * (n > SHOWN))
+
+    def _swap(self, state: Medoids, slot: int, new: int) -> str:
+        return f"{self.names[state.medoids[slot]]} → {self.names[new]}"
+
+    def _compared(self, step: Compared) -> tuple[str, list[str], Grid]:
+        say, (k, n) = self.say, step.changes.shape
+        count, least = k * (n - k), float(step.changes.min())
+        if step.best:
+            facts = {"count": count, "useful": int((step.changes < 0).sum()), "by": num(-least, 2)}
+            best = say("compared", swap=self._swap(step.state, *step.best[0]), **facts)
+            text = say.sentences(best, say("compared.tied", count=len(step.best)) * (len(step.best) > 1))
+        else:
+            text = say("compared.none", count=count)
+        ranked = [divmod(int(at), n) for at in np.argsort(step.changes, axis=None, kind="stable")[: min(count, ROWS)]]
+        rows: list[list[Entry]] = [
+            [clipped(self._swap(step.state, *pair), 200), Cell(signed(d), tone(d)), num(step.state.cost + d, 2)]
+            for pair in list(dict.fromkeys([*step.best[:ROWS], *ranked]))[:ROWS]
+            for d in [step.changes[pair]]
+        ]
+        foot = say("compared.best", shown=ROWS, count=count) * (count > ROWS)
+        grid = Grid([say("swap"), "ΔE", say("column.cost")], rows, lit=[0] * bool(step.best), foot=foot)
+        return text, [rf"\min \Delta E = {tex.n(least, 2)} " + ("< 0" if step.best else r"\ge 0")], grid
+
+    def statement(self) -> Explanation:
+        task = self.say("statement", k=len(self.start.medoids), medoids=self.named(self.start.medoids))
+        return Explanation(self.say("title"), self.say.sentences(task, self.say(f"hierarchy.{self.job.data.kind}")))
+
+    def ask(self, step: Step) -> Question | None:
+        say = self.say
+        match step:
+            case Started():
+                slips = {"squared": (step.state.gaps**2).sum()}
+                cost = Blank(step.state.cost, slips=slips, tolerance=0.03)
+                return Question(say("ask.started"), [["E", cost]], say("hint.cost"), use="sheet")
+            case Tried() if step.round == 1:
+                row = (self._swap(step.state, step.slot, step.new), self._change(step.state, step.slot, step.new))
+                prompt = say("ask.tried", swap=row[0], cost=step.state.cost)
+                return Question(prompt, [["ΔE", row[1]]], say("hint.change"), use="quiz")
+            case Compared():
+                medoids = step.state.medoids
+                rows: list[list[str | Blank]] = [
+                    [say("in", name=self.names[new]), *(self._change(step.state, j, new) for j in range(len(medoids)))]
+                    for new in np.setdiff1d(np.arange(len(self.names)), medoids).tolist()
+                ]
+                head = ["", *(say("out", name=name) for name in self.named(medoids))]
+                return Question(say("ask.compared", t=step.round), rows, say("hint.change"), head=head, use="sheet")
+            case Swapped():
+                cost = Blank(step.state.cost, tolerance=0.03)
+                return Question(say("ask.swapped", t=step.round), [["E", cost]], say("hint.swapped"))
+        return None
+
+    def _change(self, state: Medoids, slot: int, new: int) -> Blank:
+        after = assign(self.distances, swap(state.medoids, slot, new))
+        change, own = after.cost - state.cost, state.labels == slot
+        slips = {
+            "total": after.cost,
+            "sign": -change,
+            "old-medoid": change - after.gaps[state.medoids[slot]],
+            "unmoved": (self.distances[own, new] - state.gaps[own]).sum(),
+        }
+        return Blank(change, slips=slips, tolerance=0.05)

@@ -1,0 +1,87 @@
+"""The k-medoids lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.kmedoids import Compared, Medoids, build, pam
+from dm_core.steps import Ints, Run, Step
+from dm_viz.data.kinds import Distances
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Typed, Whole, find
+from dm_viz.lesson.spelling import items
+from dm_viz.text.words import Phrase
+from dm_viz.views.matrix import distances_of, names_of
+
+from ._hierarchy import SHAPES, whole_distances
+from ._kmedoids_view import KMedoidsView
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span
+
+METHODS = ("random", "build")
+
+
+def read_start(text: str, job: Job) -> str | Ints:
+    """A medoid is an object, so a start is names and never coordinates."""
+    if text in METHODS:
+        return text
+    rows = [find(name, names_of(job), job) for name in items(text)]
+    if not rows or len(set(rows)) < len(rows):
+        raise ValueError(text)
+    return np.array(rows)
+
+
+START = Typed("start", "random", read_start, METHODS)
+K = Whole(
+    "k",
+    lambda job: min(2, len(names_of(job))) if isinstance(job[START], str) else len(job[START]),
+    1,
+    MOST_CLUSTERS,
+    place="headline",
+    span=cluster_span,
+)
+
+
+def run(job: Job) -> Run[Medoids]:
+    k, start, n = job[K], job[START], len(names_of(job))
+    check_clusters(k, n)
+    if isinstance(start, str):
+        start = job.rng().permutation(n)[: k if start == "random" else 0]
+    elif len(start) != k:
+        job.note(Phrase("completed" if len(start) < k else "shortened", given=len(start), k=k))
+    distances = distances_of(job)
+    medoids = yield from build(distances, k, start)
+    return (yield from pam(distances, medoids))
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+    return whole_distances(rng, 6 if large else 5), {"start": "A,B"}
+
+
+def good(steps: Sequence[Step], model: Medoids) -> bool:
+    """One swap, which is clearly the best, though another would lower the cost too."""
+    first, *later = (step for step in steps if isinstance(step, Compared))
+    return len(later) == 1 and len(first.best) == 1 and int((first.changes < 0).sum()) > 1
+
+
+LESSON = Lesson(
+    rank=10,
+    takes=Takes(("table", "distances"), rows=PAIRED_ROWS),
+    settings=(START, K),
+    examples=(
+        Example("mao-pam", start="A,B"),
+        Example("han-kmeans", start="A1,B1,C1"),
+        Example("far-point", start="A,B"),
+        Example("watermelon-4", k=3),
+        *SHAPES,
+    ),
+    tries=(
+        Try("outlier", "far-point"),
+        Try("jump", "five-blobs", start="1,8,9,13,17", play=True),
+        Try("moons", "moons"),
+    ),
+    run=run,
+    view=KMedoidsView,
+    exercise=Exercise(draw, good),
+    cover="five-blobs",
+)
