@@ -1,0 +1,93 @@
+"""The naive Bayes lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.classification.naive_bayes import Bayes, Decided, Multiplied, Shares, naive_bayes
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.drawing import table
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
+from dm_viz.lesson.settings import Choice, Number, Switch
+from dm_viz.text.words import Phrase
+
+from ._bayes_view import BayesView
+from ._checks import check_classes
+
+LAPLACE = Number("laplace", 0, 0, 1000, place="headline", span=(0, 5, 0.1))
+SMOOTH_PRIOR = Switch("smooth_prior", False, place="folded")
+VARIANCE = Choice("variance", "n-1", ("n-1", "n"), place="folded")
+
+
+def run(job: Job) -> Run[Bayes]:
+    samples = job.samples
+    check_classes(job)
+    categories = [len(feature.levels or ()) for feature in samples.features]
+    if job[LAPLACE] and not any(categories) and not job[SMOOTH_PRIOR]:
+        job.note(Phrase("nothing_to_smooth"))
+    return naive_bayes(
+        samples.train,
+        samples.test,
+        samples.x[0] if samples.query is None else samples.query,
+        len(samples.classes),
+        categories,
+        laplace=job[LAPLACE],
+        smooth_prior=job[SMOOTH_PRIOR],
+        ddof=int(job[VARIANCE] == "n-1"),
+    )
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    count, levels = (10, {"A": "abc", "B": "pq", "C": "uv"}) if large else (8, {"A": "abc", "B": "pq"})
+    columns = {name: rng.permutation(np.resize(list(values), count)).tolist() for name, values in levels.items()}
+    classes = rng.permutation(np.repeat(rng.permutation(["yes", "no"]), [count // 2 + 1, count // 2 - 1])).tolist()
+    query = [str(rng.choice(list(values))) for values in levels.values()]
+    return table(columns | {"class": classes}, target="class"), {"query": query, "laplace": int(large)}
+
+
+def good(steps: Sequence[Step], model: Bayes) -> bool:
+    """The evidence clearly overturns the prior and vetoes no class. With smoothing, there is a zero count to smooth."""
+    last = steps[-1]
+    assert isinstance(last, Decided)
+    tables = [part for part in model.likelihoods if isinstance(part, Shares)]
+    smoothed = not tables[0].laplace or any((part.counts == 0).any() for part in tables)
+    overturned = last.winners[0] != model.priors.counts.argmax() and last.posterior.max() > 0.55
+    return bool(
+        smoothed and overturned and all(np.isfinite(s.factors).all() for s in steps if isinstance(s, Multiplied))
+    )
+
+
+LESSON = Lesson(
+    rank=4,
+    takes=Takes(target="class", nominal=True, missing=True, scalable=False),
+    settings=(LAPLACE, SMOOTH_PRIOR, VARIANCE),
+    examples=(
+        Example("han-buys-computer", query="youth,medium,yes,fair"),
+        Example("weather-nominal", query="sunny,cool,high,TRUE"),
+        Example("weather-numeric", query="sunny,66,90,TRUE"),
+        Example("lihang-naive-bayes", query="2,S"),
+        Example("lihang-smoothed", data="lihang-naive-bayes", query="2,S", laplace=1, smooth_prior=True),
+        Example("tan-loan-default", query="No,Married,120"),
+        Example("tan-divorced", data="tan-loan-default", query="No,Divorced,120"),
+        Example("watermelon-3", query="青绿,蜷缩,浊响,清晰,凹陷,硬滑,0.697,0.46"),
+        Example("iris", test=0.3, query="6,3,4.8,1.6"),
+        Example("blobs", query="5,4.6", noise=0.8),
+        Example("uneven", query="6,5"),
+        Example("stretched", query="5,6"),
+        Example("moons", query="5,5.6"),
+        Example("circles", query="6.5,6"),
+        Example("spiral", query="6,6.5"),
+        Example("xor", query="7,7"),
+    ),
+    tries=(
+        Try("veto", "tan-loan-default", features="home_owner,annual_income,marital_status", query="No,90,Married"),
+        Try("circles", "circles"),
+        Try("xor", "xor"),
+    ),
+    run=run,
+    view=BayesView,
+    exercise=Exercise(draw, good),
+    cover="blobs",
+)
