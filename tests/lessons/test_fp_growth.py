@@ -1,0 +1,29 @@
+"""What the FP-growth lesson shows, and what its scenes claim."""
+
+import pytest
+
+from tests.lessons.support import blanks, on_screen, solved, tried
+
+
+def test_hans_example_shows_the_books_pattern_bases():
+    text = on_screen(solved("fp-growth", "han-allelectronics"))
+    assert "23 items are packed into 10 nodes" in text
+    assert "I2 I1: 1, I2 I1 I3: 1" in text
+    assert "Too rare here: I3." in text
+
+
+@pytest.mark.parametrize("example", ["han-allelectronics", "mao-apriori", "market", "baskets"])
+def test_the_itemsets_and_rules_are_aprioris(example):
+    assert solved("fp-growth", example).view.result() == solved("apriori", example).view.result()
+
+
+def test_a_student_who_reads_the_counts_off_the_path_is_recognised():
+    run = solved("fp-growth", "han-allelectronics")
+    asked = blanks(run.view.ask(next(step for step in run.steps if step.kind == "conditioned")))
+    assert [(blank.answer, blank.slips["own-count"]) for blank in asked] == [(2, 7), (2, 4), (1, 2)]
+
+
+def test_habits_make_a_small_tree_and_whims_a_large_one():
+    tight, loose = (tried("fp-growth", scene).view.built.nodes for scene in ("packing", "scattered"))
+    assert 45 < tight < 55
+    assert loose > 10 * tight
