@@ -74,7 +74,7 @@ def second(first: Job, rival: Rival) -> Job:
     page = catalog.page(rival.lesson or first.page.name)
     own = {setting.name for setting in first.lesson.settings}
     shared = {name: text for name, text in first.texts.items() if name not in own and (text or name == "query")}
-    shared.setdefault(TEST.name, "0")
+    shared = {TEST.name: "0", "query": ""} | shared
     spec = RunSpec(page.name, _source(first, page), {**(rival.settings or {}), **shared}, first.spec.lang)
     trial = Job(spec, lenient=True)
     unfit = [name for name, text in shared.items() if trial.texts.get(name) != text]

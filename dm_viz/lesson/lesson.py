@@ -77,6 +77,8 @@ class Lesson(Generic[Model]):
     exercise: Exercise[Model]
     sketch: Mapping[str, object] = field(default_factory=dict)
     """For a lesson that must train: settings for a short run whose first round is the same, such as one epoch."""
+    heavy: bool = False
+    """Its runs are long and each frame redraws all the rows, so fewer frames are kept on a large table."""
     contrast: Mapping[str, object] = field(default_factory=dict)
     """The settings of the second run when a comparison opens; by default the first headline setting is moved."""
     cover: str = ""

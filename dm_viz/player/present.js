@@ -15,7 +15,7 @@ export class Present {
     this.boxes = PARTS.map((name) => el("input", { type: "checkbox", name, checked: true, onchange: () => this.arrange() }));
     this.labels = PARTS.map(() => el("span"));
     const pairs = this.boxes.map((box, at) => el("label", { title: box.name.charAt(0).toUpperCase() }, box, this.labels[at] ?? ""));
-    this.parts = el("div", { className: "dm-parts", hidden: true }, ...pairs);
+    this.parts = el("div", { className: "dm-shown", hidden: true }, ...pairs);
     this.isOn = false;
     this.isFirst = true;
   }
@@ -69,7 +69,7 @@ export class Present {
   arrange() {
     const { classList } = this.player.root;
     for (const box of this.boxes) classList.toggle(`dm-no-${box.name}`, this.isOn && !box.checked);
-    classList.remove("dm-blank");
+    classList.remove("dm-dark");
   }
 
   /** @param {KeyboardEvent} event */
@@ -78,7 +78,7 @@ export class Present {
     if (ctrlKey || metaKey || altKey || !this.player.recording || (target instanceof Element && target.closest(TYPING))) return;
     const { classList } = this.player.root;
     const key = event.key.toLowerCase();
-    const blank = () => classList.toggle("dm-blank");
+    const blank = () => classList.toggle("dm-dark");
     /** @type {Record<string, () => unknown>} A clicker's other buttons send F5, Escape, and B or a full stop. */
     const actions = !this.isOn ? {} : {
       c: () => this.boxes[0]?.click(),
@@ -89,7 +89,7 @@ export class Present {
       escape: () => this.toggle(),
     };
     actions.f = () => this.toggle();
-    if (!Object.hasOwn(actions, key)) return classList.contains("dm-blank") ? classList.remove("dm-blank") : undefined;
+    if (!Object.hasOwn(actions, key)) return classList.contains("dm-dark") ? classList.remove("dm-dark") : undefined;
     event.preventDefault();
     actions[key]?.();
   }

@@ -84,8 +84,9 @@ def _act(session: Session, action: Action) -> None:
 def copy(session: Session) -> dict[str, str | None]:
     """For keep.js."""
     lecture = session.lecture
-    is_kept = lecture and lecture.scenes and len(lecture.file) <= LARGEST_COPY
-    return {"lecture": lecture and (lecture.file.decode() if is_kept else "")}
+    if lecture is None:
+        return {"lecture": None}
+    return {"lecture": lecture.file.decode() if lecture.scenes and len(lecture.file) <= LARGEST_COPY else ""}
 
 
 def restore(session: Session, action: Action) -> None:
@@ -98,7 +99,7 @@ def restore(session: Session, action: Action) -> None:
 def _sidebar(session: Session, lecture: Lecture) -> None:
     say = session.say
     key = f"lecture-file-{st.session_state.get('opened', 0)}"
-    with st.container(key=f"lecture-drop-{say.lang}"):
+    with st.container(key=f"own-drop-{say.lang}"):
         st.file_uploader(say("lecture.open"), key=key, on_change=_open, args=(session, key))
     if lecture.scenes:
         title = bound("lecture-title", lecture.title, lambda text: _edit(session, title=text))

@@ -12,7 +12,7 @@ class Overview extends Comparing {
     super(component);
     this.lead = el("p");
     this.back = this.turn("", "");
-    this.grid = el("div", { className: "dm-cards" });
+    this.grid = el("div", { className: "dm-tiles" });
     this.unfit = el("div", { className: "dm-unfit" });
     const bar = el("div", { className: "dm-overview-bar" }, this.lead, this.back);
     this.root = this.parent.appendChild(el("div", { className: "dm-overview dm-palette" }, bar, this.grid, this.unfit));
@@ -38,8 +38,8 @@ class Overview extends Comparing {
   card({ lesson, title, settings }) {
     const card = el(
       "button",
-      { type: "button", name: lesson, className: "dm-card", ariaBusy: "true", onclick: () => this.ask({ name: "open", lesson }) },
-      el("span", { className: "dm-card-picture", ariaHidden: "true" }),
+      { type: "button", name: lesson, className: "dm-tile", ariaBusy: "true", onclick: () => this.ask({ name: "open", lesson }) },
+      el("span", { className: "dm-tile-picture", ariaHidden: "true" }),
       el("strong", {}, title),
       el("small", {}, ...facts(settings)),
     );

@@ -95,5 +95,6 @@ LESSON = Lesson(
     run=run,
     view=BackpropView,
     exercise=Exercise(draw, good),
+    contrast={"hidden": 1},
     sketch={"epochs": 1},
 )

@@ -91,5 +91,6 @@ LESSON = Lesson(
     run=run,
     view=KnnView,
     exercise=Exercise(draw, good),
+    contrast={"k": 1},
     cover="moons",
 )

@@ -39,5 +39,6 @@ LESSON = Lesson(
     run=lambda job: boosted(job, stumps),
     view=BoostView,
     exercise=Exercise(draw, good),
+    contrast={"rounds": 1},
     cover="circle",
 )

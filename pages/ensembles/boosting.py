@@ -46,5 +46,6 @@ LESSON = Lesson(
     run=lambda job: boosted(job, common.learner(job, job[MAX_DEPTH])),
     view=BoostView,
     exercise=Exercise(draw, good),
+    contrast={"rounds": 1},
     cover="spiral",
 )

@@ -1,0 +1,102 @@
+"""axe-core finds no serious fault in any screen."""
+
+import os
+
+import pytest
+
+from dm_viz.cli import main
+from dm_viz.lesson import catalog
+from tests.browser.harness import ROOT
+from tests.browser.test_share import KEPT, at_scene, share, upload
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+FAULTS = """async () => {
+  const { violations } = await axe.run(document, { resultTypes: ["violations"] });
+  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const told = (id, node) => `${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`;
+  return grave.flatMap(({ id, nodes }) => nodes.map((node) => told(id, node)));
+}"""
+THEMES = pytest.mark.parametrize(("theme", "lang"), [("light", "en"), ("dark", "zh")])
+
+
+@pytest.fixture
+def faults():
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("axe-core is missing: run npm install.")
+    found = []
+
+    def check(tab, screen):
+        if not tab.page.evaluate("'axe' in window"):
+            tab.page.evaluate(AXE.read_text(encoding="utf-8"))
+        tab.page.wait_for_function("!document.getAnimations().some((one) => one.playState === 'running')")
+        found.extend(f"{screen}: {fault}" for fault in tab.page.evaluate(FAULTS))
+        return found
+
+    return check
+
+
+def dialog(tab, key, part):
+    tab.page.locator(f".st-key-{key} button:visible").click()
+    tab.page.get_by_role("dialog").locator(part).first.wait_for()
+
+
+def test_a_planted_fault_is_found(new_tab, faults):
+    tab = new_tab()
+    tab.page.set_content("<html lang=en><title>Planted</title><button></button>")
+    assert [fault.split(": ")[1] for fault in faults(tab, "planted")] == ["button-name"]
+
+
+@THEMES
+def test_the_screens_around_a_lesson(new_tab, server, faults, theme, lang):
+    tab = new_tab(server, color_scheme=theme, locale=lang)
+    tab.page.goto(server)
+    tab.page.locator(".st-key-card-pagerank").wait_for()
+    faults(tab, "gallery")
+    tab.open("kmeans?step=2")
+    for key, part in [("about", "h3"), ("own-open", ".st-key-own-use"), ("own-edit", "canvas")]:
+        dialog(tab, key, part)
+        faults(tab, key)
+        tab.page.keyboard.press("Escape")
+    share(tab)
+    tab.page.locator(".st-key-share-add").wait_for()
+    faults(tab, "share")
+    tab.page.keyboard.press("Escape")
+    for name in ("draw", "capture", "present"):
+        tab.press(name)
+        faults(tab, name)
+    tab.player.locator("[name=ask]").check()
+    faults(tab, "ask me")
+    faults(tab.open("kmeans?view=practise"), "practise")
+    dialog(tab, "homework", ".st-key-homework-make")
+    faults(tab, "homework")
+    tab.open("kmeans?view=compare").press("more")
+    faults(tab, "compare")
+    tab.press("form")
+    tab.page.wait_for_selector(".dm-overview[aria-busy=false]")
+    faults(tab, "overview")
+    tab.page.goto(f"{server}/lecture")
+    upload(tab, KEPT)
+    at_scene(tab, 1)
+    assert faults(tab, "lecture") == []
+
+
+@pytest.mark.parametrize("lesson", catalog.names())
+def test_each_lesson_in_the_middle_and_at_the_end(new_tab, server, faults, lesson):
+    tab = new_tab(server).open(f"{lesson}?step=end")
+    faults(tab, "end")
+    tab.page.emulate_media(color_scheme="dark")
+    tab.player.locator(".dm-timeline input").fill(str(tab.steps // 2))
+    assert faults(tab, "middle") == []
+
+
+@THEMES
+def test_the_exported_files(new_tab, faults, tmp_path, theme, lang):
+    tab = new_tab(color_scheme=theme)
+    main(["export", str(KEPT), "--lang", lang, "-o", str(tmp_path / "lecture.html")])
+    faults(tab.open((tmp_path / "lecture.html").as_uri()), "offline")
+    main(["export", "kmeans", "--lang", lang, "-o", str(tmp_path / "solution.print.html")])
+    main(["exercises", "kmeans", "--count", "1", "--seed", "1", "--lang", lang, "-o", str(tmp_path / "homework")])
+    for page in [tmp_path / "solution.print.html", *(tmp_path / "homework").glob("*.html")]:
+        tab.page.goto(page.as_uri())
+        found = faults(tab, page.name)
+    assert found == []
