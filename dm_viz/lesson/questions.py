@@ -38,4 +38,4 @@ class Question:
     use: Use = "both"
     """A quiz question is asked in the player, over the step before. A sheet's questions are an exam's tables."""
     hide: Sequence[str] = ("progress",)
-    """The panels to cover while it is asked in the player. A progress chart's axes show where the run ends."""
+    """The panels to cover while the player asks it. Axes and layouts come from the finished run, and can tell."""

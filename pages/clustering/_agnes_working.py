@@ -171,7 +171,7 @@ class AgnesWorking(HierarchyView):
             rows: list[list[str | Blank]] = [[say("height"), Blank(step.fork.whole.height)]]
             if len(pairs) > 1:
                 rows.insert(0, [say("ask.pair"), choice])
-            return Question(say("ask.closest", t=step.round), rows, say("hint.closest"))
+            return Question(say("ask.closest", t=step.round), rows, say("hint.closest"), hide=["dendrogram"])
         hint = say(f"linkage.{self.linkage}")
         if isinstance(step, Merged) and len(step.union.sizes):
             new = self.name(step.fork.whole)

@@ -124,7 +124,8 @@ class BisectingWorking(HierarchyView):
             for key, squares, error in zip(("ask.this", "ask.other"), trial.squares, trial.errors, strict=True):
                 slips = {"mean": squares.mean(), "unsquared": np.sqrt(squares).sum()}
                 rows.append([say(key), Blank(error, slips=slips, tolerance=0.02 + 0.005 * error)])
-            return Question(say("ask.tried", t=step.round, first=first, second=second), rows, say("hint.tried"))
+            prompt = say("ask.tried", t=step.round, first=first, second=second)
+            return Question(prompt, rows, say("hint.tried"), hide=["dendrogram"])
         if isinstance(step, Compared) and len(step.trials) <= ROWS:
             names = [self.name(trial.cluster) for trial in step.trials]
             best, *ties = (names[at] for at in step.best)

@@ -139,7 +139,7 @@ class Working:
             name, others = self.names[step.point], len(step.neighbours) - 1
             key = "ask.scanned" if isinstance(step, Rejected | Founded) else "ask.queued"
             prompt = self.say(key, name=name, others=others, min_pts=self.min_pts)
-            return Question(prompt, [[name, self._role(step)]], self.say("hint.role"), use="quiz")
+            return Question(prompt, [[name, self._role(step)]], self.say("hint.role"), use="quiz", hide=["k-distance"])
         return None
 
     def _role(self, step: Visit) -> Blank:
@@ -160,7 +160,7 @@ class Working:
             [f"N({name})", Blank(inside, [self.names[row] for row, _ in nearby], slips=slips)],
             [self.say("ask.becomes"), self._role(step)],
         ]
-        return Question(prompt, rows, self.say("hint.count"), use="quiz")
+        return Question(prompt, rows, self.say("hint.count"), use="quiz", hide=["k-distance"])
 
     def _ask_all(self, end: Finished) -> Question:
         # The options must not tell how many clusters there are.

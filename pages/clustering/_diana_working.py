@@ -155,7 +155,7 @@ class DianaWorking(HierarchyView):
             means = [Blank(mean, slips={"itself": mean * (m - 1) / m, "sum": mean * (m - 1)}) for mean in step.means]
             rows: list[list[str | Blank]] = [[name, mean] for name, mean in zip(names, means, strict=True)]
             rows.append([say("ask.seed"), Blank(first, names, ties=ties)])
-            return Question(say("ask.seeded", t=step.round), rows, say("hint.mean"))
+            return Question(say("ask.seeded", t=step.round), rows, say("hint.mean"), hide=["dendrogram"])
         if isinstance(step, Weighed) and len(step.parties.old) > 1:
             return self._ask_move(step)
         if isinstance(step, Split):
@@ -175,7 +175,8 @@ class DianaWorking(HierarchyView):
         ]
         rows.append([say("ask.mover"), "", Blank(first, [*names, nobody], ties=ties)])
         head = [say("cluster.point"), say("column.to_old"), say("column.to_splinter")]
-        return Question(say(f"ask.{self.rule}", t=step.round), rows, say(f"statement.{self.rule}"), head=head)
+        prompt = say(f"ask.{self.rule}", t=step.round)
+        return Question(prompt, rows, say(f"statement.{self.rule}"), head=head, hide=["dendrogram"])
 
 
 def _tex(name: str) -> str:

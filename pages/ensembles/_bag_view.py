@@ -147,9 +147,8 @@ class BagView(EnsembleView[Model]):
     def statement(self) -> Explanation:
         draws = [step.draws for step in self.steps if isinstance(step, Drew)]
         task = self.say("task", count=len(self.bag.members))
-        return Explanation(
-            self.say("title"), self.say.sentences(task, self.conventions(draws), self.say("bag.statement"))
-        )
+        text = self.say.sentences(task, self.conventions(draws), self.say("bag.statement"), self.last_task())
+        return Explanation(self.say("title"), text)
 
     def result(self) -> Mapping[str, object]:
         return {**super().result(), "votes": self.kept.tally.votes, "oob_error": self.kept.out_of_bag.error}

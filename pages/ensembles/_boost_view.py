@@ -26,6 +26,11 @@ def _ratio(value: float) -> str:
     return tex.ratio(value, 4, most=200)
 
 
+def _both(weight: float) -> str:
+    """The decimal that a calculator gives, and the fraction if it is one."""
+    return f"{num(weight, 4)} ({shown})" if "/" in (shown := fraction(weight)) else num(weight, 4)
+
+
 class BoostView(EnsembleView[Committee]):
     def set_up(self) -> None:
         self.seat(self.model, self.job.texts.get(LEARNER.name, "stump").lower(), weighted=True)
@@ -71,7 +76,9 @@ class BoostView(EnsembleView[Committee]):
         match step:
             case steps.Started():
                 text = say.sentences(
-                    say("boost.started", n=n), say("boost.samme", k=self.k) * (self.k > 2), self.sliced()
+                    say("boost.started", n=n, rounds=self.job.texts["rounds"]),
+                    say("boost.samme", k=self.k) * (self.k > 2),
+                    self.sliced(),
                 )
                 return Explanation(heading, text, [rf"w_i = \frac{{1}}{{n}} = {tex.frac(1, n)}"])
             case steps.Resampled():
@@ -81,32 +88,42 @@ class BoostView(EnsembleView[Committee]):
                     heading, say("boost.resampled", n=len(step.draws), out=out, **facts), [r"P(i) = w_i"]
                 )
             case steps.Trained():
-                return Explanation(heading, *self.splits.explain(step.member, step.split))
+                text, formulas, grid = self.splits.explain(step.member, step.split)
+                is_first = step.round == 1 and self.splits.measure == "stump"
+                return Explanation(heading, say.sentences(say("boost.stump") * is_first, text), formulas, grid)
         assert isinstance(step, steps.Measured)
-        name, wrong = name_of(step.member), self.named(step.wrong.rows)
-        facts = {"name": name, "error": step.wrong.error, "chance": 1 - 1 / self.k, "say": step.member.say}
+        name, wrong = name_of(step.member), self.tagged(step.wrong.rows)
+        facts = {"name": name, "error": num(step.wrong.error, 4), "chance": 1 - 1 / self.k}
+        facts["say"] = num(step.member.say, 4)
         match step:
             case steps.Voted():
                 text = say.sentences(say("boost.voted", **facts), self.standing(step.tally, step.changed))
                 formulas = [*self._epsilon(step, step.update.previous), self._alpha(step)[1]] * (
                     step.round > worked_rounds(self.job)
                 )
-                return Explanation(heading, text, formulas, self.votes_of(step.tally, step.changed))
+                return Explanation(heading, text, formulas or self._sum(step), self.votes_of(step.tally, step.changed))
             case steps.Normalised():
                 update, share = step.update, percent(step.weights[step.wrong.rows].sum())
                 right = update.previous.sum() - step.wrong.weight
                 pairs = ((step.wrong.weight, update.up), (right, update.down))
-                parts = " + ".join(rf"{_ratio(weight)} \times {tex.term(factor)}" for weight, factor in pairs)
+                parts = " + ".join(rf"{_ratio(weight)} \times {tex.term(factor, 4)}" for weight, factor in pairs)
                 formula = rf"Z = \sum_i w_i = {parts} = {tex.n(update.z, 4)}"
                 return Explanation(
-                    heading, say("boost.normalised", z=update.z, share=share, **facts), [formula], self._weights(step)
+                    heading,
+                    say("boost.normalised", z=num(update.z, 4), share=share, **facts),
+                    [formula],
+                    self._weights(step),
                 )
             case steps.Reweighted():
-                up, down = tex.n(step.update.up), tex.n(step.update.down)
                 power = tex.n(step.member.say, 4)
-                formula = rf"e^{{\alpha}} = e^{{{power}}} = {up}" + rf", \quad e^{{-\alpha}} = {down}" * (self.k == 2)
+                fates = ("wrong", "", step.update.up), ("right", "-", step.update.down)
+                formulas = [
+                    rf"{tex.text(say(f'boost.{fate}'))}\ w \gets w\, e^{{{sign}\alpha}}"
+                    rf" = w\, e^{{{sign}{power}}} = w \times {tex.term(factor, 4)}"
+                    for fate, sign, factor in fates[: 1 + (self.k == 2)]
+                ]
                 text = say("boost.reweighted" if self.k == 2 else "boost.reweighted.samme", **facts)
-                return Explanation(heading, text, [formula], self._weights(step))
+                return Explanation(heading, text, formulas, self._weights(step))
             case steps.Trusted():
                 return Explanation(heading, say("boost.trusted", **facts), self._alpha(step))
             case steps.Perfect():
@@ -119,6 +136,13 @@ class BoostView(EnsembleView[Committee]):
         key = "boost.measured.named" if 0 < len(wrong) <= 6 else "boost.measured"
         text = say.sentences(say(key, rows=wrong, count=len(wrong), **facts), say("boost.over_n") * self._over_n(step))
         return Explanation(heading, text, self._epsilon(step, step.weights))
+
+    def _sum(self, step: steps.Voted) -> list[str]:
+        """With classes +1 and −1 the vote is the sign of one sum, as books write it."""
+        if {name.lstrip("+") for name in self.classes} != {"1", "-1"}:
+            return []
+        terms = [rf"{tex.n(m.say, 4)}\, h_{{{m.number}}}" for m in self.model.members[: step.tally.size]]
+        return [rf"H = \operatorname{{sign}}({tex.total(terms, 4)})"]
 
     @staticmethod
     def _over_n(step: steps.Measured) -> bool:
@@ -159,12 +183,12 @@ class BoostView(EnsembleView[Committee]):
         rows: list[list[Entry]] = []
         for group in groups:
             row, tone = group[0], "bad" if missed[group[0]] else "good"
-            names = ", ".join(self.named(group)) if len(group) <= 4 else self.say("boost.rows", count=len(group))
-            factor = Cell(num(update.up if missed[row] else update.down), tone, True)
+            names = ", ".join(self.tagged(group)) if len(group) <= 4 else self.say("boost.rows", count=len(group))
+            factor = Cell(num(update.up if missed[row] else update.down, 4), tone, True)
             rows.append([clipped(names, 110), fraction(update.previous[row]), factor, num(update.scaled[row], 4)])
-            rows[-1] += [Cell(fraction(step.weights[row]), bold=True)] * isinstance(step, steps.Normalised)
+            rows[-1] += [Cell(_both(step.weights[row]), bold=True)] * isinstance(step, steps.Normalised)
         shown, n = sum(map(len, groups)), len(missed)
-        head = [self.say("vote.row"), "w", "×", "=", "÷ Z"][: len(rows[0])]
+        head = [*map(self.say, ("vote.row", "boost.old", "boost.factor", "boost.product")), "÷ Z"][: len(rows[0])]
         return Grid(head, rows, foot=self.say("grid.more", shown=shown, count=n) * (shown < n))
 
     def training_question(self, step: Step) -> Question | None:
@@ -206,6 +230,7 @@ class BoostView(EnsembleView[Committee]):
             self.conventions(draws),
             say("boost.statement.two" if self.k == 2 else "boost.statement.samme"),
             say("boost.over_n") * any(map(self._over_n, self.voted)),
+            self.last_task(),
         )
         return Explanation(say("title"), say.sentences(*parts))
 

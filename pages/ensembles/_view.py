@@ -110,6 +110,10 @@ class EnsembleView(View[Model]):
     def named(self, rows: Ints) -> list[str]:
         return [self.samples.names[row] for row in rows.tolist()]
 
+    def tagged(self, rows: Ints) -> list[str]:
+        """The rows as the picture names them."""
+        return [self.stage.tags[row] for row in rows.tolist()] if self.stage.is_roomy else self.named(rows)
+
     def standing(self, tally: Tally, changed: Ints) -> str:
         """What the newest vote did."""
         say, wrong, n = self.say, len(self.wrong(tally)), len(self.samples.y)
@@ -120,7 +124,7 @@ class EnsembleView(View[Model]):
         """A few rows' votes: first those whose class changed, then those that are wrong."""
         n = len(self.samples.y)
         rows = np.sort(list(dict.fromkeys([*changed[:ROWS], *self.wrong(tally)[:ROWS], *range(min(n, ROWS))]))[:ROWS])
-        grid = self.tallies(self.named(rows), tally.votes[rows], self.samples.y[rows])
+        grid = self.tallies(self.tagged(rows), tally.votes[rows], self.samples.y[rows])
         return Grid(grid.head, grid.rows, foot=self.say("grid.more", shown=len(rows), count=n) * (len(rows) < n))
 
     def tallies(self, names: Sequence[str], votes: Floats, actual: Ints | None = None) -> Grid:
@@ -159,7 +163,8 @@ class EnsembleView(View[Model]):
         tests = self.splits.naming.conditions(member.tree, paths[0])
         key = "query.missing" if len(paths) > 1 else "query.asked" if tests else "query.constant"
         tests = tests if len(tests) <= 4 else [*tests[:2], "…", tests[-1]]
-        return say(key, name=name_of(member), tests=tests, label=self.classes[step.answers[-1]], say=member.say)
+        text = say(key, name=name_of(member), tests=tests, label=self.classes[step.answers[-1]], say=member.say)
+        return say.sentences(text, say("query.bracket") * (len(step.answers) == 1))
 
     def _query(self) -> str:
         assert self.samples.query is not None
@@ -205,6 +210,10 @@ class EnsembleView(View[Model]):
         listed = [f"D{t}: {{{', '.join(self.named(np.sort(rows)))}}}" for t, rows in enumerate(draws, 1)]
         samples = say("statement.samples", samples="; ".join(listed)) if listed and self.is_small else ""
         return say.sentences(learner, say("statement.ties", first=self.classes[0]), samples)
+
+    def last_task(self) -> str:
+        """For the end of a statement: the row to classify, if there is one."""
+        return self.say("statement.query", at=self._query()) if self.answer else ""
 
     def result(self) -> Mapping[str, object]:
         result = {"members": len(self.committee.members), **accuracy_result(self.job, self.steps)}

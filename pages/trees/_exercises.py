@@ -47,4 +47,4 @@ def worthwhile(steps: Sequence[Step], tree: Node) -> bool:
     """Two splits, or three for a longer table; no close choice; and every leaf pure."""
     made = choices(steps)
     pure = all(leaf.stop == "pure" for leaf in tree.leaves())
-    return pure and len(made) == 2 + (tree.weight > 8) and all(leads(step.gains) and clear_cuts(step) for step in made)
+    return pure and len(made) == 2 + (tree.weight > 10) and all(leads(step.gains) and clear_cuts(step) for step in made)

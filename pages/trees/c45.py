@@ -22,7 +22,7 @@ from dm_viz.text.words import Phrase, Problem
 
 from ._context import Style
 from ._exercises import MARGIN, choices, clear_cuts, leads, planted
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown, problem_of
+from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
 from ._view import DecisionView
 
 CRITERIA = {"filtered": by_filtered_ratio, "ratio": by_ratio, "gain": by_gain}
@@ -62,7 +62,7 @@ def held_out(job: Job) -> Bools:
 
 
 def run(job: Job) -> Run[Node]:
-    problem, held, prune = problem_of(job), held_out(job), job[PRUNE]
+    problem, held, prune = job.samples.problem, held_out(job), job[PRUNE]
     judges = Labelled(problem.x[held], problem.y[held])
     # Fractions of rows could be split without end, so a node needs a whole row's weight.
     policy = j48(problem, job[MIN_LEAF]) if job[J48] else Policy(choose=CRITERIA[job[CRITERION]], min_rows=1)
@@ -94,7 +94,8 @@ class C45View(DecisionView):
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, _ = planted(rng, 12, (4, 2, 3, 0), 4) if large else planted(rng, 8, (4, 2, 2), 3)
+    rows, many, few = rng.integers((8, 4, 2), (11, 6, 4)).tolist()
+    data, _ = planted(rng, 12, (4, 2, 3, 0), 4) if large else planted(rng, rows, (many, 2, few), 4)
     return data, {"prune": "none", "max_depth": 1}
 
 

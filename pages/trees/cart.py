@@ -18,18 +18,18 @@ from dm_viz.text.words import Phrase
 
 from ._context import Style
 from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, grown, problem_of
+from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, grown
 from ._view import DecisionView
 
 SPLITTERS = {"subsets": subsets, "one-vs-rest": one_vs_rest}
-NOMINAL_SPLIT = Choice("nominal_split", "subsets", tuple(SPLITTERS), when=lambda job: any(problem_of(job).levels))
+NOMINAL_SPLIT = Choice("nominal_split", "subsets", tuple(SPLITTERS), when=lambda job: any(job.samples.problem.levels))
 ALPHA = Number(
     "alpha", 0, 0, 1, place="headline", stops=(0, 0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5)
 )
 
 
 def run(job: Job) -> Run[Node]:
-    problem, samples, splitter = problem_of(job), job.samples, SPLITTERS[job[NOMINAL_SPLIT]]
+    problem, samples, splitter = job.samples.problem, job.samples, SPLITTERS[job[NOMINAL_SPLIT]]
     if splitter is subsets and max(problem.levels) > ALL_SUBSETS_UP_TO:
         job.note(Phrase("ordered", most=ALL_SUBSETS_UP_TO))
     tree = yield from grown(job, problem, Policy(gini, splitter))
@@ -46,7 +46,7 @@ class CartView(DecisionView):
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, query = planted(rng, 10, (0, 0), 3) if large else planted(rng, 8, (0, 3), 2)
+    data, query = planted(rng, 11, (0, 0), 3) if large else planted(rng, 8, (0, 3), 2)
     return data, {"query": query}
 
 

@@ -18,14 +18,14 @@ from dm_viz.text.words import Phrase
 
 from ._context import Style
 from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown, problem_of
+from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
 from ._view import DecisionView
 
-BINS = Whole("bins", 3, 2, 12, when=lambda job: not all(problem_of(job).levels))
+BINS = Whole("bins", 3, 2, 12, when=lambda job: not all(job.samples.problem.levels))
 
 
 def run(job: Job) -> Run[Node]:
-    problem, test, query = problem_of(job), job.samples.test, job.samples.query
+    problem, test, query = job.samples.problem, job.samples.test, job.samples.query
     if not all(problem.levels):
         yield (bins := binned(problem, job[BINS]))
         job.note(Phrase("binned.note", columns=[job.samples.features[at].title for at in bins.edges]))
@@ -43,7 +43,7 @@ class Id3View(DecisionView):
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, query = planted(rng, 12, (3, 2, 2), 3) if large else planted(rng, 8, (3, 2, 2), 2)
+    data, query = planted(rng, 12, (3, 2, 2), 3) if large else planted(rng, int(rng.integers(8, 11)), (3, 2, 2), 2)
     return data, {"query": query}
 
 

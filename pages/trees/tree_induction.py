@@ -17,7 +17,7 @@ from dm_viz.lesson.settings import Choice, Whole
 
 from ._context import Style
 from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown, problem_of
+from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
 from ._view import DecisionView
 
 IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
@@ -26,7 +26,7 @@ MIN_ROWS = Whole("min_rows", 2, 1, 5000, place="headline", span=(2, 30, 1))
 
 
 def run(job: Job) -> Run[Node]:
-    problem = problem_of(job)
+    problem = job.samples.problem
     tree = yield from grown(job, problem, Policy(IMPURITIES[job[IMPURITY]], min_rows=job[MIN_ROWS]))
     return (yield from use(tree, problem, job.samples.test, job.samples.query))
 
@@ -37,7 +37,7 @@ class InductionView(DecisionView):
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, query = planted(rng, 12, (3, 2, 0), 3) if large else planted(rng, 8, (2, 3, 2), 2)
+    data, query = planted(rng, 12, (3, 2, 0), 3) if large else planted(rng, int(rng.integers(8, 11)), (2, 3, 2), 2)
     return data, {"query": query, "impurity": "gini"}
 
 
@@ -62,4 +62,5 @@ LESSON = Lesson(
     run=run,
     view=InductionView,
     exercise=Exercise(draw, worthwhile),
+    contrast={"max_depth": 2},
 )
