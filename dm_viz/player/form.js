@@ -89,8 +89,8 @@ export class Form {
     /** @type {Field[]} */
     this.fields = [];
     const head = el("tr", {}, ...question.head.map((text) => (text ? el("th", { scope: "col" }, text) : el("td"))));
-    const table = el("table", {}, el("thead", {}, ...(question.head.length ? [head] : [])), el("tbody", {}, ...question.rows.map((row) => this.row(row))));
-    this.table = el("fieldset", {}, table);
+    const body = el("tbody", {}, ...question.rows.map((row) => this.row(row)));
+    this.table = el("fieldset", {}, el("table", {}, ...(question.head.length ? [el("thead", {}, head)] : []), body));
     this.verdict = el("div", { className: "dm-verdict", role: "status" });
     const check = el("button", { name: "check", className: "dm-primary" }, this.say("check"));
     this.buttons = el("div", { className: "dm-actions" }, check, ...buttons);

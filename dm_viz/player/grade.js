@@ -35,11 +35,11 @@ export function readings(typed) {
   const [, sign, body = "", percent] = /^[=≈]?([-+]?)(.*?)(%?)$/s.exec(text) ?? [];
   const spellings = [body.replaceAll(",", ".")];
   if (/^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(body)) spellings.push(body.replaceAll(",", ""));
-  const scale = percent ? 0.01 : 1;
+  const scale = (sign === "-" ? -1 : 1) * (percent ? 0.01 : 1);
   return spellings
     .map(unsigned)
     .filter(({ value }) => Number.isFinite(value))
-    .map(({ value, unit, fine }) => ({ value: (sign === "-" ? -scale : scale) * value, unit: unit * scale, fine: fine || Boolean(percent) }));
+    .map(({ value, unit, fine }) => ({ value: scale * value, unit: unit * Math.abs(scale), fine: fine || Boolean(percent) }));
 }
 
 /**

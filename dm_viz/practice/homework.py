@@ -17,7 +17,7 @@ from dm_viz.recording.solve import Solved, solve
 from dm_viz.text.words import Lang, Phrase, Problem
 from dm_viz.views.grid import shown
 
-MOST = 300
+MOST = 200
 PATIENCE = 100
 """So many repeats in a row mean that the lesson has run out of exercises."""
 
@@ -44,11 +44,11 @@ def exercises(lesson: str, size: str, count: int, seed: int, lang: Lang) -> Iter
 
 
 def _fingerprints(run: Solved) -> set[object]:
-    """The problem whatever the order of its rows, and the answers whatever their order."""
+    """The problem whatever the order and names of its rows, and the answers."""
     told = run.view.statement()
     rows = sorted(tuple(map(shown, row[1:])) for row in outline.data_grid(run.job).rows)
     start = [tuple(map(shown, row)) for row in told.grid.rows] if told.grid else []
-    return {(told.text, *start, *rows), tuple(sorted(key.answer(blank) for blank in key.blanks(run)))}
+    return {(told.text, *start, *rows), tuple(map(key.answer, key.blanks(run)))}
 
 
 def homework(

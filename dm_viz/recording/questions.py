@@ -77,7 +77,7 @@ def _blank(blank: Blank, say: Words) -> Json:
 def _differs(wrong: Answer, blank: Blank, room: float) -> bool:
     if isinstance(wrong, str | frozenset) or isinstance(blank.answer, str | frozenset):
         return wrong != blank.answer and wrong not in blank.ties
-    return math.isfinite(wrong) and abs(wrong - blank.answer) > room
+    return math.isfinite(wrong) and abs(wrong - blank.answer) > room + 1e-8 * (1 + abs(wrong))
 
 
 def _plain(answer: Answer) -> object:

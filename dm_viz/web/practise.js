@@ -76,7 +76,8 @@ export class Practise {
   }
 
   exercises() {
-    const ask = (/** @type {boolean} */ large) => this.player.dispatchEvent(new CustomEvent("action", { detail: { name: "exercise", large } }));
+    /** @param {boolean} large */
+    const ask = (large) => this.player.dispatchEvent(new CustomEvent("action", { detail: { name: "exercise", large } }));
     return [this.button("exercise-small", () => ask(false)), this.button("exercise-large", () => ask(true))];
   }
 
