@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from dm_core.association.fp_growth import Tree
 from dm_core.steps import Floats
 from dm_viz.views.colours import colour, mix
 from dm_viz.views.grid import window
-from dm_viz.views.marks import HEAD, Areas, Key, Labels, Lines, Mark, Plot
+from dm_viz.views.marks import HEAD, Areas, Key, Labels, Lines, Mark, Plot, Points
 from dm_viz.views.shapes import boxes, clipped, joined, segments
 from dm_viz.views.tree import Look, TreeView
 
@@ -20,6 +21,7 @@ from ._baskets import TOP, Names
 
 HEADED = 10
 """The header table shows this many items at a time."""
+BUSIEST = 20, 14, 10, 8, 6, 4, 3, 2, 1
 
 
 class Chip(NamedTuple):
@@ -51,26 +53,38 @@ class Palette:
             marks.append(Areas(f"chips-{tone}", outlines, mix(tone, "paper", 0.16), edge=tone, edge_width=1))
         struck = tones == "faint"
         strokes = segments(np.column_stack([left + 3, y + 7])[struck], np.column_stack([right - 3, y - 7])[struck])
-        texts = [clipped(self.names.items[chip.item], chip.width / self.names.snug - 2, 12) for chip in chips]
-        return [*marks, Labels("chips", np.column_stack([x, y]), texts, size=12), Lines("struck", strokes, "bad")]
+        texts = [clipped(self.names.items[chip.item], chip.width / self.names.snug - 6, 12) for chip in chips]
+        xy, whole = np.column_stack([x, y]), [self.names.items[chip.item] for chip in chips]
+        hover = [Points("chip-names", xy, size=20, opacity=0, hover=whole)] * (whole != texts)
+        return [*marks, Labels("chips", xy, texts, size=12), Lines("struck", strokes, "bad"), *hover]
 
 
 class TreePicture:
-    """Laid out for one tree. It can also draw that tree as it was, since nodes keep their numbers as it grows."""
+    """Laid out for one tree. It can also draw that tree as it was, since nodes keep their numbers as it grows.
 
-    def __init__(self, palette: Palette, tree: Tree) -> None:
+    Of a tree that does not fit, it keeps the paths to the busiest nodes: those of `item`, if one is given.
+    """
+
+    def __init__(self, palette: Palette, tree: Tree, item: int | None = None, *, cut: bool = True) -> None:
         self.palette, self.tree, self.names, self.say = palette, tree, palette.names, palette.names.say
         self.chip = palette.width(tree.header, 104)
         self.left = int(self.chip) + 56
+        size = len(tree.items)
+        nodes = range(1, size) if item is None else tree.links[item]
+        busiest = nlargest(BUSIEST[0], nodes, key=tree.counts.__getitem__)
+        choices: list[Iterable[int]] = [range(1, size)] * (size <= 60 or not cut)
+        choices += [sorted({node for end in busiest[:most] for node in tree.trail(end)}) for most in BUSIEST if cut]
+        for kept in choices:
+            self.view = self._view(kept)
+            if self.view.whole:
+                break
+
+    def _view(self, kept: Iterable[int]) -> TreeView[int]:
         children: dict[int, list[int]] = defaultdict(list)
-        for node, parent in enumerate(tree.parents):
-            children[parent].append(node)
-
-        def below(node: int) -> list[int]:
-            """A large tree is folded, and then its busiest branches should be those in sight."""
-            return sorted(children[node], key=lambda kid: -tree.counts[kid] * (len(tree.items) > 60))
-
-        self.view = TreeView(0, below, lambda node: self._look(tree, node), TOP._replace(width=TOP.width - self.left))
+        for node in kept:
+            children[self.tree.parents[node]].append(node)
+        box = TOP._replace(width=TOP.width - self.left)
+        return TreeView(0, children.__getitem__, lambda node: self._look(self.tree, node), box)
 
     def _look(self, tree: Tree, node: int) -> Look:
         if not node:
@@ -93,9 +107,9 @@ class TreePicture:
     ) -> Plot:
         """Lights the path to `end`, or all those to an `item`, whose links are drawn. Items `done` are greyed."""
         tree = now or self.tree
-        ends = tree.links[item] if item is not None else [end]
-        lit = {node for last in ends[:300] for node in tree.trail(last)}
-        trail = [0, *tree.trail(max(ends, key=tree.counts.__getitem__))]
+        ends = nlargest(60, tree.links[item], key=tree.counts.__getitem__) if item is not None else [end]
+        lit = {node for last in ends for node in tree.trail(last)}
+        trail = [0, *tree.trail(ends[0])]
 
         def look(node: int) -> Look | None:
             if node >= len(tree.items):
@@ -109,7 +123,7 @@ class TreePicture:
         page = [order[at] for at in window(len(order), order.index(item) if item is not None else 0, HEADED)]
         rows = {entry: HEAD + 34 + min(34, 280 / len(page)) * at for at, entry in enumerate(page)}
         links: list[Mark] = []
-        for entry in [item] if item is not None else page if self.view.whole and len(tree.items) <= 16 else []:
+        for entry in [item] if item is not None else page if len(tree.items) <= min(16, len(spots)) else []:
             stops = [np.add(xy, shift) for xy in sorted(spots[node][:2] for node in tree.links[entry] if node in spots)]
             if entry not in done:
                 curve = _chain([np.array([self.left - 8.0, rows[entry]]), *stops])
@@ -117,7 +131,7 @@ class TreePicture:
                 links.append(Lines(f"links-{tone}", curve, tone, width=width, dash="dot"))
         marks = [*links, *(replace(mark, xy=mark.xy + shift) for mark in plot.marks if mark)]
         marks += self._header(tree.header, rows, item)
-        if not self.view.whole:
+        if len(spots) < len(self.tree.items):
             title = self.say("tree.folded", title=title, nodes=len(tree.items) - 1)
         legend = [Key(self.say("link"), "soft", "dash")] * bool(links)
         return Plot("tree", TOP, marks, title=title, legend=legend)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -22,11 +22,10 @@ from dm_core.association.itemsets import Itemset
 from dm_core.steps import Step
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation
-from dm_viz.text.numbers import percent
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import tint
 from dm_viz.views.grid import Grid
-from dm_viz.views.marks import HEAD, Labels, Lines, Mark, Panel, Plot, Sheet
+from dm_viz.views.marks import HEAD, Labels, Lines, Mark, Panel, Plot
 from dm_viz.views.shapes import clipped, segments
 
 from ._baskets import LEFT, RIGHT, TOP
@@ -44,10 +43,7 @@ class FpView(MiningView):
         self.inserted = [step for step in self.steps if isinstance(step, Inserted)]
         self.palette = Palette(self.names, self.built.tree.header)
         self.working = Working(self.job, self.names, self.min_count, self.built, self.steps)
-        self.drawn = cache(self._drawn)
-
-    def _drawn(self, tree: Tree) -> TreePicture:
-        return TreePicture(self.palette, tree)
+        self.drawn = cache(partial(TreePicture, self.palette))
 
     def search_picture(self, step: Step) -> Sequence[Panel]:
         say = self.say
@@ -55,22 +51,25 @@ class FpView(MiningView):
             case Started():
                 return self._baskets(ordered=False), self.shelf.plain, self._counts(step.counts, "counts")
             case Ordered():
-                counts = {**step.header, **step.dropped}
+                counts = {**step.header, **step.dropped} if len(step.header) < BASKETS else step.header
                 return self._baskets(ordered=True), self.shelf.plain, self._counts(counts, "header")
             case Inserted():
                 new = step.tree.trail(step.end)[step.shared :]
-                tree = self.drawn(self.inserted[-1].tree).plot(say("tree"), now=step.tree, end=step.end, ringed=new)
+                tree = self.drawn(self.inserted[-1].tree, cut=False).plot(
+                    say("tree"), now=step.tree, end=step.end, ringed=new
+                )
                 return tree, self._basket(step), self._sizes(sum(step.tree.counts), len(step.tree.items) - 1)
             case Conditioned() if step.conditional.header:
                 tree = self.drawn(step.conditional).plot(self._title(step.suffix))
                 return tree, self._base(step), self._totals(step)
             case Based():
-                tree = self.drawn(step.tree).plot(self._title(step.suffix[1:]), item=step.suffix[0])
+                item = step.suffix[0]
+                tree = self.drawn(step.tree, item).plot(self._title(step.suffix[1:]), item=item)
                 return tree, self._base(step), self._totals(step)
             case Grown():
                 title = say("patterns", suffix=self.names(step.suffix, 200))
-                listed = [(step.suffix, step.tree.header[step.suffix[0]]), *step.patterns]
-                return self._after(step.tree, step.suffix), self._listed(title, listed), self._yield(step)
+                found = dict([(tuple(sorted(step.suffix)), step.tree.header[step.suffix[0]]), *step.patterns])
+                return self._after(step.tree, step.suffix), self.sheet(title, found), self._yield(step)
             case Swept():
                 return self._after(step.tree, (list(step.found)[-1],)), self.shelf.plain, self._yield(step)
         return self.searched()[0], self.shelf.plain, self.searched()[1]
@@ -104,7 +103,7 @@ class FpView(MiningView):
             for left, high, items in rows
             for at, item in enumerate(items[:CHIPS])
         ]
-        notes = [(24, at, clipped(name, 46, 12)) for at, name in zip(y, data.names, strict=False)]
+        notes = [(24.0, at, clipped(name, 46, 12)) for at, name in zip(y, data.names, strict=False)]
         notes += [(left + (width + 4) * CHIPS + 6, high, "…") for left, high, items in rows if len(items) > CHIPS]
         notes += [(352, high, "→") for _, high, _ in rows[len(baskets) :]]
         labels = Labels("notes", np.array([note[:2] for note in notes]), [note[2] for note in notes], "soft", size=12)
@@ -145,13 +144,6 @@ class FpView(MiningView):
         shown = list(found)[-PATHS:]
         names, tones = [self.names.items[i] for i in shown], [tint(self.palette.tones[i], 0.6) for i in shown]
         return bars(RIGHT, names, [found[i] for i in shown], title=self.say("yield"), tones=tones, id="beside")
-
-    def _listed(self, title: str, patterns: Sequence[tuple[Itemset, int]]) -> Sheet:
-        shown = patterns if len(patterns) <= 8 else patterns[:6]
-        rows = [[self.names(tuple(sorted(s)), 270), f"{count:,}", percent(count / self.n)] for s, count in shown]
-        head = [self.say(key) for key in ("mining.itemset", "mining.count", "rule.support")]
-        foot = self.say("mining.more", shown=len(shown), count=len(patterns)) * (len(shown) < len(patterns))
-        return Sheet("itemsets", LEFT, Grid(head, rows, foot=foot), title)
 
     def _basket(self, step: Inserted) -> Plot:
         """The basket as it came, over the path that it becomes, with what happens at each node."""

@@ -55,7 +55,7 @@ class Working:
                 shared, new = self._path(step.path[: step.shared], 150), self._path(step.path[step.shared :], 150)
                 key = "both" if shared and new else "shared" if shared else "new" if new else "empty"
                 text = say(f"inserted.{key}", name=self.data.names[step.basket], shared=shared, new=new)
-                return Explanation(heading, text, grid=self._baskets(step.basket))
+                return Explanation(heading, text, grid=self._baskets(step.basket) if self.names.are_short else None)
             case Built():
                 rest = say("built.rest", count=n - len(self.inserted)) * (0 < len(self.inserted) < n)
                 text = say("built", entries=step.entries, nodes=step.nodes) if step.nodes else say("built.none")

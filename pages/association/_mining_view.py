@@ -1,10 +1,10 @@
 """All that a basket lesson shows after its search for itemsets: their list, the rules and the ending."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from dm_core.association.itemsets import Itemset
+from dm_core.association.itemsets import Counts, Itemset
 from dm_core.association.mining import GaveUp
 from dm_core.association.rules import Collected, Findings, Finished, Mined, Rule, Sifted, Split, Tested
 from dm_core.steps import Step
@@ -77,16 +77,19 @@ class MiningView(View[Findings]):
         return main, self._itemsets(step) if step.findings.frequent else self.shelf.plain, beside
 
     def _itemsets(self, step: Mined) -> Sheet:
-        """The longest first, since they imply the others."""
-        frequent = step.findings.frequent
         tops = set(step.maximal) if isinstance(step, Collected) else set()
+        return self.sheet(
+            self.say("mining.frequent.maximal" if tops else "mining.frequent"), step.findings.frequent, tops
+        )
+
+    def sheet(self, title: str, frequent: Counts, bold: Collection[Itemset] = ()) -> Sheet:
+        """The longest first, since they imply the others."""
         listed = sorted(frequent, key=lambda itemset: (-len(itemset), -frequent[itemset]))[:LISTED]
         rows: list[list[Entry]] = [
-            [Cell(self.names(s, 270), bold=s in tops), frequent[s], percent(frequent[s] / self.n)] for s in listed
+            [Cell(self.names(s, 270), bold=s in bold), frequent[s], percent(frequent[s] / self.n)] for s in listed
         ]
         head = [self.say(key) for key in ("mining.itemset", "mining.count", "rule.support")]
         foot = self.say("mining.more", shown=LISTED, count=len(frequent)) * (len(frequent) > LISTED)
-        title = self.say("mining.frequent.maximal" if tops else "mining.frequent")
         return Sheet("itemsets", LEFT, Grid(head, rows, foot=foot), title)
 
     def explain(self, step: Step) -> Explanation:

@@ -9,7 +9,7 @@ import numpy as np
 from dm_core.classification.naive_bayes import Bayes, Bells, Multiplied, Shares, Weighed
 from dm_core.steps import Floats
 from dm_viz.lesson.job import Job
-from dm_viz.text.numbers import percent
+from dm_viz.text.numbers import num, percent
 from dm_viz.views.chart import ticks
 from dm_viz.views.colours import colour, shape, tint
 from dm_viz.views.grid import window
@@ -50,7 +50,8 @@ class Ladder:
     def __init__(self, job: Job, model: Bayes, query: Floats, box: Box) -> None:
         self.say, self.samples, self.model, self.query, self.box = job.words, job.samples, model, query, box
         self.pitch = min(150, (box.height - HEAD - 44) / min(len(query), RUNGS))
-        self.legend = [Key(clipped(name, 60), colour(c), shape(c)) for c, name in enumerate(self.samples.classes[:4])]
+        named = self.samples.classes[:4]
+        self.legend = [Key(clipped(name, 225 / len(named)), colour(c), shape(c)) for c, name in enumerate(named)]
 
     def plot(self, learnt: int, hand: int | None, beliefs: Sequence[Weighed] = ()) -> Plot:
         """The first `learnt` features have their charts. The priors are feature −1, and have the first belief."""
@@ -83,7 +84,7 @@ class Ladder:
 
     def _rung(self, drawing: Drawing, j: int, top: float, bottom: float, learnt: bool, asked: bool, used: bool) -> None:
         feature, likelihood, middle = self.samples.features[j], self.model.likelihoods[j], (top + bottom) / 2
-        drawing.write(6, middle - 8 * asked, clipped(feature.title, LEFT - 6), "ink" if learnt else "faint", "name")
+        drawing.write(6, middle - 8 * asked, clipped(feature.title, LEFT + 6), "ink" if learnt else "faint", "name")
         if asked:
             drawing.write(6, middle + 9, clipped(f"= {feature.show(self.query[j])}", LEFT - 8), "accent", "name")
         value = self.query[j] if used else np.nan
@@ -101,6 +102,7 @@ class Ladder:
         more = len(labels) - len(shown)
         room = (RIGHT - LEFT) / (len(shown) + bool(more))
         wide = min(36, (room - 8) / classes)
+        legible = text_width("/".join([num(shares.totals.max())] * 2), 11) <= wide + 8
         for at, level in enumerate(shown):
             centre, faded = LEFT + room * (at + 0.5), value == value and level != value
             drawing.write(centre, floor + 8, clipped(labels[level], room, 11), "faint" if faded else "ink")
@@ -108,8 +110,8 @@ class Ladder:
                 x, y = centre + wide * (c - (classes - 1) / 2), floor - (floor - top) * shares.probabilities[c, level]
                 bar = boxes(x - 0.45 * wide, min(y, floor - 1), x + 0.45 * wide, floor)
                 drawing.fills[tint(colour(c), 0.2 if faded else 0.85)].append(bar)
-                if text_width(text := fraction(shares, c, level), 11) <= wide + 4:
-                    drawing.write(x, y - 8, text, "faint" if faded else colour(c))
+                if legible:
+                    drawing.write(x, y - 8, fraction(shares, c, level), "faint" if faded else colour(c))
         if more:
             drawing.write(RIGHT - room / 2, floor + 8, self.say("ladder.more", count=more))
 

@@ -66,7 +66,7 @@ class BayesView(View[Bayes]):
         return room if len(self.job.samples.x) <= room else room - 1
 
     def _class(self, c: int) -> Cell:
-        return Cell(clipped(self.job.samples.classes[c], 66), colour(c), True)
+        return Cell(clipped(self.job.samples.classes[c], 74), colour(c), True)
 
     def _rows(self, hand: int) -> Sheet:
         """The rows by class, with the feature in hand and the next, so that both can be counted by eye."""

@@ -14,6 +14,7 @@ from dm_core.classification.naive_bayes import (
     Multiplied,
     Shares,
     Started,
+    log,
 )
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
@@ -30,18 +31,18 @@ CLASSES, ROWS = 3, 5
 """A table has room for this many classes, the likeliest for the query, and this many rows."""
 
 
-def from_log(log: float) -> str:
+def from_log(ln: float) -> str:
     """Three significant digits of a number however small, so that only a true zero reads as 0."""
-    if log == -math.inf:
+    if ln == -math.inf:
         return "0"
-    if abs(log) < 12:
-        return np.format_float_positional(math.exp(log), 3, fractional=False, trim="-")
-    power, rest = divmod(log / math.log(10), 1)
+    if abs(ln) < 12:
+        return np.format_float_positional(math.exp(ln), 3, fractional=False, trim="-")
+    power, rest = divmod(ln / math.log(10), 1)
     return f"{10**rest:.2f}e{power:.6g}".replace("-", "−")
 
 
-def tex_from_log(log: float) -> str:
-    digits, _, power = from_log(log).replace("−", "-").partition("e")
+def tex_from_log(ln: float) -> str:
+    digits, _, power = from_log(ln).replace("−", "-").partition("e")
     return rf"{digits} \times 10^{{{power}}}" if power else digits
 
 
@@ -51,8 +52,8 @@ def fraction(shares: Shares, row: int, column: int) -> str:
     return f"{num(top)}/{num(bottom)}" if bottom else f"1/{shares.counts.shape[1]}"
 
 
-def factor_text(likelihood: Likelihood, c: int, value: float, log: float) -> str:
-    return fraction(likelihood, c, int(value)) if isinstance(likelihood, Shares) and value == value else from_log(log)
+def factor_text(likelihood: Likelihood, c: int, value: float, ln: float) -> str:
+    return fraction(likelihood, c, int(value)) if isinstance(likelihood, Shares) and value == value else from_log(ln)
 
 
 def tex_share(shares: Shares, row: int, column: int) -> str:
@@ -102,8 +103,11 @@ class Working:
         more = self.say("some_classes", shown=CLASSES, count=len(self.classes)) * (len(self.classes) > CLASSES)
         return Grid(["", *head], rows, lit=[lit], foot=" · ".join(filter(None, (foot, more))))
 
+    def _quoted(self, c: int) -> str:
+        return f"“{self.classes[c]}”"
+
     def _name(self, c: int) -> str:
-        return tex.text(clipped(self.classes[c], 70))
+        return tex.text(clipped(self.classes[c], 80))
 
     def _started(self, priors: Shares) -> tuple[str, list[str], Grid]:
         c = int(priors.counts.argmax())
@@ -144,7 +148,7 @@ class Working:
 
     def _fitted(self, step: Fitted) -> tuple[str, list[str], Grid]:
         say, bells, c, shown = self.say, step.bells, self.shown[0], self.shown
-        widened = [self.classes[at] for at in np.flatnonzero(bells.widened)]
+        widened = [self._quoted(at) for at in np.flatnonzero(bells.widened).tolist()]
         holes, divisor = len(self.samples.x) - int(bells.sizes.sum()), self.job.texts["variance"]
         text = say.sentences(
             say("fitted", feature=self.samples.features[step.feature].title),
@@ -160,16 +164,19 @@ class Working:
 
     def _multiplied(self, step: Multiplied) -> tuple[str, list[str], Grid]:
         say, likelihood, value = self.say, self.model.likelihoods[step.feature], self.query[step.feature]
-        c, told = int(step.factors.argmax()), self.value(step.feature)
-        vetoed = [self.classes[at] for at in np.flatnonzero(np.isinf(step.factors))]
+        alive, told = np.flatnonzero(np.isfinite(step.before)), self.value(step.feature)
+        ranked = alive[np.argsort(-step.factors[alive], kind="stable")].tolist()
+        c, vetoed = (ranked or [0])[0], [self._quoted(at) for at in ranked if np.isinf(step.factors[at])]
         if np.isnan(value):
             text = say("multiplied.missing", feature=self.samples.features[step.feature].title)
         elif vetoed:
             text = say("multiplied.veto", value=told, names=vetoed)
-        elif (lead := step.factors[c] - np.sort(step.factors)[-2]) < 1e-9:
+        elif len(ranked) < 2:
+            text = say("multiplied.late", value=told)
+        elif (lead := step.factors[c] - step.factors[ranked[1]]) < 1e-9:
             text = say("multiplied.level", value=told)
         else:
-            other = self.classes[np.argsort(step.factors)[-2]]
+            other = self.classes[ranked[1]]
             text = say("multiplied", value=told, name=self.classes[c], other=other, times=from_log(lead))
         formulas = [r"\mathrm{score}(c) \leftarrow \mathrm{score}(c) \times P(x_j \mid c)"]
         if not isinstance(likelihood, Shares) and not np.isnan(value):
@@ -194,17 +201,17 @@ class Working:
         grid = self._grid(
             ["P(c)", *(fraction(self.model.priors, 0, at) for at in self.shown)],
             [say("score"), *(from_log(step.logs[at]) for at in self.shown)],
-            ["P(c | x)", *(Cell(num(step.posterior[at], 4), bold=at == c) for at in self.shown)],
+            ["P(c | x)", *(Cell(from_log(float(log(step.posterior[at]))), bold=at == c) for at in self.shown)],
             lit=2,
         )
         if not step.posterior.any():
             return say("decided.nothing", name=self.classes[c]), [], grid
-        vetoed = [self.classes[at] for at in np.flatnonzero(np.isinf(step.logs))]
+        vetoed = [self._quoted(at) for at in np.flatnonzero(np.isinf(step.logs)).tolist()]
         text = say.sentences(
             say("decided", name=self.classes[c], share=percent(step.posterior[c])),
-            say("decided.tied", names=[self.classes[at] for at in step.winners]) * (len(step.winners) > 1),
+            say("decided.tied", names=[self._quoted(at) for at in step.winners]) * (len(step.winners) > 1),
             say("decided.vetoed", names=vetoed) * bool(vetoed),
         )
-        share = tex.frac(tex_from_log(step.logs[c]), tex.total([tex_from_log(log) for log in step.logs], 3))
+        share = tex.frac(tex_from_log(step.logs[c]), tex.total([tex_from_log(score) for score in step.logs], 3))
         rule = rf"P({self._name(c)} \mid x) = \frac{{\mathrm{{score}}({self._name(c)})}}{{\sum_c \mathrm{{score}}(c)}}"
         return text, [rule, f"= {share} = {tex.n(step.posterior[c], 4)}"], grid

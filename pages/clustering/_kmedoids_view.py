@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, Standing, Started, Swapped, Tried
-from dm_core.steps import Bools, Ints, Step
+from dm_core.steps import Bools, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
@@ -16,6 +16,7 @@ from dm_viz.views.colours import colour, colours, shapes, tint
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import HEAD, MAIN, Areas, Box, Key, Labels, Lines, Mark, Panel, Plot, Points, Sheet
 from dm_viz.views.matrix import SHOWN, matrix_grid, names_of, plane_of
+from dm_viz.views.placing import place
 from dm_viz.views.shapes import boxes, clipped, segments, text_width
 
 from ._kmedoids_working import Working, signed, tone
@@ -70,7 +71,7 @@ class KMedoidsView(View[Medoids]):
             keys = [Key(say("savings"), tint("good", 0.5))] * bool(step.best)
         if isinstance(step, Converged) and isinstance(self.job.data, Table):
             means = np.array([xy[state.labels == j].mean(axis=0) for j in range(len(state.medoids))])
-            front.append(Points("means", means, colours(np.arange(len(means))), shape="x", size=13, edge="ink"))
+            behind.append(Points("means", means, colours(np.arange(len(means))), shape="x", size=15, edge="ink"))
             keys.append(Key(say("mean"), "soft", "x"))
         if move := self._move(step):
             if not isinstance(step, Tried):
@@ -79,21 +80,27 @@ class KMedoidsView(View[Medoids]):
         slots, names = np.arange(len(shown.medoids)), [self.names[row] for row in shown.medoids]
         medoids = Points("medoids", xy[shown.medoids], colours(slots), shape=shapes(slots), names=names, glide=True)
         medoids = replace(medoids, size=plane.size + 9, edge="ink", edge_width=2)
-        if self.tiny:
+        if self.tiny and not plane.is_whole:
+            # The lengths on screen are not the true ones.
             lengths = [num(gap, 2) * bool(gap) for gap in shown.gaps.tolist()]
-            front.append(Labels("lengths", (xy + xy[shown.medoids[shown.labels]]) / 2, lengths, size=12, halo=True))
-        named = self._names(shown.medoids)
+            along = xy[shown.medoids[shown.labels]] - xy
+            aside = along[:, ::-1] * [-10, 10] / np.hypot(*along.T).clip(1e-300)[:, None] * plane.per_pixel
+            front.append(Labels("lengths", xy + along / 2 + aside, lengths, "accent", bold=True, halo=True))
+        named = self._names(shown)
         plot = plane.plot(*behind, plane.points(shown.labels), medoids, *front, named, legend=keys)
         return replace(plot, title="") if self.tiny and keys else plot
 
-    def _names(self, medoids: Ints) -> Labels:
-        """Every name if there are few, with the medoids' moved clear of their larger marks; or else the medoids'."""
-        plane, names = self.plane, self.plane.names
-        if names is None:
+    def _names(self, state: Medoids) -> Labels:
+        """Every name if there are few, clear of the medoids and the spokes; or else the medoids' alone."""
+        plane, medoids = self.plane, state.medoids
+        if plane.names is None:
             return plane.labels("names", plane.xy[medoids], [clipped(self.names[row], 70) for row in medoids])
-        xy = names.xy.copy()
-        xy[medoids] += 0.75 * (xy - plane.xy)[medoids]
-        return replace(names, xy=xy, colour=np.where(np.isin(np.arange(len(xy)), medoids), "ink", "soft"))
+        at, is_medoid = (plane.xy - plane.low) / plane.per_pixel, np.isin(np.arange(len(plane.xy)), medoids)
+        halves = plane.size / 2 + np.where(is_medoid, 9, 1)
+        spokes = np.linspace(at, at[medoids[state.labels]], 12).reshape(-1, 2)
+        taken = np.vstack([np.column_stack([at, halves, halves]), np.pad(spokes, ((0, 0), (0, 2)), constant_values=2)])
+        placed = place(at, list(plane.names.text), 13, taken, plane.area, plane.size / 2 + 5)[:, :2]
+        return replace(plane.names, xy=plane.low + placed * plane.per_pixel, colour=np.where(is_medoid, "ink", "soft"))
 
     def _spokes(self, id: str, state: Medoids, chosen: Bools, ink: str, width: float) -> Lines:
         rows, xy = self.drawn[chosen[self.drawn]], self.plane.xy

@@ -49,7 +49,7 @@ class Working:
                 first, name = len(step.state.medoids) == 1, self.names[step.state.medoids[-1]]
                 best = [row for row in np.argsort(step.costs, kind="stable")[:ROWS] if np.isfinite(step.costs[row])]
                 rows: list[list[Entry]] = [[self.names[row], step.costs[row]] for row in best]
-                text = say("picked.first" if first else "picked", name=name, cost=step.state.cost)
+                text = say("picked.first" if first else "picked", name=name, cost=num(step.state.cost, 2))
                 return Explanation(heading, text, grid=Grid([say("object"), say("picked.cost")], rows, lit=[0]))
             case Tried():
                 return Explanation(heading, *self._tried(step))
@@ -58,13 +58,20 @@ class Working:
             case Swapped():
                 old, new = (self.names[state.medoids[step.slot]] for state in (step.before, step.state))
                 moved = int((step.before.labels != step.state.labels).sum())
-                text = say("swapped", old=old, new=new, moved=moved, before=step.before.cost, cost=step.state.cost)
+                text = say(
+                    "swapped",
+                    old=old,
+                    new=new,
+                    moved=moved,
+                    before=num(step.before.cost, 2),
+                    cost=num(step.state.cost, 2),
+                )
             case Converged():
-                ending = say("converged", medoids=self.named(step.state.medoids), cost=step.state.cost)
+                ending = say("converged", medoids=self.named(step.state.medoids), cost=num(step.state.cost, 2))
                 text = say.sentences(ending, say(f"converged.{self.job.data.kind}"))
             case _:
                 assert isinstance(step, Started)
-                text = say("started", medoids=self.named(step.state.medoids), cost=step.state.cost)
+                text = say("started", medoids=self.named(step.state.medoids), cost=num(step.state.cost, 2))
         terms = tex.total([tex.n(gap, 2) for gap in step.state.gaps[np.r_[: min(8, len(self.names) - 1), -1]]], 6)
         formulas = [r"E = \sum_o \min_m d(o, m)", f"= {terms} = {tex.n(step.state.cost, 2)}"]
         return Explanation(heading, text, formulas, self._clusters(step.state))
@@ -86,9 +93,12 @@ class Working:
         verdict = "tried.better" if step.change < 0 else "tried.worse" if step.change else "tried.same"
         old, new = self.names[step.state.medoids[step.slot]], self.names[step.new]
         text = say.sentences(say("tried", old=old, new=new), say(verdict, by=num(abs(step.change), 2)))
-        parts = each if n <= 5 else (each[each > 0].sum(), each[each < 0].sum())
-        total = tex.total([tex.term(part, 2) for part in parts])
-        formula = rf"\Delta E = \sum_o \Delta d_o = {total} = {tex.n(step.change, 2)}"
+        worked = tex.total([tex.term(part, 2) for part in each[:5]])
+        rule = r"\sum_o \Delta d_o"
+        if n > 5:
+            rule = f"{tex.text(say('rises'))} - {tex.text(say('falls'))}"
+            worked = f"{tex.n(each[each > 0].sum(), 2)} - {tex.n(-each[each < 0].sum(), 2)}"
+        formula = rf"\Delta E = {rule} = {worked} = {tex.n(step.change, 2)}"
         shown = np.sort(np.argsort(-np.abs(each), kind="stable")[: SHOWN if n <= SHOWN else ROWS])
 
         def spoke(state: Medoids, row: int) -> Cell:
@@ -137,7 +147,7 @@ class Working:
                 return Question(say("ask.started"), [["E", cost]], say("hint.cost"), use="sheet")
             case Tried() if step.round == 1:
                 row = (self._swap(step.state, step.slot, step.new), self._change(step.state, step.slot, step.new))
-                prompt = say("ask.tried", swap=row[0], cost=step.state.cost)
+                prompt = say("ask.tried", swap=row[0], cost=num(step.state.cost, 2))
                 return Question(prompt, [["ΔE", row[1]]], say("hint.change"), use="quiz")
             case Compared():
                 medoids = step.state.medoids

@@ -71,7 +71,7 @@ LESSON = Lesson(
     examples=(
         Example("mao-pam", start="A,B"),
         Example("han-kmeans", start="A1,B1,C1"),
-        Example("far-point", start="A,B"),
+        Example("far-point", start="A,D"),
         Example("watermelon-4", k=3),
         *SHAPES,
     ),

@@ -10,7 +10,7 @@ from tests.lessons.support import on_screen, solved, tried
 
 def test_maos_example_shows_the_books_swap():
     run = solved("kmedoids", "mao-pam")
-    assert "A → C lowers it most: by 2. 5 swaps tie" in on_screen(run)
+    assert "A → C lowers it most: by 2. It is the first of 5 that tie" in on_screen(run)
     assert (run.view.result()["medoids"], run.view.result()["cost"]) == (["C", "B"], 5)
 
 
