@@ -39,17 +39,16 @@ def explain_accuracy(job: Job, step: Evaluated, lead: str = "") -> Explanation:
 def confusion(job: Job, step: Evaluated) -> Grid:
     part, score = list(_parts(step).items())[-1]
     classes = job.samples.classes
-    names = [
-        Cell(clipped(name, 280 / min(len(classes), _SHOWN)), colour(at), True)
-        for at, name in enumerate(classes[:_SHOWN])
-    ]
+    names = [Cell(clipped(name, 110), colour(at), True) for at, name in enumerate(classes[:_SHOWN])]
+    # Each column also takes padding, and the corner a third of the width.
+    head = [name._replace(value=clipped(str(name.value), 270 / len(names) - 16)) for name in names]
     rows: list[list[Entry]] = []
     for actual, name in enumerate(names):
         counts = score.confusion[actual, : len(names)].tolist()
         shades = [tint("good" if said == actual else "bad", 0.16) if count else "" for said, count in enumerate(counts)]
         rows.append([name, *(Cell(count, shade=shade) for count, shade in zip(counts, shades, strict=True))])
     more = job.words("accuracy.classes", shown=_SHOWN, count=len(classes)) if len(classes) > _SHOWN else ""
-    return Grid([job.words("accuracy.corner"), *names], rows, foot=job.words(f"accuracy.{part}.matrix") + more)
+    return Grid([job.words("accuracy.corner"), *head], rows, foot=job.words(f"accuracy.{part}.matrix") + more)
 
 
 def accuracy_result(job: Job, steps: Sequence[Step]) -> dict[str, object]:
