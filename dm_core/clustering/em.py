@@ -42,18 +42,19 @@ class Started(Fit):
 
 
 class Weighed(Fit):
-    """One point's shares are its `joint` (k,) = weight × density, divided by their total.
+    """One point's shares are its weight × density (k,), divided by their total.
 
-    The densities come from the squared Mahalanobis distances `squares` (k,) and the covariances' `determinants` (k,).
+    The densities come from the squared Mahalanobis distances `squares` (k,) and the covariances' determinants (k,).
+    All but the squares are kept as logs, since many features or extreme units take them out of a float's range.
     """
 
     grain = Grain.DETAIL
     point: int
     squares: Floats
-    determinants: Floats
-    densities: Floats
-    joint: Floats
-    total: float
+    log_determinants: Floats
+    log_densities: Floats
+    log_joint: Floats
+    log_total: float
 
 
 class Expected(Fit):
@@ -126,9 +127,8 @@ def em(
         shares, before = np.exp(joint - totals[:, None]), float(totals.sum())
         for i in range(min(worked, n) if t == 1 else 0):
             so_far = shares * (np.arange(n) <= i)[:, None]
-            squares, determinants = mahalanobis(points[[i]], mixture)[0], np.linalg.det(mixture.covariances)
-            chances = np.exp(densities[i]), np.exp(joint[i]), np.exp(totals[i])
-            yield Weighed(mixture, so_far, i, squares, determinants, *chances, round=t)
+            squares, volumes = mahalanobis(points[[i]], mixture)[0], np.linalg.slogdet(mixture.covariances).logabsdet
+            yield Weighed(mixture, so_far, i, squares, volumes, densities[i], joint[i], float(totals[i]), round=t)
         yield Expected(mixture, shares, int(shares.max(axis=1).argmin()), round=t)
 
         masses, sums = shares.sum(axis=0), shares.T @ points

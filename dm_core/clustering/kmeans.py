@@ -65,11 +65,12 @@ class Absorbed(Step):
 
 
 class Moved(Step):
-    """Every centre is now the mean of its points; errors (k,) are the clusters' sums of squared distances."""
+    """Every centre is now the mean of its points; errors (k,) are the clusters' sums of their points' squares (n,)."""
 
     state: Clustering
     errors: Floats
     sse: float
+    squares: Floats
 
 
 class Converged(Moved):
@@ -155,8 +156,8 @@ def elbow(points: Floats, state: Clustering, rng: np.random.Generator, most: int
     centres, sses = points.mean(axis=0, keepdims=True), []
     for _ in range(min(most, len(points))):
         settled = finish(kmeans(points, centres, max_rounds=4))
-        squares = ((points - settled.centres[settled.labels]) ** 2).sum(axis=1)
-        sses.append(squares.sum())
+        _, sse, squares = squared_errors(points, settled)
+        sses.append(sse)
         best = np.minimum(to_sample, squares[:, None]).sum(axis=0).argmin()
         centres = np.vstack([settled.centres, sample[best]])
     return Elbow(state, squared_errors(points, state)[0], np.array(sses))
@@ -168,8 +169,8 @@ def with_centre(state: Clustering, j: int, centre: Floats) -> Clustering:
     return replace(state, centres=centres)
 
 
-def squared_errors(points: Floats, state: Clustering) -> tuple[Floats, float]:
-    """Each cluster's sum of squared distances to its centre (k,), and their total, the SSE."""
+def squared_errors(points: Floats, state: Clustering) -> tuple[Floats, float, Floats]:
+    """Each cluster's sum of squared distances to its centre (k,), their total, the SSE, and each point's part (n,)."""
     squares = ((points - state.centres[state.labels]) ** 2).sum(axis=1)
     errors = np.bincount(state.labels, squares, minlength=len(state.centres)).astype(float)
-    return errors, float(errors.sum())
+    return errors, float(errors.sum()), squares

@@ -114,14 +114,18 @@ def som(
     rng: np.random.Generator | None = None,
     worked: int = 0,
     watched: Container[int] = range(BUDGET),
+    fenced: bool = False,
 ) -> Run[Finished]:
     """Kohonen's online rule. Points come in row order, or shuffled by `rng`. A tie goes to the earlier unit.
 
     Turns count the points shown, from 0. The first `worked` turns report their contest, and `watched` ones their pull.
+    A negative pull grows with the distance, so it throws units ever farther unless they are `fenced` into the box
+    around the points and the first weights.
     """
     n, weights = len(points), weights.astype(float)
     apart = squared_distances(places(grid), places(grid))
-    limit = FARTHEST * max(np.abs(points).max(), np.abs(weights).max())
+    everything = np.vstack([points, weights])
+    low, high, limit = everything.min(axis=0), everything.max(axis=0), FARTHEST * np.abs(everything).max()
     _, error, _, heights = survey(points, weights, apart)
     yield Started(weights, error, heights)
     ending = Finished
@@ -137,9 +141,11 @@ def som(
                 yield Competed(weights, i, squares, nearest, round=t)
             winner = int(nearest[0])
             previous, weights = weights, weights + strides[winner] * gaps
+            if repels and fenced:
+                weights = np.minimum(np.maximum(weights, low), high)
             if turn in watched:
                 yield Pulled(weights, turn, i, winner, apart[winner], pulls[winner], rate, radius, previous, round=t)
-            if repels and np.abs(weights).max() > limit:
+            if repels and not fenced and np.abs(weights).max() > limit:
                 ending = Diverged
                 break
         facts = (weights, rate, radius, *survey(points, weights, apart))

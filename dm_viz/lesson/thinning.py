@@ -9,6 +9,8 @@ from dm_core.evaluation import Evaluated
 from dm_core.steps import Grain, Model, Run, Step
 
 BUDGET = 400
+HEAVY_BUDGET, HEAVY_ROWS = 150, 200
+"""A lesson whose every frame redraws all the rows keeps this many steps, on a table with more rows than this."""
 IN_FULL = 60
 """This many steps are all kept at the start, and again after training, where a query goes through the model."""
 
@@ -21,7 +23,7 @@ class Thinned(Generic[Model]):
     """How many steps there were."""
 
 
-def thin(run: Run[Model], watch: Callable[[Step], None] | None = None) -> Thinned[Model]:
+def thin(run: Run[Model], watch: Callable[[Step], None] | None = None, budget: int = BUDGET) -> Thinned[Model]:
     """Keep every n-th step of each kind, where n doubles for the finest grain whenever the budget is passed.
 
     `watch` sees every step, and may abandon the run by raising.
@@ -30,7 +32,7 @@ def thin(run: Run[Model], watch: Callable[[Step], None] | None = None) -> Thinne
     """Each step, and its count among its kind; 0 for one that always stays."""
     seen: Counter[str] = Counter()
     strides = dict.fromkeys(Grain, 1)
-    total, in_full, last = 0, IN_FULL, None
+    total, in_full, last = 0, IN_FULL * budget // BUDGET, None
     while True:
         try:
             step = next(run)
@@ -46,7 +48,7 @@ def thin(run: Run[Model], watch: Callable[[Step], None] | None = None) -> Thinne
             in_full = total + IN_FULL
         if count % strides[step.grain] == 0:
             kept.append((step, count))
-            while len(kept) > BUDGET and (sizes := Counter(step.grain for step, count in kept if count)):
+            while len(kept) > budget and (sizes := Counter(step.grain for step, count in kept if count)):
                 grain = _to_thin(sizes)
                 strides[grain] *= 2**30 if grain == Grain.DETAIL else 2
                 kept = [(step, count) for step, count in kept if count % strides[step.grain] == 0]

@@ -1,11 +1,13 @@
 """A quantity followed through a run, and bars for comparing a few values."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dm_viz.text.numbers import fixed, num
+from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
 from dm_viz.views.marks import HEAD, STRIP, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
 from dm_viz.views.shapes import boxes, clipped, text_width
@@ -26,9 +28,13 @@ class Progress:
         from_zero: bool = True,
         latest: bool = True,
         id: str = "progress",
+        name_x: Callable[[float], str] = num,
     ) -> None:
-        """Several lines are given by name. With `latest`, the legend gives each one's latest value."""
-        self.title, self.box, self.id, self.latest = title, box, id, latest
+        """Several lines are given by name. With `latest`, the legend gives each one's latest value.
+
+        `name_x` writes an x on the axis, such as "round 2", which says what the axis is and takes no room.
+        """
+        self.title, self.box, self.id, self.latest, self.name_x = title, box, id, latest, name_x
         self.x = np.asarray(x, dtype=float)
         named = y if isinstance(y, Mapping) else {"": y}
         self.series = {
@@ -39,8 +45,10 @@ class Progress:
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
         first, last = (self.x.min(), self.x.max()) if len(self.x) else (0, 1)
         tall, wide = high - low or abs(high) or 1, last - first or 1
+        across = ticks(first, last, box.width // (70 if name_x is num else 95), whole=True)
+        margin = wide * (0.04 if name_x is num else 26 / (box.width - 112))
         self.axes = (
-            Axis(first - 0.04 * wide, last + 0.04 * wide, ticks=ticks(first, last, box.width // 70, whole=True)),
+            Axis(first - margin, last + margin, ticks=across if name_x is num else {at: name_x(at) for at in across}),
             Axis(low - 0.12 * tall, high + 0.12 * tall, ticks=ticks(low, high, max(2, box.height // 38))),
         )
         self._plots: dict[int, Plot] = {}
@@ -55,15 +63,22 @@ class Progress:
     def _plot(self, count: int) -> Plot:
         marks: list[Mark] = []
         legend = []
+        pitch = np.diff(self.x).min(initial=np.inf) * self.box.width / (self.axes[0].high - self.axes[0].low)
+        look: dict[str, Any] = {"size": 3, "edge_width": 0} if pitch < 9 and len(self.x) <= 40 else {"size": 7}
         for (name, whole), tone in zip(self.series.items(), _SERIES, strict=False):
             xy = whole[:count]
             dots = xy if len(self.x) <= 40 else xy[-1:]
-            hover = [f"{num(x)}: {num(y, 4)}" for x, y in dots.tolist()]
-            marks += [Lines(f"line-{tone}", xy, tone, width=2), Points(f"dots-{tone}", dots, tone, size=7, hover=hover)]
+            hover = [f"{self.name_x(x)}: {num(y, 4)}" for x, y in dots.tolist()]
+            marks += [Lines(f"line-{tone}", xy, tone, width=2), Points(f"dots-{tone}", dots, tone, **look, hover=hover)]
             latest = num(xy[-1, 1]) if count and self.latest else ""
             if name or latest:
                 legend.append(Key(f"{name} {latest}".strip(), tone, "line"))
         return Plot(self.id, self.box, marks, self.axes, title=self.title, legend=legend)
+
+
+def round_name(say: Words) -> Callable[[float], str]:
+    """For `name_x`: the lesson's own word for a round."""
+    return lambda n: say("round", n=int(n))
 
 
 def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float, str]:

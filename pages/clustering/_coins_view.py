@@ -1,6 +1,7 @@
 """EM with coins: a ledger that splits each row's tosses between the coins, and the climb up the likelihood."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import fixed, num, point
-from dm_viz.views.chart import Progress
+from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.marks import Areas, Axis, Box, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.regions import Mesh
@@ -47,9 +48,10 @@ class CoinsView(View[Guess]):
         rounds, self.likelihood = [fit.round for fit in fits], fits[-1].likelihood
         self.path = np.array([(fit.coins.p, fit.coins.q, fit.coins.mix) for fit in fits])
         series = dict(zip(("p", "q", "π")[: 2 + self.job[UPDATE_MIX]], self.path.T, strict=False))
+        chart = partial(Progress, from_zero=False, name_x=round_name(self.say))
         self.charts = (
-            Progress(self.say("estimates"), rounds, series, ESTIMATES, from_zero=False, id="estimates"),
-            Progress(self.say("likelihood"), rounds, [fit.likelihood for fit in fits], LIKELIHOOD, from_zero=False),
+            chart(self.say("estimates"), rounds, series, ESTIMATES, id="estimates"),
+            chart(self.say("likelihood"), rounds, [fit.likelihood for fit in fits], LIKELIHOOD),
         )
         self.working = Working(self.job, self.steps, self.counts)
         self.shown = min(LINES, len(self.counts))

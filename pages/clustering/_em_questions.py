@@ -9,6 +9,7 @@ from dm_viz.lesson.questions import Blank, Question
 from dm_viz.text.numbers import num, point, subscript
 
 from ._em_settings import COVARIANCE, RIDGE, K
+from ._em_working import is_plain
 from ._soft import BY_HAND, COLUMNS
 
 
@@ -16,13 +17,14 @@ def ask(job: Job, step: Step) -> Question | None:
     say, (n, d) = job.words, job.samples.x.shape
     small = n <= BY_HAND and d == 1 and step.round <= 3
     match step:
-        case Weighed() if job[K] <= COLUMNS and step.total > 1e-9:
+        case Weighed() if job[K] <= COLUMNS and is_plain(step):
+            densities, joint = np.exp(step.log_densities), np.exp(step.log_joint)
             rows: list[list[str | Blank]] = [
                 [
                     str(j + 1),
                     num(step.mixture.weights[j]),
-                    num(step.densities[j], 4),
-                    Blank(share, slips={"unnormalised": step.joint[j]}, tolerance=0.011),
+                    num(densities[j], 4),
+                    Blank(share, slips={"unnormalised": joint[j]}, tolerance=0.011),
                 ]
                 for j, share in enumerate(step.shares[step.point])
             ]

@@ -11,7 +11,7 @@ from dm_viz.lesson.samples import Samples
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import num
 from dm_viz.text.words import Words
-from dm_viz.views.chart import Progress, ticks
+from dm_viz.views.chart import Progress, round_name, ticks
 from dm_viz.views.colours import colour, colours, tint
 from dm_viz.views.marks import Areas, Axis, Key, Lines, Mark, Panel, Points
 from dm_viz.views.plane import Plane
@@ -88,11 +88,11 @@ class Curves(Ellipses):
         return [*self.bars, Lines("sum", total, "ink", dash="dash", glide=True)]
 
     def probe(self, step: Weighed) -> list[Mark]:
-        at = self.xy[step.point]
-        tops = np.column_stack([np.full(len(step.joint), at[0]), step.joint])
+        at, joint = self.xy[step.point], np.exp(step.log_joint)
+        tops = np.column_stack([np.full(len(joint), at[0]), joint])
         return [
-            Lines("reach", segments(at, (at[0], step.joint.max())), "focus", width=2),
-            Points("heights", tops, colours(np.arange(len(tops))), hover=[num(height, 4) for height in step.joint]),
+            Lines("reach", segments(at, (at[0], joint.max())), "focus", width=2),
+            Points("heights", tops, colours(np.arange(len(tops))), hover=[num(height, 4) for height in joint]),
         ]
 
 
@@ -110,7 +110,9 @@ class MixtureView(View[Fit]):
             *(step for step in self.steps if isinstance(step, Maximised) and step.round),
         ]
         rounds, values = [step.round for step in self.fits], [step.likelihood for step in self.fits]
-        self.progress = Progress(self.say("likelihood"), rounds, values, CHART, from_zero=False)
+        self.progress = Progress(
+            self.say("likelihood"), rounds, values, CHART, from_zero=False, name_x=round_name(self.say)
+        )
         assert isinstance(self.model, Maximised | Collapsed)
         self.likelihood = self.model.likelihood
         self.working = Working(self.job, self.steps, self.sharing)

@@ -31,6 +31,11 @@ def matrix(values: Floats) -> str:
     return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
 
 
+def is_plain(step: Weighed) -> bool:
+    """The determinants and the total density are neither so small nor so large that only their logs can be read."""
+    return bool(np.abs([*step.log_determinants, step.log_total]).max() < 20)
+
+
 class Working:
     def __init__(self, job: Job, steps: Sequence[Step], sharing: Sharing) -> None:
         self.job, self.say, self.sharing = job, job.words, sharing
@@ -77,36 +82,52 @@ class Working:
     def _density(self) -> str:
         if self.is_line:
             return r"p_j(x) = \frac{\exp(-(x - \mu_j)^2 / 2\sigma_j^2)}{\sqrt{2\pi\sigma_j^2}}"
-        density = r"p(x) = \frac{\exp(-D^2/2)}{\sqrt{(2\pi)^d\, |\Sigma|}}"
+        density = r"p_j(x) = \frac{\exp(-D^2/2)}{\sqrt{(2\pi)^d\, |\Sigma|}}"
         return density + r", \quad D^2 = (x - \mu)^T \Sigma^{-1} (x - \mu)"
 
     def _weighed(self, step: Weighed) -> tuple[str, list[str], Grid]:
-        x, shares, mixture = self.points[step.point], step.shares[step.point], step.mixture
-        j = int(shares.argmax())
+        shares, j = step.shares[step.point], int(step.shares[step.point].argmax())
+        facts = {"name": self.names[step.point], "at": point(self.points[step.point], most=4)}
+        text = self.say("weighed", j=j + 1, share=percent(shares[j]), **facts)
+        if is_plain(step):
+            formulas, head = self._plain(step, j), ["p(x)", "π p(x)"]
+            densities, joint = np.exp(step.log_densities), np.exp(step.log_joint)
+        else:
+            formulas, head = self._in_logs(step, j), ["ln p", "ln πp"]
+            densities, joint = step.log_densities, step.log_joint
+            text = self.say.sentences(text, self.say("logs"))
+        cells: list[list[Entry]] = [
+            [step.squares[c], step.mixture.weights[c], num(densities[c], 4), num(joint[c], 4), shaded(share, c)]
+            for c, share in enumerate(shares)
+        ]
+        head = ["", "(x − μ)²/σ²" if self.is_line else "D²", "π", *head, "γ"]
+        return text, formulas, self.sharing.clusters(head, self.means, cells, j)
+
+    def _plain(self, step: Weighed, j: int) -> list[str]:
+        x, mixture = self.points[step.point], step.mixture
+        logs = [step.log_determinants[j], step.log_densities[j], step.log_joint[j], step.log_total]
+        determinant, density, joint, total = (tex.n(value, 4) for value in np.exp(logs))
         if self.is_line:
             variance = tex.term(mixture.covariances[j, 0, 0])
             top = rf"\exp(-{tex.squared_gaps(x, mixture.means[j])} / (2 \times {variance}))"
             bottom = rf"\sqrt{{2\pi \times {variance}}}"
         else:
             top = rf"\exp(-{tex.term(step.squares[j])}/2)"
-            bottom = rf"\sqrt{{(2\pi)^{{{len(x)}}} \times {tex.n(step.determinants[j], 4)}}}"
-        formulas = [
+            bottom = rf"\sqrt{{(2\pi)^{{{len(x)}}} \times {determinant}}}"
+        return [
             self._density(),
-            f"p_{{{j + 1}}}(x) = {tex.frac(top, bottom)} = {tex.n(step.densities[j], 4)}",
-            SHARE
-            + (
-                f" = {tex.frac(tex.n(step.joint[j], 4), tex.n(step.total, 4))} = {tex.n(shares[j])}"
-                if step.total > 1e-12
-                else ""
-            ),
+            f"p_{{{j + 1}}}(x) = {tex.frac(top, bottom)} = {density}",
+            f"{SHARE} = {tex.frac(joint, total)} = {tex.n(step.shares[step.point, j])}",
         ]
-        cells: list[list[Entry]] = [
-            [step.squares[c], mixture.weights[c], num(step.densities[c], 4), num(step.joint[c], 4), shaded(share, c)]
-            for c, share in enumerate(shares)
+
+    def _in_logs(self, step: Weighed, j: int) -> list[str]:
+        d, share = self.points.shape[1], tex.n(step.shares[step.point, j])
+        terms = rf"{tex.n(step.squares[j])} + {d} \ln 2\pi + {tex.term(step.log_determinants[j])}"
+        return [
+            r"\ln p_j = -(D^2 + d \ln 2\pi + \ln |\Sigma_j|)/2",
+            rf"\ln p_{{{j + 1}}} = -({terms})/2 = {tex.n(step.log_densities[j])}",
+            rf"{SHARE} = \exp({tex.n(step.log_joint[j])} - {tex.term(step.log_total)}) = {share}",
         ]
-        head = ["", "(x − μ)²/σ²" if self.is_line else "D²", "π", "p(x)", "π p(x)", "γ"]
-        text = self.say("weighed", name=self.names[step.point], at=point(x, most=4), j=j + 1, share=percent(shares[j]))
-        return text, formulas, self.sharing.clusters(head, self.means, cells, j)
 
     def _refitted(self, step: Refitted) -> tuple[str, list[str], Grid | None]:
         j, mixture, mass, n = step.component, step.mixture, tex.n(step.mass), len(self.points)

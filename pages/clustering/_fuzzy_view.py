@@ -10,7 +10,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import num
-from dm_viz.views.chart import Progress
+from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.marks import Areas, Key, Lines, Mark, Panel
 from dm_viz.views.plane import Plane
@@ -30,7 +30,7 @@ class FuzzyView(View[Partition]):
         self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
         self.objective = next(step.objective for step in reversed(self.steps) if isinstance(step, Moved))
         rounds, values = [step.round for step in self.moves], [step.objective for step in self.moves]
-        self.progress = Progress(self.say("objective"), rounds, values, CHART)
+        self.progress = Progress(self.say("objective"), rounds, values, CHART, name_x=round_name(self.say))
         self.working = Working(self.job, self.stages, self.sharing)
         self.mesh = Mesh(self.plane, 12)
         k = len(self.model.centres)

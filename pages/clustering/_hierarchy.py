@@ -11,7 +11,6 @@ from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.drawing import lettered
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.lesson import Example
 from dm_viz.lesson.settings import Whole
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
@@ -22,26 +21,14 @@ from dm_viz.views.marks import Areas, Box, Labels, Lines, Mark, Plot
 from dm_viz.views.matrix import SHOWN, names_of, plane_of
 from dm_viz.views.shapes import NOWHERE, clipped, joined, segments
 
-from ._starts import MOST_CLUSTERS, check_clusters, cluster_span
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, shaped
 
 K = Whole("k", lambda job: min(2, len(names_of(job))), 1, MOST_CLUSTERS, place="headline", span=cluster_span)
 WIDE, NARROW, MATRIX = Box(0, 0, 660, 366), Box(0, 0, 316, 340), Box(322, 0, 338, 238)
 UNDER = Box(322, 238, 338, 102)
 """Under the matrix, for three lines of a table."""
 ROWS = 7
-SHAPES = (
-    Example("iris", k=3, axes="petal_length,petal_width"),
-    Example("blobs", k=3),
-    Example("five-blobs", k=5),
-    Example("uneven", k=3),
-    Example("stretched", k=3),
-    Example("outliers", k=3),
-    Example("moons"),
-    Example("circles"),
-    Example("spiral"),
-    Example("xor", k=4),
-)
-"""Examples with as many clusters as they have groups."""
+SHAPES = shaped(usual=2)
 
 
 def clusters_wanted(job: Job) -> int:

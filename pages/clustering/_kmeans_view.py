@@ -1,6 +1,7 @@
 """k-means as points, centres, trails and cells."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,17 +11,19 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import num
-from dm_viz.views.chart import Progress
+from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
-from dm_viz.views.marks import Lines, Mark, Panel, Points
+from dm_viz.views.marks import STRIP, Box, Key, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.regions import cells
 from dm_viz.views.shapes import circles, joined, segments
 
+from ._kmeans_questions import ask
 from ._kmeans_working import Working, centre_name
 
 SPOKES = 160
 """Up to this many points are tied to their centres by lines."""
+ROUNDS, ELBOW = STRIP._replace(width=280), STRIP._replace(x=284, width=376)
 
 
 def state_of(step: Step, rows: int) -> Clustering:
@@ -37,9 +40,7 @@ class KMeansView(View[Clustering]):
         self.plane = Plane(samples, self.say, include=self.start)
         self.names = [centre_name(j) for j in range(len(self.start))]
         self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
-        self.progress = Progress(
-            self.say("sse"), [step.round for step in self.moves], [step.sse for step in self.moves]
-        )
+        self.progress = self._progress(STRIP)
         self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
         self.working = Working(self.job, self.steps, self.start)
 
@@ -64,11 +65,24 @@ class KMeansView(View[Clustering]):
         marks += [behind, plane.points(state.labels), plane.names, ring]
         marks += plane.centres(state.centres, self.names[: len(centres)], drag="start" * isinstance(step, Started))
         if isinstance(step, Elbow):
-            chart = Progress(
-                self.say("elbow.chart"), np.arange(len(step.sses)) + 1, step.sses, latest=False, id="elbow"
-            )
-            return plane.plot(*marks), chart.plot()
+            return plane.plot(*marks), self._progress(ROUNDS).plot(), self._elbow(step)
         return plane.plot(*marks), self.progress.plot(done[-1].round if done else 0)
+
+    def _progress(self, box: Box) -> Progress:
+        rounds, sses = [step.round for step in self.moves], [step.sse for step in self.moves]
+        return Progress(self.say("sse"), rounds, sses, box, name_x=round_name(self.say))
+
+    def _elbow(self, step: Elbow) -> Plot:
+        """The curve comes from other starts, so a run that is stuck has its ring above it."""
+        k, ks = len(self.start), np.arange(len(step.sses)) + 1
+        chart = Progress(self.say("elbow.chart"), ks, step.sses, ELBOW, latest=False, id="elbow").plot()
+        assert chart.axes
+        across = replace(chart.axes[0], low=0.6, high=len(ks) + 0.4, ticks={at: f"k={at}" for at in ks.tolist()})
+        chart = replace(chart, axes=(across, chart.axes[1]))
+        if k > len(ks):
+            return chart
+        ring = self.plane.ring(np.array([k, self.sse]), size=15)
+        return replace(chart, marks=[*chart.marks, ring], legend=[Key(self.say("elbow.run"), "focus", "circle-open")])
 
     def _in_hand(self, step: Step, centres: Floats) -> tuple[Lines | None, Points | None]:
         plane = self.plane
@@ -91,7 +105,7 @@ class KMeansView(View[Clustering]):
         return self.working.explain(step)
 
     def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
+        return ask(self.working, step)
 
     def statement(self) -> Explanation:
         return self.working.statement()

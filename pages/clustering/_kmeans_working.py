@@ -1,6 +1,7 @@
 """k-means in words, formulas, tables and questions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,17 +9,17 @@ from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, 
 from dm_core.clustering.starts import Picked
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question, Use
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, percent, point, subscript
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.shapes import clipped
 
 ROWS = 8
 COLUMNS = 6
-BY_HAND = 20
-"""Whole tables are asked for up to this many points."""
+TERMS = 6
+"""A long sum lists this many of its points."""
 
 
 def centre_name(j: int) -> str:
@@ -69,36 +70,39 @@ class Working:
                     heading, text, [*self._distances(step.point, step.previous, step.distances), update, numbers]
                 )
             case Moved():
-                sums = f"= {tex.total([tex.n(error) for error in step.errors])} = {tex.n(step.sse)}"
-                formula = r"\mathrm{SSE} = \sum_j \sum_{x \in C_j} \lVert x - \mu_j \rVert^2 " + sums
-                return Explanation(
-                    heading,
-                    say(step.kind, sse=step.sse, t=self.rounds),
-                    [formula],
-                    self._centres(step.state, step.errors),
-                )
+                text = say(step.kind, sse=step.sse, t=self.rounds)
+                return Explanation(heading, text, self._errors(step), self._centres(step.state, step.errors))
         assert isinstance(step, Elbow)
         text = say("elbow", k=len(self.start), sse=step.errors.sum())
         return Explanation(heading, text, grid=self._centres(step.state, step.errors))
 
-    def _picked(self, step: Picked) -> tuple[str, list[str]]:
+    def _picked(self, step: Picked) -> tuple[str, list[str], Grid | None]:
         method, facts = (
             self.job.texts["start"],
             {"centre": centre_name(len(step.centres) - 1), "at": point(step.centres[-1])},
         )
         if step.point < 0:
             text = self.say(f"picked.{method}", count=len(step.members), radius=step.radius or 0, **facts)
-            return self.say.sentences(text, self.say("picked.sampled", size=step.sampled) if step.sampled else ""), []
+            return (
+                self.say.sentences(text, self.say("picked.sampled", size=step.sampled) if step.sampled else ""),
+                [],
+                None,
+            )
         facts["name"] = self.names[step.point]
         if step.gaps is None or method == "random" or not step.gaps.any():
-            return self.say("picked.random", **facts), []
+            return self.say("picked.random", **facts), [], None
         gap = step.gaps[step.point]
         if method != "kmeans++":
-            return self.say("picked.farthest", gap=gap, **facts), []
+            return self.say("picked.farthest", gap=gap, **facts), [], None
         assert step.chance
-        share = tex.frac(f"{tex.term(gap)}^2", gap**2 / step.chance)
+        total = gap**2 / step.chance
+        share = tex.frac(f"{tex.term(gap)}^2", total)
         chance = rf"P(x) = \frac{{D(x)^2}}{{\sum D^2}} = {share} = {tex.n(step.chance, 4)}"
-        return self.say("picked.kmeans++", gap=gap, chance=percent(step.chance), **facts), [chance]
+        return (
+            self.say("picked.kmeans++", gap=gap, chance=percent(step.chance), **facts),
+            [chance],
+            self._chances(step, total),
+        )
 
     def _nearest(self, step: Measured | Absorbed) -> str:
         first, nearest = step.nearest[0], [self.centres[j] for j in step.nearest]
@@ -154,21 +158,55 @@ class Working:
             return self.say("averaged.empty", j=j, old=point(step.previous)), [], None
         centre = step.state.centres[step.cluster]
         key = "averaged.same" if np.allclose(centre, step.previous, rtol=1e-9, atol=0) else "averaged"
-        members = self.say("averaged.few" if count <= 6 else "averaged.many", names=self._named(step.members), count=count)
-        top = (
-            " + ".join(tex.vector(x) for x in self.points[step.members])
-            if count * len(centre) <= 8
-            else tex.vector(step.total)
+        members = self.say(
+            "averaged.few" if count <= 6 else "averaged.many", names=self._named(step.members), count=count
         )
+        is_short = count * len(centre) <= 8
+        top = " + ".join(tex.vector(x) for x in self.points[step.members]) if is_short else tex.vector(step.total)
         formula = rf"\mu_{{{j}}} = \frac{{1}}{{|C_{{{j}}}|}} \sum_{{x \in C_{{{j}}}}} x"
         formula += f" = {tex.frac(top, count)} = {tex.vector(centre)}"
-        assigned, small = self.assignments.get(step.round), len(self.points) <= ROWS
-        grid = (
-            self._table(assigned, np.arange(len(self.points)), step.members)
-            if assigned and small
-            else self._centres(step.state, lit=step.cluster)
-        )
+        if is_short:
+            grid = self._centres(step.state, lit=step.cluster)
+        else:
+            shown = step.members if count <= TERMS + 1 else step.members[:TERMS]
+            rows: list[list[Entry]] = [[clipped(self.names[i], 90), point(self.points[i], most=4)] for i in shown]
+            rest = [point(step.total - self.points[shown].sum(axis=0), most=4)]
+            grid = self._added([self.say("position")], rows, count, rest, [point(step.total, most=4)])
         return self.say(key, j=j, old=point(step.previous), members=members), [formula], grid
+
+    def _chances(self, step: Picked, total: float) -> Grid:
+        """The point drawn, among those that were likeliest."""
+        assert step.gaps is not None
+        n, squares = len(self.points), step.gaps**2
+        ranked = [step.point, *(i for i in np.argsort(-squares, kind="stable")[:ROWS].tolist() if i != step.point)]
+        shown = sorted(ranked[: n if n <= ROWS else TERMS])
+        rows: list[list[Entry]] = [
+            [clipped(self.names[i], 90), fixed(step.gaps[i]), fixed(squares[i]), percent(squares[i] / total)]
+            for i in shown
+        ]
+        left = total - squares[shown].sum()
+        rest, whole = (["", fixed(part), percent(part / total)] for part in (left, total))
+        return replace(self._added(["D", "D²", "P"], rows, n, rest, whole), lit=[shown.index(step.point)])
+
+    def _added(self, head: list[str], rows: list[list[Entry]], count: int, rest: list[str], total: list[str]) -> Grid:
+        """A sum over `count` points that adds up on the screen: some of its terms, the rest in one, and the total."""
+        if count > len(rows):
+            rows = [*rows, [self.say("others", count=count - len(rows)), *rest]]
+        last = [Cell(text, bold=True) for text in (self.say("total"), *total)]
+        return Grid([self.say("cluster.point"), *head], [*rows, last])
+
+    def _errors(self, step: Moved) -> list[str]:
+        """The SSE from the clusters' sums, and for a few points those from their squared distances."""
+        sums = f"= {tex.total([tex.n(error) for error in step.errors])} = {tex.n(step.sse)}"
+        formulas = [r"\mathrm{SSE} = \sum_j \sum_{x \in C_j} \lVert x - \mu_j \rVert^2 " + sums]
+        parts = [step.squares[step.state.labels == j] for j in range(len(step.errors))]
+        if len(parts) <= 4 and max(map(len, parts)) <= 6:
+            formulas += [
+                rf"\mathrm{{SSE}}_{{{j + 1}}} = {tex.total([tex.n(square) for square in part])} = {tex.n(error)}"
+                for j, (part, error) in enumerate(zip(parts, step.errors, strict=True))
+                if len(part) > 1
+            ]
+        return formulas
 
     def _centres(self, state: Clustering, errors: Floats | None = None, lit: int = -1) -> Grid:
         sizes = np.bincount(state.labels + 1, minlength=len(self.centres) + 1)[1:]
@@ -192,62 +230,9 @@ class Working:
     def _named(self, rows: Ints) -> list[str]:
         return [self.names[i] for i in rows]
 
+    def positions(self, centres: Floats) -> str:
+        return "; ".join(f"{name} = {point(at)}" for name, at in zip(self.centres, centres, strict=True))
+
     def statement(self) -> Explanation:
-        centres = [f"{name} = {point(at)}" for name, at in zip(self.centres, self.start, strict=True)]
-        text = self.say(f"statement.{self.job.texts['update']}", k=len(centres), centres="; ".join(centres))
+        text = self.say(f"statement.{self.job.texts['update']}", k=len(self.start), centres=self.positions(self.start))
         return Explanation(self.say("title"), text)
-
-    def ask(self, step: Step) -> Question | None:
-        say, small = self.say, len(self.points) <= BY_HAND and len(self.centres) <= COLUMNS
-        match step:
-            case Measured() | Absorbed() if len(self.centres) <= COLUMNS:
-                row = self._row(
-                    step.point,
-                    step.previous if isinstance(step, Absorbed) else step.state.centres,
-                    step.distances,
-                    step.nearest,
-                )
-                prompt = say("ask.measured", name=self.names[step.point], at=point(self.points[step.point]))
-                use: Use = "both" if isinstance(step, Absorbed) and small else "quiz"
-                return Question(prompt, [row], say("hint.distance"), head=self._head(), use=use)
-            case Assigned() if small:
-                least = np.isclose(step.distances, step.distances.min(axis=1, keepdims=True), rtol=1e-9, atol=0)
-                rows = [
-                    self._row(i, step.state.centres, step.distances[i], np.flatnonzero(least[i]))
-                    for i in range(len(self.points))
-                ]
-                return Question(
-                    say("ask.assigned", t=step.round), rows, say("hint.distance"), head=self._head(), use="sheet"
-                )
-            case Averaged() if len(step.members) and self.points.shape[1] <= COLUMNS:
-                mean, count = step.state.centres[step.cluster], len(step.members)
-                blanks = [
-                    Blank(
-                        mean[i],
-                        slips={"sum": step.total[i], "old-centre": (step.total[i] + step.previous[i]) / (count + 1)},
-                    )
-                    for i in range(len(mean))
-                ]
-                head = ["", *(feature.title for feature in self.job.samples.features)]
-                prompt = say("ask.averaged", t=step.round, centre=self.centres[step.cluster])
-                return (
-                    Question(prompt, [[self.centres[step.cluster], *blanks]], say("hint.mean"), head=head)
-                    if small
-                    else None
-                )
-            case Moved() if small and not step.round:
-                return Question(
-                    say("ask.sse"), [["SSE", Blank(step.sse, tolerance=0.02 + 0.005 * step.sse)]], say("hint.sse")
-                )
-        return None
-
-    def _head(self) -> list[str]:
-        return [self.say("cluster.point"), *(self.say("to", centre=name) for name in self.centres), self.say("nearest")]
-
-    def _row(self, row: int, centres: Floats, distances: Floats, nearest: Ints) -> list[str | Blank]:
-        blocks = np.abs(centres - self.points[row]).sum(axis=1)
-        gaps = [
-            Blank(d, slips={"squared": d**2, "manhattan": block}) for d, block in zip(distances, blocks, strict=True)
-        ]
-        first, *ties = (self.centres[j] for j in nearest)
-        return [self.names[row], *gaps, Blank(first, self.centres, ties=ties)]

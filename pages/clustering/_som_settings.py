@@ -22,10 +22,18 @@ def read_grid(text: str, job: Job) -> tuple[int, int]:
 
 GRID = Typed("grid", lambda job: "6,6" if len(job.samples.x) >= 40 else "1,3", read_grid)
 NEIGHBOURHOOD = Choice("neighbourhood", "gaussian", tuple(NEIGHBOURHOODS))
-RATE = Number("rate", 0.5, 0, 1, place="headline", span=(0.05, 1, 0.05))
+
+
+def is_hat(job: Job) -> bool:
+    """A narrow hat pushes more than it pulls, so it starts wide and gentle, and shrinks slowly."""
+    return job[NEIGHBOURHOOD] == "mexican-hat"
+
+
+FENCE = Switch("fence", True, when=is_hat)
+RATE = Number("rate", lambda job: 0.1 if is_hat(job) else 0.5, 0, 1, place="headline", span=(0.05, 1, 0.05))
 RADIUS = Number(
     "radius",
-    lambda job: max(1, min(10, max(job[GRID]) / 2)),
+    lambda job: max(1, min(10, round(max(job[GRID]) * (0.9 if is_hat(job) else 0.5), 1))),
     0.01,
     MOST_UNITS,
     place="headline",
@@ -36,5 +44,5 @@ EPOCHS = Whole("epochs", 12, 1, 200, place="headline", span=(1, 40, 1))
 WEIGHTS: Typed[str | Floats] = Typed(
     "weights", "random", lambda text, _: text if text in STARTS else numbers(text), STARTS
 )
-DECAY = Number("decay", 0.85, 0.1, 1, place="folded", span=(0.5, 1, 0.01))
+DECAY = Number("decay", lambda job: 0.97 if is_hat(job) else 0.85, 0.1, 1, place="folded", span=(0.5, 1, 0.01))
 SHUFFLE = Switch("shuffle", False, place="folded")

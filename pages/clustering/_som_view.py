@@ -9,7 +9,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import fixed, num, point
-from dm_viz.views.chart import Progress
+from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, colours, mix, shapes, tint
 from dm_viz.views.marks import HEAD, Axis, Box, Key, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.plane import Plane
@@ -72,8 +72,8 @@ class MapView(View[Finished]):
         if self.job[NEIGHBOURHOOD] == "winner":
             del schedule[say("radius")]
         self.charts = (
-            Progress(say("error"), rounds, [step.error for step in self.surveys], ERROR),
-            Progress("", rounds[1:], schedule, SCHEDULE, id="schedule"),
+            Progress(say("error"), rounds, [step.error for step in self.surveys], ERROR, name_x=round_name(say)),
+            Progress("", rounds[1:], schedule, SCHEDULE, id="schedule", name_x=round_name(say)),
         )
         self._heights: dict[Step, Plot] = {}
 

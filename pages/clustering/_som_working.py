@@ -15,7 +15,7 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid
 
 from ._soft import BY_HAND
-from ._som_settings import DECAY, EPOCHS, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE
+from ._som_settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE
 
 FEW = 4
 """Up to this many units have names in the picture, and are all worked by hand."""
@@ -34,6 +34,7 @@ class Working:
         self.units = [f"w{subscript(j + 1)}" for j in range(len(start))]
         self.contests = [step for step in steps if isinstance(step, Competed)]
         self.rules = [PULLS[self.shape]] if self.shape in PULLS else []
+        self.fence = self.say("fenced") * (self.shape == "mexican-hat" and job[FENCE])
         self.slack = 0.006 + 0.005 * float(np.ptp(np.vstack([self.points, start]), axis=0).max())
         """How far a weight drifts when each h and each weight is rounded to two decimals."""
         self.small = len(start) <= FEW and len(self.points) <= BY_HAND and start.shape[1] <= 4
@@ -105,6 +106,7 @@ class Working:
         numbers = rf"w_{{{j + 1}}} = {old} + {tex.n(step.rate)} \times 1 \times {gap} = {new}"
         facts = {"name": self.names[step.point], "at": point(x, most=4), "unit": self.units[j]}
         text = self.say(f"pulled.{self.shape}", rate=step.rate, radius=step.radius, **facts)
+        text = self.say.sentences(text, self.fence)
         narrow = len(x) <= 2
         cells: list[list[Entry]] = [
             [step.apart[u], fixed(step.pulls[u]), *[point(step.previous[u])] * narrow, point(step.weights[u], most=4)]
@@ -128,6 +130,7 @@ class Working:
             say("statement", rows=rows, columns=columns, t=job[EPOCHS], rate=job[RATE]),
             say("statement.shuffled" if job[SHUFFLE] else "statement.order"),
             say("statement.radius", radius=job[RADIUS]) if self.rules else say("statement.winner"),
+            self.fence,
             say("statement.decay", decay=job[DECAY]) if job[DECAY] != 1 and job[EPOCHS] > 1 else "",
         )
         shown = np.arange(min(len(self.units), 12))

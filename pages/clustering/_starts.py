@@ -1,14 +1,26 @@
 """The `start` setting of the lessons that begin from k centres: a method by name, row names, or coordinates."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.lesson import Example
 from dm_viz.lesson.settings import Span, find
 from dm_viz.lesson.spelling import items, numbers
 from dm_viz.text.words import Phrase, Problem
 
 MOST_CLUSTERS = 30
+GROUPS = {"iris": 3, "blobs": 3, "five-blobs": 5, "uneven": 3, "stretched": 3, "outliers": 3}
+GROUPS |= {"moons": 2, "circles": 2, "spiral": 2, "xor": 4}
+
+
+def shaped(usual: int, changes: Mapping[str, Mapping[str, object]] | None = None) -> list[Example]:
+    """Examples with as many clusters as they have groups. The `usual` k is left unset, for a typed start to set."""
+    settings: dict[str, dict[str, object]] = {name: {} if k == usual else {"k": k} for name, k in GROUPS.items()}
+    settings["iris"]["axes"] = "petal_length,petal_width"
+    return [Example(name, name, **{**own, **(changes or {}).get(name, {})}) for name, own in settings.items()]
 
 
 def typed_centres(text: str, job: Job) -> Floats:

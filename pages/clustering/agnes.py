@@ -63,5 +63,7 @@ LESSON = Lesson(
     run=run,
     view=AgnesView,
     exercise=Exercise(draw, good),
+    heavy=True,
+    contrast={"linkage": "complete"},
     cover="five-blobs",
 )

@@ -14,9 +14,14 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import ROWS, Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Number, Span, Typed, Whole, find
 from dm_viz.lesson.spelling import LARGEST, items
+from dm_viz.text.words import Phrase
 from dm_viz.views.matrix import distances_of, names_of
 
-from ._dbscan_view import DbscanView
+from ._dbscan_view import CROWD, DbscanView
+
+SUITED = {"moons": 0.65, "circles": 1, "spiral": 0.8, "blobs": 0.9, "uneven": 0.9}
+SUITED |= {"stretched": 0.8, "outliers": 0.5, "bridge": 0.6, "xor": 1}
+"""The Eps that shows each generated shape at 150 points."""
 
 
 def some_distances(job: Job) -> Floats:
@@ -29,6 +34,9 @@ def some_distances(job: Job) -> Floats:
 
 def usual_eps(job: Job) -> float:
     """About the radius within which four points in five have four neighbours."""
+    if job.source in SUITED:
+        # More points fill the gaps between clusters. A square root would shrink Eps so fast that their edges crumble.
+        return float(f"{SUITED[job.source] * (150 / len(job.samples.x)) ** 0.3:.2g}")
     distances = some_distances(job)
     fourth = np.sort(distances)[:, :4].max(axis=1)
     return float(f"{np.quantile(fourth, 0.8) or distances.max() / 10 or 1:.2g}")
@@ -49,6 +57,8 @@ START: Typed[list[int]] = Typed(
 
 
 def run(job: Job) -> Run[Density]:
+    if len(names_of(job)) > CROWD and (isinstance(job.data, Distances) or len(job.samples.features) <= 2):
+        job.note(Phrase("crowd", limit=CROWD))
     return dbscan(distances_of(job), job[EPS], job[MIN_PTS], job[START])
 
 
@@ -80,15 +90,15 @@ LESSON = Lesson(
         Example("han-wider", "han-kmeans", eps=3.1623, min_pts=2),
         Example("watermelon-4", eps=0.11, min_pts=5, start="8,3,29,24"),
         Example("iris", eps=0.5, min_pts=5, axes="petal_length,petal_width"),
-        Example("moons", eps=0.65, min_pts=5),
-        Example("circles", eps=1, min_pts=5),
-        Example("spiral", eps=0.8),
-        Example("blobs", eps=0.9, min_pts=5),
-        Example("uneven", eps=0.9),
-        Example("stretched", eps=0.8, min_pts=6),
-        Example("outliers", eps=0.5, min_pts=5),
-        Example("bridge", eps=0.6, min_pts=8),
-        Example("xor", eps=1),
+        Example("moons", min_pts=5),
+        Example("circles", min_pts=5),
+        Example("spiral"),
+        Example("blobs", min_pts=5),
+        Example("uneven"),
+        Example("stretched", min_pts=6),
+        Example("outliers", min_pts=5),
+        Example("bridge", min_pts=8),
+        Example("xor"),
     ),
     tries=(
         Try("moons", "moons", play=True),
@@ -99,5 +109,6 @@ LESSON = Lesson(
     run=run,
     view=DbscanView,
     exercise=Exercise(draw, good),
+    heavy=True,
     cover="moons",
 )

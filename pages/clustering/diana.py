@@ -56,5 +56,6 @@ LESSON = Lesson(
     run=run,
     view=DianaView,
     exercise=Exercise(draw, good),
+    heavy=True,
     cover="watermelon-4",
 )

@@ -87,4 +87,6 @@ LESSON = Lesson(
     run=run,
     view=MixtureView,
     exercise=Exercise(draw, good),
+    heavy=True,
+    contrast={"covariance": "spherical"},
 )

@@ -15,7 +15,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from ._fuzzy_view import FuzzyView
 from ._fuzzy_working import MAX_ROUNDS, START, TOLERANCE, K, M
 from ._soft import BY_HAND, affordable, exactly
-from ._starts import check_clusters
+from ._starts import check_clusters, shaped
 
 
 def first_partition(job: Job) -> Partition:
@@ -55,17 +55,8 @@ LESSON = Lesson(
     examples=(
         Example("han-fuzzy-c-means", start="a,b"),
         Example("watermelon-4", start="6,12,24"),
-        Example("iris", axes="petal_length,petal_width"),
-        Example("blobs", noise=0.5),
         Example("bridge", k=2),
-        Example("five-blobs", k=5),
-        Example("uneven"),
-        Example("stretched"),
-        Example("outliers", k=2),
-        Example("moons", k=2),
-        Example("circles", k=2),
-        Example("spiral", k=2),
-        Example("xor", k=4),
+        *shaped(3, {"blobs": {"noise": 0.5}, "outliers": {"k": 2}}),
     ),
     tries=(
         Try("crisp", "blobs", m=1.1),

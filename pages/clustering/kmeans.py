@@ -15,7 +15,7 @@ from dm_viz.lesson.settings import Choice, Typed, Whole
 from dm_viz.text.words import Phrase
 
 from ._kmeans_view import KMeansView
-from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, typed_centres
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, shaped, typed_centres
 
 METHODS = {
     "random": starts.random_start,
@@ -79,16 +79,8 @@ LESSON = Lesson(
         Example("han-kmeans", start="A1,B1,C1"),
         Example("mao-8-points", start="1,3"),
         Example("watermelon-4", start="6,12,24"),
-        Example("iris", start="kmeans++", axes="petal_length,petal_width"),
-        Example("blobs"),
-        Example("five-blobs", k=5, start="kmeans++"),
-        Example("uneven"),
-        Example("stretched"),
-        Example("outliers", k=2),
-        Example("moons", k=2),
-        Example("circles", k=2),
-        Example("spiral", k=2),
-        Example("xor", k=4),
+        Example("watermelon-27", "watermelon-4", start="6,12,27"),
+        *shaped(3, {"iris": {"start": "kmeans++"}, "five-blobs": {"start": "kmeans++"}, "outliers": {"k": 2}}),
     ),
     tries=(
         Try("bad-start", "five-blobs", start="random", seed=6),

@@ -13,7 +13,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase, Problem
 
 from ._soft import BY_HAND
-from ._som_settings import DECAY, EPOCHS, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
+from ._som_settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
 from ._som_view import MapView
 
 MOST_WEIGHTS = 4000
@@ -45,9 +45,8 @@ def run(job: Job) -> Run[Finished]:
     if turns > len(watched):
         job.note(Phrase("glimpses"))
     shape, rng = NEIGHBOURHOODS[job[NEIGHBOURHOOD]], job.rng(1) if job[SHUFFLE] else None
-    return som(
-        job.samples.x, weights, job[GRID], job[RATE], job[RADIUS], shape, job[DECAY], job[EPOCHS], rng, worked, watched
-    )
+    training = job[RATE], job[RADIUS], shape, job[DECAY], job[EPOCHS]
+    return som(job.samples.x, weights, job[GRID], *training, rng, worked, watched, job[FENCE])
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -67,7 +66,7 @@ def good(steps: Sequence[Step], end: Finished) -> bool:
 LESSON = Lesson(
     rank=6,
     takes=Takes(),
-    settings=(GRID, RATE, RADIUS, EPOCHS, NEIGHBOURHOOD, WEIGHTS, DECAY, SHUFFLE),
+    settings=(GRID, NEIGHBOURHOOD, RATE, RADIUS, EPOCHS, FENCE, WEIGHTS, DECAY, SHUFFLE),
     examples=(
         Example("blobs"),
         Example(
@@ -99,4 +98,5 @@ LESSON = Lesson(
     run=run,
     view=MapView,
     exercise=Exercise(draw, good),
+    contrast={"radius": 0.01},
 )

@@ -41,7 +41,8 @@ class HitsView(View[Scores]):
             self.pages.name(page, 70): np.array([scores.authorities[page] for scores in rounds.values()])
             for page in list(dict.fromkeys([*leaders, *best(model.authorities, 4).tolist()]))[:4]
         }
-        self.history = History(self.say("history"), list(rounds), series)
+        changes = {rounds_done(step): step.change for step in self.steps if isinstance(step, Updated)}
+        self.history = History(self.say, list(rounds), series, changes)
         self.working = Working(self.job, self.pages, self.steps, self.links)
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -50,9 +51,9 @@ class HitsView(View[Scores]):
         else:
             nothing = np.zeros(self.pages.n)
             scores = Scores(step.base if isinstance(step, Expanded) else self.root, nothing, nothing)
-        graph, history = self._graph(step, scores), self.history.plot(rounds_done(step))
+        graph, history = self._graph(step, scores), self.history.plots(rounds_done(step))
         if len(self.listed) <= READABLE:
-            return graph, self._columns(step, scores), history
+            return graph, self._columns(step, scores), *history
         say, most = self.say, 100 if isinstance(step, Converged) else 7
         return (
             graph,
@@ -68,7 +69,7 @@ class HitsView(View[Scores]):
             self.pages.ranking(
                 "hubs", LOWER, say("best.hub"), scores.hubs, {say("web.out"): self.out}, most, scores.base
             ),
-            history,
+            *history,
         )
 
     def _shares(self, scores: Scores) -> list[Floats]:

@@ -42,7 +42,8 @@ class PageRankView(View[Floats]):
             self.pages.name(page, 70): np.array([ranks[page] for ranks in self.ranks.values()])
             for page in best(self.model, 4).tolist()
         }
-        self.history = History(self.say("history"), list(self.ranks), series)
+        changes = {rounds_done(s): s.flow.change for s in self.steps if isinstance(s, Updated | Converged)}
+        self.history = History(self.say, list(self.ranks), series, changes)
         self.working = Working(self.job, self.pages, self.ranks, self.linked)
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -50,17 +51,17 @@ class PageRankView(View[Floats]):
         done = step.done if isinstance(step, Summed) else done
         ranks = np.where(done, step.flow.ranks, step.flow.previous) if isinstance(step, Flowing) else self.ranks[0]
         hand = step.page if isinstance(step, Summed) else -1
-        graph, history = self._graph(step, ranks, done, hand), self.history.plot(rounds_done(step))
+        graph, history = self._graph(step, ranks, done, hand), self.history.plots(rounds_done(step))
         if self.pages.n > READABLE:
             links = {self.say("web.in"): self.linked}
             most = 200 if isinstance(step, Converged) else 17
-            return graph, self.pages.ranking("ranking", BESIDE, self.say("leaders"), ranks, links, most), history
+            return graph, self.pages.ranking("ranking", BESIDE, self.say("leaders"), ranks, links, most), *history
         top = best(ranks, 7)
         lit = np.flatnonzero(top == hand).tolist()
         leaders = bars(
             BARS, self.pages.names(top), ranks[top].tolist(), title=self.say("leaders"), lit=lit, top=self.top
         )
-        return graph, self._matrix(hand) if hand >= 0 else self.plain_matrix, leaders, history
+        return graph, self._matrix(hand) if hand >= 0 else self.plain_matrix, leaders, *history
 
     def _graph(self, step: Step, ranks: Floats, done: Bools, hand: int) -> Plot:
         diagram, say = self.diagram, self.say

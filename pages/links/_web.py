@@ -14,15 +14,17 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.settings import Number, Whole
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed
-from dm_viz.views.chart import Progress
+from dm_viz.text.words import Words
+from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.grid import Cell, Entry, Grid
-from dm_viz.views.marks import Box, Plot, Sheet
+from dm_viz.views.marks import STRIP, Box, Plot, Sheet
 from dm_viz.views.shapes import circles, clipped
 
 MAX_ROUNDS = Whole("max_rounds", 1000, 1, 1000, place="folded", span=(1, 100, 1))
 TOLERANCE = Number("tolerance", 1e-8, 1e-12, 0.1, place="folded", stops=(1e-12, 1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1))
 GRAPH = Box(0, 0, 412, 430)
 BESIDE = Box(416, 0, 244, 430)
+SCORES, SETTLING = STRIP._replace(width=GRAPH.width), STRIP._replace(x=BESIDE.x, width=BESIDE.width)
 ROWS = 9
 """Of a table in the side column, under a sentence and a formula."""
 
@@ -111,15 +113,33 @@ def best(scores: Floats, most: int) -> Ints:
 
 
 class History:
-    """Scores by round. The first rounds have the chart to themselves until the run passes them."""
+    """Scores by round, and how fast they settle. The first rounds have the charts to themselves until they are past."""
 
-    def __init__(self, title: str, rounds: Sequence[int], series: Mapping[str, Floats]) -> None:
-        early = int(np.searchsorted(rounds, SHOWN_ROUNDS, side="right"))
-        self.early = Progress(title, rounds[:early], {name: y[:early] for name, y in series.items()}, latest=False)
-        self.whole = Progress(title, rounds, series, latest=False)
+    def __init__(
+        self, say: Words, rounds: Sequence[int], series: Mapping[str, Floats], changes: Mapping[int, float]
+    ) -> None:
+        self.say, self.rounds, self.series, self.changes = say, np.array(rounds), series, changes
+        self._charts: dict[bool, tuple[Progress, Progress]] = {}
 
-    def plot(self, upto: int) -> Plot:
-        return (self.early if upto <= SHOWN_ROUNDS else self.whole).plot(upto)
+    def plots(self, upto: int) -> tuple[Plot, Plot]:
+        is_early = upto <= SHOWN_ROUNDS
+        if is_early not in self._charts:
+            last = SHOWN_ROUNDS if is_early else math.inf
+            self._charts[is_early] = self._scores(last), self._settling(last)
+        scores, settling = self._charts[is_early]
+        return scores.plot(upto), settling.plot(upto)
+
+    def _scores(self, last: float) -> Progress:
+        shown = self.rounds <= last
+        series = {name: y[shown] for name, y in self.series.items()}
+        title = self.say("history")
+        return Progress(title, self.rounds[shown], series, SCORES, latest=False, name_x=round_name(self.say))
+
+    def _settling(self, last: float) -> Progress:
+        """In decimal places, as the change falls by a steady factor. A float has no more than 16."""
+        places = {t: -math.log10(max(change, 1e-16)) for t, change in self.changes.items() if t <= last}
+        title, y = self.say("web.settling"), list(places.values())
+        return Progress(title, list(places), y, SETTLING, latest=False, id="settling", name_x=round_name(self.say))
 
 
 def draw_graph(rng: np.random.Generator, degrees: Sequence[int]) -> Graph:

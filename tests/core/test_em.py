@@ -57,8 +57,8 @@ def test_agrees_with_scikit_learn(shape, theirs, precisions):
 def test_a_worked_point_shows_true_densities():
     points = blobs(0)
     step = only("weighed", em(points, first_mixture(points, points[:2], 4), worked=3))[2]
-    assert_allclose(step.densities, [multivariate_normal(mean, 4).pdf(points[2]) for mean in points[:2]])
-    assert_allclose(step.joint / step.total, step.shares[2])
+    assert_allclose(np.exp(step.log_densities), [multivariate_normal(mean, 4).pdf(points[2]) for mean in points[:2]])
+    assert_allclose(np.exp(step.log_joint - step.log_total), step.shares[2])
 
 
 def test_a_component_on_a_lone_point_collapses_unless_there_is_a_ridge():

@@ -58,3 +58,10 @@ def test_the_order_decides_where_point_7_goes():
     by_row, by_book = labels_of(tried("dbscan", "order")), labels_of(solved("dbscan", "watermelon-4"))
     assert by_row[6] == by_row[4] != by_row[7]
     assert by_book[6] == by_book[7] != by_book[4]
+
+
+def test_many_points_keep_the_moons_apart_and_say_that_the_shading_is_rough():
+    run = solved("dbscan", "moons", n=3000)
+    assert agreement(run) > 0.95
+    assert "crowd" in [note.message.key for note in run.notes]
+    assert len(run.steps) < 160

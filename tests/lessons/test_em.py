@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.text.words import Problem
 from tests.lessons.support import on_screen, solved, tried
 
@@ -38,3 +38,10 @@ def test_two_bells_part_and_find_their_humps():
 def test_too_many_features_are_refused():
     with pytest.raises(Problem, match="wide"):
         solved("em", numeric_table(np.eye(31)))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1e98, 1e-150, 1e-4])
+def test_extreme_units_are_worked_in_logs(unit):
+    points = np.random.default_rng(0).normal(size=(20, 3)) * unit
+    assert "worked in logs" in on_screen(solved("em", numeric_table(points, lettered(20)), k=2))

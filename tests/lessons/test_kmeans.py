@@ -1,6 +1,9 @@
 """What the k-means lesson shows, and what its scenes claim."""
 
+from ast import literal_eval
+
 import numpy as np
+from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
 from tests.lessons.support import on_screen, solved, tried
@@ -45,3 +48,23 @@ def test_the_border_cuts_both_moons():
     run = tried("kmeans", "moons")
     assert all(len(set(run.view.model.labels[true_classes(run) == moon])) == 2 for moon in (0, 1))
     assert adjusted_rand_score(true_classes(run), run.view.model.labels) < 0.5
+
+
+def test_the_watermelons_take_five_rounds_or_two_by_their_start():
+    assert [solved("kmeans", name).view.working.rounds for name in ("watermelon-4", "watermelon-27")] == [5, 2]
+
+
+def test_the_table_of_a_long_sum_adds_up():
+    run = solved("kmeans", "five-blobs")
+    drawn = [step for step in run.steps if step.kind == "picked"][1]
+    *terms, total = run.view.explain(drawn).grid.rows
+    assert sum(float(row[2]) for row in terms) == approx(float(total[2].value), abs=0.005)
+    averaged = next(step for step in run.steps if step.kind == "averaged")
+    *terms, total = run.view.explain(averaged).grid.rows
+    places = np.array([literal_eval(row[1].replace("−", "-")) for row in terms])
+    assert places.sum(axis=0) == approx(literal_eval(total[1].value))
+
+
+def test_large_data_asks_three_kinds_of_question():
+    run = solved("kmeans", "five-blobs")
+    assert {step.kind for step in run.steps if run.view.ask(step)} == {"measured", "assigned", "averaged"}

@@ -56,4 +56,11 @@ def test_weights_that_do_not_fit_the_grid_are_refused_with_a_fix():
 
 
 def test_the_hat_can_diverge_and_says_so():
-    assert "Diverged" in on_screen(solved("som", "blobs", neighbourhood="mexican-hat", radius=1))
+    assert "Diverged" in on_screen(solved("som", "blobs", neighbourhood="mexican-hat", radius=1, fence=False))
+
+
+def test_by_default_the_hat_stays_near_the_data_and_says_so():
+    run = solved("som", "blobs", neighbourhood="mexican-hat")
+    assert run.view.model.kind == "finished"
+    assert run.view.model.error < run.steps[0].error
+    assert "A push stops at the edge" in on_screen(run)
