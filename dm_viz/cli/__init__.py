@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from itertools import starmap
 from typing import NoReturn
 
 from dm_viz.cli import assigning, exporting, listing, publishing, serving, solving
@@ -47,7 +48,12 @@ def _told(problem: Problem, arguments: argparse.Namespace) -> str:
     lang, lesson = vars(arguments).get("lang", "en"), vars(arguments).get("lesson", "")
     say = catalog.page(lesson).words(lang) if lesson in catalog.names() else Words(lang)
     fixes = [
-        say("cli.fix", label=label, options=" ".join(f"--set {name}={text}" for name, text in settings.items()))
+        say("cli.fix", label=label, options=" ".join(starmap(_option, settings.items())))
         for label, settings in problem.fixes
     ]
     return " ".join([problem.message.say(say), *fixes])
+
+
+def _option(name: str, text: str | None) -> str:
+    """A fix to the reading of a file names an option of its own."""
+    return f"{name}={text}" if name.startswith("--") else f"--set {name}={text}"

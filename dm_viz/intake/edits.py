@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
@@ -18,8 +18,9 @@ from dm_viz.intake.limits import check_count
 def fresh_names(taken: Sequence[str]) -> Iterator[str]:
     """Names that carry on the series: F after E, p7 after p6."""
     used = set(taken)
-    if taken and used <= set(ascii_uppercase):
-        yield from (letter for letter in ascii_uppercase if letter > max(used))
+    for alphabet in (ascii_uppercase, ascii_lowercase):
+        if taken and used <= set(alphabet):
+            yield from (letter for letter in alphabet if letter > max(used))
     last = re.fullmatch(r"(\D{0,12})(\d{1,9})", taken[-1]) if taken else None
     prefix, start = (last[1], int(last[2])) if last else ("", len(taken))
     yield from (name for number in count(start + 1) if (name := f"{prefix}{number}") not in used)

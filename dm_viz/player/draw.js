@@ -51,8 +51,10 @@ export class Drawing {
     });
     const { element } = player.stage;
     element.addEventListener("pointerdown", (event) => this.press(event), { capture: true });
-    element.addEventListener("pointermove", (event) => (this.stroke ? this.move(this.stroke, event) : this.hover(event)));
+    element.addEventListener("pointermove", (event) => this.stroke || this.hover(event));
     const { signal } = player.life;
+    // On a press Plotly covers the whole page, so the moves that follow never reach the stage.
+    addEventListener("pointermove", (event) => this.stroke && event.isPrimary && this.move(this.stroke, event), { signal });
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.release(), { signal });
     // A finger scrolls the page unless it has taken hold of something.
     element.addEventListener("touchstart", (event) => this.stroke && event.preventDefault(), { passive: false });

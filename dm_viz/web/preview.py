@@ -59,6 +59,9 @@ def show(draft: Draft, kinds: Sequence[Kind], say: Words, side: DeltaGenerator, 
         with main:
             say_text(say("own.waiting"), "blank")
         return None
+    if draft.options.layout and LAYOUTS[draft.options.layout] not in kinds:
+        # It was chosen in another lesson.
+        draft.correct("layout", None)
     grid, reading = Grid(draft.options), None
     with main:
         try:

@@ -52,11 +52,11 @@ def show(session: Session, job: Job) -> None:
     header, *rows = editor.start
     has_names = editor.kind in ("table", "distances")
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        for kind in takes.kinds:
+            st.button(say(f"own.blank.{kind}"), on_click=editor.clear, args=(kind, takes.target != "none"))
         if has_names:
             names = ", ".join(f'"{name}"' if "," in name else name for name in header[editor.kind == "distances" :])
             st.text_input(say(f"own.names.{editor.kind}"), **bound("own-names", names, editor.rename))
-        for kind in takes.kinds:
-            st.button(say(f"own.blank.{kind}"), on_click=editor.clear, args=(kind, takes.target != "none"))
     titles = header if has_names else [say(f"own.column.{name}") for name in header]
     frame = st.data_editor(
         pd.DataFrame(rows, columns=[f"c{at}" for at in range(len(header))], dtype=str),

@@ -51,7 +51,7 @@ def test_quick_clicks_are_all_counted_and_points_are_sprayed_and_erased(tab):
 
 def test_a_point_takes_the_chosen_class_and_the_query_is_placed(tab):
     tab.open("svm?example=lihang-svm&step=end").press("draw")
-    tab.press("class-0")
+    tab.player.locator(".dm-classes").get_by_role("button", name="-1").click()
     stroke(tab, (2, 1.5))
     assert rows(tab)[-1][-3:-1] == pytest.approx([2, 1.5], abs=0.02)
     assert float(rows(tab)[-1][-1]) == -1
