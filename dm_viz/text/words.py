@@ -1,5 +1,6 @@
 """Sentences in English and Chinese, from TOML files whose leaves are {en, zh} pairs."""
 
+import re
 import tomllib
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +19,9 @@ Entry: TypeAlias = Mapping[str, Any]
 """The keys en and zh, and any others that the file gives beside them."""
 LISTED = 8
 """A sentence names this many items of a list and counts the rest."""
+_GAP = "\ufdd0"
+"""Stands for a space beside a placeholder, which is kept next to Latin letters or digits and not between Chinese."""
+_IDLE_GAP = re.compile(f"(?<=[、-鿿！-？]){_GAP}(?=[、-鿿！-？])")
 
 
 @cache
@@ -52,7 +56,11 @@ class Words:
         self._texts = _texts(lang, files)
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._texts[key].format_map({name: _Value(self, value) for name, value in values.items()})
+        text, filling = self._texts[key], {name: _Value(self, value) for name, value in values.items()}
+        if self.lang != "zh":
+            return text.format_map(filling)
+        text = text.replace(" {", _GAP + "{").replace("} ", "}" + _GAP).format_map(filling)
+        return _IDLE_GAP.sub("", text).replace(_GAP, " ")
 
     def __contains__(self, key: str) -> bool:
         return key in self._texts

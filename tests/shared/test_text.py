@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from dm_viz.lesson.spelling import items, number, numbers, spell
 from dm_viz.text import tex
 from dm_viz.text.formula import mathml, plain
+from dm_viz.text.words import Words
 
 printable = st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1)
 
@@ -42,3 +43,9 @@ def test_a_list_of_names_survives_its_spelling(names):
 
 def test_nested_lists_take_either_bracket():
     assert numbers("(1,2),(3,−4)").tolist() == numbers(spell([[1, 2], [3, -4]])).tolist() == [[1, 2], [3, -4]]
+
+
+@pytest.mark.parametrize(("name", "said"), [("根蒂", "抽到根蒂后"), ("x", "抽到 x 后"), ("甲 乙", "抽到甲 乙后")])
+def test_a_name_in_chinese_is_set_off_by_spaces_only_if_it_is_latin(tmp_path, name, said):
+    (file := tmp_path / "words.toml").write_text('drew = { en = "{name}", zh = "抽到 {name} 后" }', encoding="utf-8")
+    assert Words("zh", file)("drew", name=name) == said
