@@ -90,13 +90,13 @@ export class Stage {
     const { frame, inner, head, sheet, plot } = this.slots.get(id) ?? this.add(id);
     const [left, top, width, height] = panel.box;
     const hasAxes = panel.layout && panel.layout.xaxis.visible !== false;
-    const scale = this.stacked ? Math.min(1.1, Math.max(hasAxes ? 0 : LEAST_SCALE, this.stacked / width)) : 1;
+    const scale = this.stacked ? Math.min(1.1, Math.max(hasAxes || panel.whole ? 0 : LEAST_SCALE, this.stacked / width)) : 1;
     plot.boost = hasAxes ? Math.max(1, LEAST_SCALE / scale) : 1;
     const geometry = `${panel.box} ${scale} ${Object.keys(this.panels).indexOf(id)}`;
     if (frame.dataset.geometry !== geometry) {
       frame.dataset.geometry = geometry;
       frame.style.cssText = `left:${left}px;top:${top}px;width:${width * scale}px;height:${height * scale}px;order:${Object.keys(this.panels).indexOf(id)}`;
-      inner.style.cssText = `width:${width}px;height:${height}px;scale:${scale};--boost:${plot.boost}`;
+      inner.style.cssText = `width:${width}px;height:${height}px;scale:${scale};--boost:${plot.boost};--head:${Math.max(1, LEAST_SCALE / scale)}`;
     }
     setHtml(head, panel.head);
     setHtml(sheet, panel.html ?? "");

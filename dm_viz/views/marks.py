@@ -131,6 +131,8 @@ class Plot:
     legend: Sequence[Key] = ()
     canvas: bool = False
     """The data is drawn here as it is, so a click can add a point or a node."""
+    whole: bool = False
+    """On a phone it shrinks to fit, where another diagram would scroll."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +143,8 @@ class Sheet:
     box: Box
     grid: Grid
     title: str = ""
+    zoom: float = 1
+    """Enlarges its rows and type."""
 
 
 Panel: TypeAlias = Plot | Sheet

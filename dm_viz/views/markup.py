@@ -24,7 +24,7 @@ def css(colour: str) -> str:
     return f"color-mix(in srgb,{value} {round(100 * float(opacity))}%,transparent)" if opacity else value
 
 
-def table(grid: Grid) -> str:
+def table(grid: Grid, zoom: float = 1) -> str:
     head = f"<thead><tr>{''.join(_cell(entry, 'th') for entry in grid.head)}</tr></thead>" if grid.head else ""
     rows = "".join(
         f"<tr{' class=lit' if at in grid.lit else ' class=dim' if at in grid.dim else ''}>"
@@ -33,7 +33,8 @@ def table(grid: Grid) -> str:
     )
     foot = f"<caption>{escape(grid.foot)}</caption>" if grid.foot else ""
     few = " few" * (max(map(len, (grid.head, *grid.rows[:1]))) <= 3)
-    return f"<table class='dm-grid{few}'>{foot}{head}<tbody>{rows}</tbody></table>"
+    style = f" style='zoom:{zoom:.2f}'" * (zoom != 1)
+    return f"<table class='dm-grid{few}'{style}>{foot}{head}<tbody>{rows}</tbody></table>"
 
 
 def _cell(entry: Entry, tag: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.views import markup
+from dm_viz.views.magnify import PHONE_ZOOM
 from dm_viz.views.marks import Areas, Axis, Labels, Lines, Mark, Panel, Plot, Points, Sheet, Texts, margins
 
 Json: TypeAlias = dict[str, Any]
@@ -39,7 +40,9 @@ class Tracer:
 
     def _panel(self, panel: Panel) -> Json:
         if isinstance(panel, Sheet):
-            return {"box": list(panel.box), "head": markup.heading(panel.title), "html": markup.table(panel.grid)}
+            html = markup.table(panel.grid, panel.zoom)
+            sheet = {"box": list(panel.box), "head": markup.heading(panel.title), "html": html}
+            return sheet | ({"whole": True} if panel.zoom >= PHONE_ZOOM else {})
         places = _places(panel)
         traces: Json = {}
         for mark in panel.marks:
@@ -51,6 +54,7 @@ class Tracer:
             "head": markup.heading(panel.title, panel.legend),
             "layout": _layout(panel),
             "traces": traces,
+            **({"whole": True} if panel.whole else {}),
             "canvas": panel.canvas,
         }
 

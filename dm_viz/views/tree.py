@@ -54,6 +54,8 @@ class Layout(Generic[Id]):
     below: dict[Id, Sequence[Id]]
     zoom: float
     """A small tree has larger boxes and text."""
+    scale: float
+    """How far it is spread beyond its natural width."""
 
     @property
     def half(self) -> float:
@@ -157,7 +159,7 @@ class TreeView(Generic[Id]):
 
     def _fitted(self, places: dict[Id, tuple[float, int]], below: dict[Id, Sequence[Id]]) -> Layout[Id]:
         extent, depth = self._extent(places), max(depth for _, depth in places.values())
-        scale = min((self.box.width - 4) / extent, 1.9)
+        scale = min((self.box.width - 4) / extent, 3)
         zoom = float(np.clip(min(scale / 1.15, (self.box.height - HEAD) / (depth + 0.8) / 68), 1, 1.25))
         free = self.box.height - HEAD - TALL * zoom - 18
         pitch = min(free / max(depth, 1), PITCH[1])
@@ -169,7 +171,7 @@ class TreeView(Generic[Id]):
             node: Spot(left + scale * x, top + pitch * level, self._width(node) * min(scale, 1.2 * zoom) - GAP)
             for node, (x, level) in places.items()
         }
-        return Layout(spots, below, zoom)
+        return Layout(spots, below, zoom, scale)
 
     def _branches(self, layout: Layout[Id], looks: dict[Id, Look], lit: Collection[Id]) -> list[Mark]:
         """Each runs down from the parent, across, and down again through its label."""
