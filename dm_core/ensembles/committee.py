@@ -42,12 +42,6 @@ class Committee(Facts):
     members: tuple[Member, ...]
     tally: Tally
 
-    def predict(self, x: Floats) -> Ints:
-        votes = np.zeros((len(x), self.tally.votes.shape[1]))
-        for member in self.members:
-            votes = counted(votes, member.tree.predict(x), member.say)
-        return winners(votes)
-
 
 def empty_committee(problem: Problem, test: Labelled) -> Committee:
     return Committee(

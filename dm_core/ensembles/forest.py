@@ -4,7 +4,7 @@ A feature's importance is how much a tree's out-of-bag error rises when that fea
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,6 +30,8 @@ class Recipe(Facts):
     """Draw the m features once for a whole tree, not afresh at each node."""
     max_depth: int | None = None
     samples: Sequence[Ints] = ()
+    drawn: Sequence[Sequence[Sequence[int]]] = ()
+    """Given draws of features, by tree and then by node, parents first. Chance takes over where they run out."""
 
 
 class Ranking(Facts):
@@ -91,19 +93,20 @@ class Kept(Ranked):
     tied: Ints
 
 
-def random_trees(recipe: Recipe, features: tuple[int, ...], rng: np.random.Generator) -> Learner:
+def random_trees(recipe: Recipe, features: tuple[int, ...], rng: np.random.Generator, first: bool = True) -> Learner:
+    # Given draws may name a feature that has since been dropped, so only the first forest takes them.
+    given, depth = iter(recipe.drawn if first else ()), recipe.max_depth
+
     def some() -> list[int]:
         return [features[at] for at in rng.permutation(len(features))[: recipe.max_features]]
 
     def learn(problem: Problem, weights: Floats) -> Fit:
-        fixed = some() if recipe.per_tree else []
-        return cart(lambda _: fixed or some(), recipe.max_depth)(problem, weights)
+        nodes = iter(next(given, ()))
+        fixed = next(nodes, None) or some() if recipe.per_tree else None
+        policy = Policy(gini, subsets, features=lambda _: fixed or next(nodes, None) or some(), max_depth=depth)
+        return trees(policy)(problem, weights)
 
     return learn
-
-
-def cart(features: Callable[[tuple[int, ...]], Sequence[int]], max_depth: int | None = None) -> Learner:
-    return trees(Policy(impurity=gini, nominal=subsets, features=features, max_depth=max_depth))
 
 
 def random_forest(
@@ -116,7 +119,8 @@ def random_forest(
         for_rows, for_features, for_shuffles = rng.spawn(3)
         n = len(problem.y)
         samples = bootstraps(n, max(round(recipe.sample_share * n), 1), recipe.trees, for_rows, recipe.samples)
-        bag = yield from bagging(problem, test, random_trees(recipe, features, for_features), samples, detail, work)
+        learn = random_trees(recipe, features, for_features, first=len(features) == len(problem.levels))
+        bag = yield from bagging(problem, test, learn, samples, detail, work)
         return bag, (yield from rank(problem, bag, features, for_shuffles))
 
     bag, ranking = yield from forest(tuple(range(len(problem.levels))), 0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import cached_property
+from itertools import islice, starmap
 from typing import TypeAlias
 
 import numpy as np
@@ -33,11 +34,20 @@ class Split(Facts):
     """Other tests that score as well."""
 
 
+Decision: TypeAlias = tuple[Path, tuple[int, ...], Sequence[Candidate], Candidate]
+"""A node's path, features, candidates and winner."""
+
+
 class Fit(Facts):
     tree: Node
-    splits: tuple[Split, ...]
+    choices: Sequence[Decision]
     """The first few, parents first."""
     work: int
+
+    @cached_property
+    def splits(self) -> tuple[Split, ...]:
+        """Only the rounds that are worked in full ask for these."""
+        return tuple(starmap(split_of, self.choices))
 
 
 Learner: TypeAlias = Callable[[Problem, Floats], Fit]
@@ -46,26 +56,26 @@ Learner: TypeAlias = Callable[[Problem, Floats], Fit]
 def stumps(problem: Problem, weights: Floats) -> Fit:
     """The single test with the least weighted error."""
     tree, candidates = best_stump(problem, weights)
-    features, splits = tuple(range(len(problem.levels))), []
+    features, choices = tuple(range(len(problem.levels))), []
     if test := tree.test:
         own = next(c for c in candidates if c.feature == test.feature)
         cuts, sides = own.splits.cuts, own.splits.subsets or ()
         best = sides.index(test.subset) if cuts is None else cuts.tolist().index(test.cut)
-        splits.append(split_of((), features, candidates, replace(own, best=best)))
-    return Fit(tree, tuple(splits), cost(problem, len(weights), len(features)))
+        choices.append(((), features, candidates, replace(own, best=best)))
+    return Fit(tree, choices, cost(problem, len(weights), len(features)))
 
 
 def trees(policy: Policy) -> Learner:
     def learn(problem: Problem, weights: Floats) -> Fit:
-        splits: list[Split] = []
+        choices: list[Decision] = []
         work = 0
         for step in grow(problem, policy, weights):
             if isinstance(step, Chose):
                 work += cost(problem, len(step.at.sample.rows), len(step.features))
-                if len(splits) < KEPT_SPLITS:
-                    splits.append(split_of(step.at.path, step.features, step.candidates, step.winner))
+                if len(choices) < KEPT_SPLITS:
+                    choices.append((step.at.path, step.features, step.candidates, step.winner))
         assert isinstance(step, Grown)
-        return Fit(step.tree, tuple(splits), work)
+        return Fit(step.tree, choices, work)
 
     return learn
 

@@ -5,6 +5,7 @@ ID3, C4.5, CART and the ensembles' trees differ only in their `Policy`.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -51,7 +52,7 @@ class Place(Facts):
     path: Path
     sample: Sample
 
-    @property
+    @cached_property
     def node(self) -> Node:
         return self.tree.at(self.path)
 

@@ -19,19 +19,23 @@ Impurity: TypeAlias = Callable[[Floats], Floats]
 ALL_SUBSETS_UP_TO = 8
 
 
+def _total(values: Floats) -> Floats:
+    """The sum along the last axis. That axis is short, and then this is several times faster than `sum`."""
+    total: Floats = np.einsum("...k->...", values)
+    return total
+
+
 def entropy(p: Floats) -> Floats:
-    bits: Floats = 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1)
-    return bits
+    return 0.0 - _total(p * np.log2(np.where(p > 0, p, 1)))
 
 
 def gini(p: Floats) -> Floats:
     """1 - Σ p², written so that an empty branch gets 0."""
-    index: Floats = (p * (1 - p)).sum(axis=-1)
-    return index
+    return _total(p * (1 - p))
 
 
 def error(p: Floats) -> Floats:
-    wrong: Floats = p.sum(axis=-1) - p.max(axis=-1)
+    wrong: Floats = _total(p) - p.max(axis=-1)
     return wrong
 
 
@@ -115,7 +119,9 @@ class Candidate(Facts):
         """The best split and an even sample of the rest: enough for a curve, and small enough to keep."""
         if self.count <= most:
             return self
-        kept = np.union1d(np.linspace(0, self.count - 1, most).astype(np.intp), [self.best])
+        keep = np.zeros(self.count, dtype=bool)
+        keep[np.arange(most) * (self.count - 1) // (most - 1)] = keep[self.best] = True
+        kept = keep.nonzero()[0]
         cuts, sides = self.splits.cuts, self.splits.subsets
         splits = Splits(
             self.splits.tables[kept], cuts if cuts is None else cuts[kept], sides and tuple(sides[i] for i in kept)
@@ -141,7 +147,7 @@ class Candidate(Facts):
 
     @property
     def separates(self) -> bool:
-        return bool(np.count_nonzero(self.sizes) > 1)
+        return sum(map(any, self.table.tolist())) > 1
 
     @property
     def after(self) -> float:
@@ -187,10 +193,10 @@ def splits_of(problem: Problem, sample: Sample, feature: int, nominal: Splitter)
 def scored(feature: int, splits: Splits, missing: float, impurity: Impurity) -> Candidate | None:
     if not len(splits.tables):
         return None
-    sizes, counts = splits.tables.sum(axis=2), splits.tables[0].sum(axis=0)
+    sizes, counts = _total(splits.tables), splits.tables[0].sum(axis=0)
     known = float(counts.sum())
     impurities = impurity(splits.tables / np.where(sizes > 0, sizes, 1)[..., None])
-    afters = (sizes * impurities).sum(axis=1) / known
+    afters = _total(sizes * impurities) / known
     before = float(impurity(counts / known))
     best = int((afters <= afters.min() + TOLERANCE * before).argmax())
     return Candidate(feature, splits, impurities, afters, best, before, known, missing, len(afters))

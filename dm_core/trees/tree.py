@@ -74,14 +74,14 @@ class Node(Facts):
     children: tuple["Node", ...] = ()
     stop: Stop | None = None
 
-    @property
+    @cached_property
     def label(self) -> int:
         """The majority class. A tie goes to the earlier class."""
         return int(self.majority[0])
 
     @property
     def majority(self) -> Ints:
-        return np.flatnonzero(self.shares >= self.shares.max() - TOLERANCE)
+        return np.flatnonzero(self.shares >= max(self.shares.tolist()) - TOLERANCE)
 
     @property
     def weight(self) -> float:
@@ -143,7 +143,17 @@ class Node(Facts):
         return total
 
     def predict(self, x: Floats) -> Ints:
-        return first_least(-self.probabilities(x))
+        if np.isnan(x).any():
+            return first_least(-self.probabilities(x))
+        # Complete rows reach one leaf each, so they need no weights.
+        labels, waiting = np.empty(len(x), dtype=np.intp), [(self, np.arange(len(x)))]
+        for node, rows in waiting:
+            if not node.test:
+                labels[rows] = node.label
+            elif len(rows):
+                taken = node.test.branches(x[rows, node.test.feature])
+                waiting += [(child, rows[taken == b]) for b, child in enumerate(node.children)]
+        return labels
 
     def route(self, x: Floats, sample: Sample | None = None) -> Iterator[tuple[Path, "Node", Sample]]:
         """Each node that some row of x reaches, parents first, with those rows."""

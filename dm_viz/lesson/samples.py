@@ -4,6 +4,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled
 from dm_core.steps import Facts, Floats, Ints
+from dm_core.trees.tree import Problem
 from dm_viz.text.numbers import num
 
 
@@ -46,6 +47,12 @@ class Samples(Facts):
     @property
     def train(self) -> Labelled:
         return Labelled(self.x, self.y)
+
+    @property
+    def problem(self) -> Problem:
+        """The training rows, for an algorithm that tells categories from numbers."""
+        levels = tuple(len(feature.levels or ()) for feature in self.features)
+        return Problem(self.x, self.y, levels, len(self.classes))
 
     @property
     def classes(self) -> tuple[str, ...]:

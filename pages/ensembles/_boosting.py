@@ -11,7 +11,6 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.settings import Choice, Switch
 from dm_viz.text.words import Phrase
 
-from ..trees._growing import problem_of
 from . import _common as common
 
 ROUNDS = common.count_of("rounds", 20)
@@ -26,7 +25,7 @@ def boosted(job: Job, learn: Learner) -> Run[Committee]:
     if job[common.SAMPLES] and not draw:
         job.note(Phrase("samples.unused"))
     worked = common.worked_rounds(job)
-    committee = yield from boosting(problem_of(job), job.samples.test, learn, rounds, draw, over_n, worked)
+    committee = yield from boosting(job.samples.problem, job.samples.test, learn, rounds, draw, over_n, worked)
     yield from common.put_to_use(job, committee)
     return committee
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.ensembles.committee import Committee, consult
+from dm_core.ensembles.committee import Committee, consult, winners
 from dm_core.ensembles.learners import Learner, Split, stumps, trees
-from dm_core.evaluation import evaluate
+from dm_core.evaluation import Evaluated, score
 from dm_core.steps import Ints, Run
 from dm_core.trees import tree
 from dm_core.trees.grow import Policy
@@ -78,8 +78,9 @@ def worked_rounds(job: Job) -> int:
 
 
 def put_to_use(job: Job, committee: Committee) -> Run[None]:
-    samples = job.samples
-    yield evaluate(committee.predict, samples.train, samples.test, len(samples.classes))
+    samples, tally, classes = job.samples, committee.tally, len(job.samples.classes)
+    tested = score(winners(tally.test_votes), samples.test.y, classes) if len(samples.test.y) else None
+    yield Evaluated(score(tally.predicted, samples.y, classes), tested)
     if samples.query is not None:
         yield from consult(committee, samples.query)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from dm_core.ensembles.bagging import Offered, Trained
 from dm_core.ensembles.committee import OutOfWork
 from dm_core.ensembles.forest import Dropped, Forests, Kept, Ranked, Ranking, Shuffled
 from dm_core.steps import Step
-from dm_core.trees.tree import Path
+from dm_core.trees.tree import Node, Path
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
@@ -21,7 +22,7 @@ from dm_viz.views.decisions import trail
 from dm_viz.views.grid import Entry, Grid, window
 from dm_viz.views.marks import STRIP, Areas, Axis, Lines, Panel, Plot, Points, Sheet
 from dm_viz.views.shapes import boxes, clipped, segments
-from dm_viz.views.tree import Look
+from dm_viz.views.tree import Look, TreeView
 
 from ._bag_view import BagView
 from ._splits import unique
@@ -35,10 +36,9 @@ class ForestView(BagView[Forests]):
     def set_up(self) -> None:
         self.fill(self.model.bags[0], self.model.bags[self.model.kept], "gini")
         self.titles = [feature.title for feature in self.samples.features]
-        self.tree_view = cache(
-            lambda tree: self.splits.naming.view(tree, self.stage.gallery.box if self.stage.is_line else LEFT)
-        )
-        if len({step.round for step in self.steps if isinstance(step, Offered)}) < len(self.bag.members):
+        self.tree_view = cache(self._tree_view)
+        self.offers = [step for step in self.steps if isinstance(step, Offered)]
+        if len(self.offers) < sum(member.tree.leaf_count - 1 for member in self.bag.members):
             self.use = "quiz"
         rankings = self.model.rankings
         self.top = float(np.nan_to_num([ranking.importance for ranking in rankings]).max())
@@ -79,6 +79,13 @@ class ForestView(BagView[Forests]):
         ranking = self.model.rankings[self.model.kept]
         chart = self.history.plot() if len(self.model.bags) > 1 else chart
         return gallery if self.stage.plane.is_whole else self._importance(ranking), chart
+
+    def _tree_view(self, tree: Node) -> TreeView[Path]:
+        """Only the splits that will be shown, so that they have all the room."""
+        shown = {step.split.path for step in self.offers if step.member.tree is tree}
+        box = self.stage.gallery.box if self.stage.is_line else LEFT
+        whole = self.splits.naming.view(tree, box)
+        return TreeView((), lambda path: whole.children(path) if path in shown else (), whole.look, box)
 
     def _growing(self, step: Offered) -> Sequence[Panel]:
         split, tree, naming = step.split, step.member.tree, self.splits.naming
@@ -230,8 +237,10 @@ class ForestView(BagView[Forests]):
         return Question(say("ask.root", t=step.round, drawn=offered), rows, say("split.hint.gini"), use="sheet")
 
     def statement(self) -> Explanation:
-        told, roots = super().statement(), [s for s in self.steps if isinstance(s, Offered) and not s.split.path]
-        drawn = [f"{name_of(step.member)}: {', '.join(self._titled(step.split.features))}" for step in roots]
+        told, drawn = super().statement(), []
+        for member, steps in groupby(self.offers, lambda step: step.member):
+            nodes = (f"{{{', '.join(self._titled(step.split.features))}}}" for step in steps)
+            drawn.append(f"{name_of(member)}: {', '.join(nodes)}")
         more = self.say("roots", drawn="; ".join(drawn)) if drawn else ""
         return replace(told, text=self.say.sentences(told.text, more))
 

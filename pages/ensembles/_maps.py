@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from dm_core.ensembles.committee import Member, counted, winners
+from dm_core.ensembles.committee import Member, winners
 from dm_core.steps import Floats, Ints
 from dm_core.trees.tree import Node
 from dm_viz.views.branching import tidy
@@ -30,7 +30,8 @@ class Maps:
         self.is_fair = all(feature.levels is None for feature in hidden)
         """A slice means little when it fixes categories, and then there are no maps."""
         self._members: Sequence[Member] = ()
-        self._votes = self._no_votes = np.zeros((len(self.mesh.points), self.classes))
+        self._votes = self._no_votes = np.zeros((self.classes, len(self.mesh.points)))
+        """A row for each class, as NumPy compares long rows much faster than short ones."""
         self.painted, self.alone, self.vote = cache(self._paint), cache(self._alone), cache(self._vote)
 
     def _paint(self, tree: Node) -> Ints:
@@ -65,12 +66,12 @@ class Maps:
         if members[: len(self._members)] != self._members:
             self._members, self._votes = (), self._no_votes
         for member in members[len(self._members) :]:
-            self._votes = counted(self._votes, self.painted(member.tree), member.say)
-        self._members, labels = members, winners(self._votes)
+            self._votes = self._votes + member.say * (self.painted(member.tree) == np.arange(self.classes)[:, None])
+        self._members, labels = members, winners(self._votes.T)
         areas = self._regions(labels, 0.09)
         if 1 < self.classes <= 4:
-            ranked = np.sort(self._votes, axis=1)
-            lead = ranked[:, -1] - ranked[:, -2]
+            others = np.where(labels == np.arange(self.classes)[:, None], 0, self._votes)
+            lead = self._votes.max(axis=0) - others.max(axis=0)
             for at in range(self.classes):
                 own = (labels == at) * lead
                 areas += [

@@ -56,7 +56,9 @@ class Splits:
             terms = [tex.ratio(share * wrong, most=200) for share, wrong in parts]
             return f"{tex.text(self.say('split.outvoted'))} = {tex.total(terms)} = {tex.n(winner.after)}"
         terms = [rf"{tex.ratio(share, most=200)} \times {tex.term(impurity)}" for share, impurity in parts]
-        return rf"\sum_v p_v\, {SYMBOLS[self.measure]}(D_v) = {tex.total(terms)} = {tex.n(winner.after)}"
+        return (
+            rf"\sum_v \frac{{|D_v|}}{{|D|}} {SYMBOLS[self.measure]}(D_v) = {tex.total(terms)} = {tex.n(winner.after)}"
+        )
 
     def table(self, split: Split) -> Grid:
         winner = split.winner
@@ -118,7 +120,7 @@ class Splits:
         """The test and the two answers of a stump on one feature."""
         if not (split and self.stage.is_line and len(member.tree.leaves()) == 2 and len(split.tied) < KEPT_TIES):
             return None
-        count, classes = len(split.winner.afters), self.samples.classes
+        count, classes = split.winner.count, self.samples.classes
         if count > LABELLED:
             return None
         options = [self.naming.test(replace(split.winner, best=at).test) for at in range(count)]

@@ -59,7 +59,7 @@ class Stage:
         self.is_roomy = self.is_line and bool((gaps > 30).all() and np.isfinite(self.plane.xy).all())
         """Each row has room for its figures."""
         self.size = 17 if self.is_roomy else self.plane.size * 0.9
-        self._tags = [f"#{name}" if name.isdigit() else clipped(name, 50, 12) for name in self.samples.names[:30]]
+        self.tags = [f"#{name}" if name.isdigit() else clipped(name, 50, 12) for name in self.samples.names[:30]]
         """A bare row number under a point would be read as its x."""
         self._marks = cache(self._miniature)
 
@@ -86,7 +86,7 @@ class Stage:
         points = replace(points, edge_width=(1.3 if n <= HOVERED else 0.7) if hollow.any() else 0)
         if not self.is_roomy:
             return [points, plane.names]
-        names = Labels("names", self._raised(-31), self._tags, "soft", size=12)
+        names = Labels("names", self._raised(-31), self.tags, "soft", size=12)
         figures = (Labels(f"figures{at}", self._raised(28 + 15 * at), line, halo=True) for at, line in enumerate(lines))
         return [points, names, *figures]
 

@@ -12,7 +12,6 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from ..trees._growing import problem_of
 from . import _common as common
 from ._bag_view import BagView
 
@@ -30,13 +29,22 @@ TAN = [
     [1, 3, 4, 4, 6, 7, 7, 8, 10, 10],
     [1, 1, 1, 1, 3, 3, 8, 8, 9, 9],
 ]
+FIVE = [
+    [1, 1, 1, 2, 2, 3, 6, 9, 9, 9],
+    [1, 2, 2, 3, 4, 5, 5, 7, 7, 8],
+    [2, 4, 5, 5, 5, 6, 6, 7, 8, 9],
+    [3, 3, 4, 7, 7, 7, 8, 8, 9, 10],
+    [1, 1, 1, 2, 3, 4, 9, 10, 10, 10],
+]
 
 
 def run(job: Job) -> Run[Bag]:
     n, rounds = len(job.samples.y), job[ROUNDS]
     samples = bootstraps(n, n, rounds, job.rng(), common.given_samples(job, rounds))
     detail = Detail(common.worked_rounds(job), draws=4)
-    bag = yield from bagging(problem_of(job), job.samples.test, common.learner(job, job[MAX_DEPTH]), samples, detail)
+    bag = yield from bagging(
+        job.samples.problem, job.samples.test, common.learner(job, job[MAX_DEPTH]), samples, detail
+    )
     yield from common.put_to_use(job, bag)
     return bag
 
@@ -72,7 +80,7 @@ LESSON = Lesson(
     settings=(common.SAMPLES, common.LEARNER, ROUNDS, MAX_DEPTH),
     examples=(
         Example("tan-bagging-boosting", samples=TAN, query=0.65),
-        Example("lihang-adaboost", rounds=5, query=4.5),
+        Example("lihang-adaboost", samples=FIVE, query=4.5),
         Example("watermelon-3", features="密度,含糖率", rounds=11, max_depth=2),
         common.IRIS,
         *map(Example, ("moons", "diagonal", "circles", "blobs", "xor", "spiral")),
@@ -84,5 +92,6 @@ LESSON = Lesson(
     run=run,
     view=BaggingView,
     exercise=Exercise(draw, good),
+    contrast={"rounds": 1},
     cover="variance",
 )

@@ -14,10 +14,10 @@ from dm_viz.lesson.columns import MOST_FEATURES
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
-from dm_viz.lesson.settings import Choice, Limit, Number, Switch, Whole
+from dm_viz.lesson.settings import Choice, Limit, Number, Switch, Typed, Whole, find
+from dm_viz.lesson.spelling import nested, spell
 from dm_viz.text.words import Phrase
 
-from ..trees._growing import problem_of
 from . import _common as common
 from ._forest_view import ForestView
 
@@ -34,16 +34,51 @@ ELIMINATE = Switch("eliminate", False)
 SAMPLE_SHARE = Number("sample_share", 1, 0.05, 1, span=(0.05, 1, 0.05))
 FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
 MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))
+MELON_SAMPLES = [
+    [1, 2, 2, 4, 5, 6, 6, 8, 8, 10, 11, 13, 14, 14, 15, 15, 17],
+    [1, 4, 6, 6, 7, 7, 9, 10, 12, 12, 14, 15, 15, 16, 16, 17, 17],
+    [2, 2, 4, 8, 8, 8, 9, 9, 9, 11, 11, 11, 12, 14, 15, 15, 16],
+    [2, 3, 3, 4, 4, 7, 7, 9, 11, 11, 12, 14, 14, 14, 14, 17, 17],
+    [1, 2, 4, 4, 8, 9, 10, 10, 10, 11, 12, 13, 14, 15, 16, 17, 17],
+]
+MELON_DRAWS = (
+    "根蒂/触感/密度 根蒂/触感/密度 敲声/纹理/密度",
+    "根蒂/密度/含糖率 纹理/脐部/触感 色泽/根蒂/密度 纹理/脐部/含糖率 脐部/密度/含糖率",
+    "敲声/脐部/触感 色泽/根蒂/脐部 脐部/密度/含糖率 触感/密度/含糖率",
+    "色泽/密度/含糖率 色泽/敲声/含糖率 敲声/触感/密度",
+    "色泽/纹理/含糖率 敲声/密度/含糖率 色泽/纹理/密度 脐部/触感/含糖率",
+)
+
+
+def typed_draws(text: str, job: Job) -> list[list[list[int]]]:
+    """[[["a","b"],["a","c"]],[["b","c"]]]: the features' names, by tree and then by node."""
+    names = [feature.name for feature in job.samples.features]
+
+    def listed(part: object) -> list[object]:
+        if not (isinstance(part, list) and part):
+            raise ValueError(text)
+        return part
+
+    return [
+        [sorted({find(spell(name), names, job) for name in listed(node)}) for node in listed(tree)]
+        for tree in nested(text)
+    ]
+
+
+DRAWN = Typed("drawn", "", typed_draws, place="folded")
 
 
 def run(job: Job) -> Run[Forests]:
     trees, m, depth, d = job[TREES], job[MAX_FEATURES], job[MAX_DEPTH], len(job.samples.features)
     if m > d:
         job.note(Phrase("all-features", count=d))
-    recipe = Recipe(trees, m, job[SAMPLE_SHARE], job[FEATURE_DRAW] == "tree", depth, common.given_samples(job, trees))
+    if drawn := job[DRAWN]:
+        job.note(Phrase("given"), (Phrase("given.fix"), {DRAWN.name: ""}))
+    samples = common.given_samples(job, trees)
+    recipe = Recipe(trees, m, job[SAMPLE_SHARE], job[FEATURE_DRAW] == "tree", depth, samples, drawn)
     worked = min(common.worked_rounds(job), 5)
-    detail = Detail(worked, trees=worked if depth == 1 else 1)
-    forests = yield from random_forest(problem_of(job), job.samples.test, recipe, job.rng(), detail, job[ELIMINATE])
+    detail = Detail(worked, trees=worked if depth == 1 or drawn else 1)
+    forests = yield from random_forest(job.samples.problem, job.samples.test, recipe, job.rng(), detail, job[ELIMINATE])
     yield from common.put_to_use(job, forests.bags[forests.kept])
     return forests
 
@@ -69,10 +104,17 @@ def good(steps: Sequence[Step], forests: Forests) -> bool:
 LESSON = Lesson(
     rank=4,
     takes=common.TAKES,
-    settings=(common.SAMPLES, TREES, MAX_FEATURES, ELIMINATE, SAMPLE_SHARE, FEATURE_DRAW, MAX_DEPTH),
+    settings=(common.SAMPLES, TREES, MAX_FEATURES, ELIMINATE, SAMPLE_SHARE, FEATURE_DRAW, DRAWN, MAX_DEPTH),
     examples=(
         Example("useless"),
         Example("watermelon-3", trees=5, max_features=3, query="青绿,蜷缩,浊响,清晰,凹陷,硬滑,0.6,0.3"),
+        Example(
+            "watermelon-given",
+            "watermelon-3",
+            samples=MELON_SAMPLES,
+            drawn=[[node.split("/") for node in tree.split()] for tree in MELON_DRAWS],
+            max_features=3,
+        ),
         Example("weather-nominal", trees=9, query="sunny,cool,high,TRUE"),
         common.IRIS,
         *map(Example, ("moons", "circles", "spiral", "blobs", "xor")),
@@ -85,5 +127,6 @@ LESSON = Lesson(
     run=run,
     view=ForestView,
     exercise=Exercise(draw, good),
+    contrast={"trees": 1},
     cover="smooth",
 )

@@ -26,7 +26,7 @@ class Boxes:
     def __init__(self, context: Context, box: Box) -> None:
         self.context = context
         self.plane = plane = Plane(context.samples, context.say, box, equal=False)
-        plane.size = max(0.75 * plane.size, 4)
+        plane.size = plane.size if context.small else max(0.75 * plane.size, 4)
         self.frame: Bounds = (plane.low[0], plane.low[1], plane.high[0], plane.high[1])
         middle = plane.lift(np.zeros((1, 2)))
         self.middle = context.bins.rows(middle) if context.bins else middle

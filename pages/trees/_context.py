@@ -14,7 +14,7 @@ from dm_viz.text.numbers import num
 from dm_viz.views.decisions import Naming
 from dm_viz.views.shapes import clipped
 
-from ._growing import BY_HAND, problem_of
+from ._growing import BY_HAND
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Context:
     def __init__(self, job: Job, steps: Sequence[Step], style: Style) -> None:
         self.job, self.say, self.samples, self.style = job, job.words, job.samples, style
         self.bins = steps[0] if isinstance(steps[0], Binned) else None
-        self.problem = self.bins.problem(problem_of(job)) if self.bins else problem_of(job)
+        self.problem = self.bins.problem(job.samples.problem) if self.bins else job.samples.problem
         self.features = list(self.samples.features)
         for at, edges in self.bins.edges.items() if self.bins else ():
             self.features[at] = replace(self.features[at], levels=bin_labels(edges), labels=bin_labels(edges))

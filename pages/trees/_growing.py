@@ -30,12 +30,6 @@ IRIS = Example("iris", test=0.3, axes="petal_length,petal_width")
 GENERATED = tuple(map(Example, ("blobs", "two-blobs", "moons", "circles", "xor", "diagonal", "spiral")))
 
 
-def problem_of(job: Job) -> Problem:
-    samples = job.samples
-    levels = tuple(len(feature.levels or ()) for feature in samples.features)
-    return Problem(samples.x, samples.y, levels, len(samples.classes))
-
-
 def grown(job: Job, problem: Problem, policy: Policy, weights: Floats | None = None) -> Run[Node]:
     wishes = job[OVERRULE]
     policy = replace(policy, max_depth=job[MAX_DEPTH], overrule=wishes)

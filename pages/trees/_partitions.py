@@ -14,6 +14,7 @@ from dm_viz.views.chart import ticks
 from dm_viz.views.colours import colour, colours, shapes, tint
 from dm_viz.views.decisions import tally
 from dm_viz.views.grid import window
+from dm_viz.views.magnify import magnified, shrunk
 from dm_viz.views.marks import HEAD, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
 from dm_viz.views.shapes import boxes, clipped, segments, text_width
 from dm_viz.views.tree import Layout
@@ -24,7 +25,6 @@ from ._growing import BY_HAND
 CHIP = 19
 LANE = 38
 """The least height of a lane."""
-TOP = Box(0, 0, 660, 296)
 
 
 def chips(context: Context, xy: Floats, rows: Ints, weights: Floats, glide: bool = False) -> list[Mark]:
@@ -43,7 +43,7 @@ def chips(context: Context, xy: Floats, rows: Ints, weights: Floats, glide: bool
     ]
 
 
-def settled(context: Context, tree: Node, sample: Sample, layout: Layout[Path]) -> list[Mark]:
+def settled(context: Context, tree: Node, sample: Sample, layout: Layout[Path], floor: int) -> list[Mark]:
     """Each row under the node that it has reached, so that the rows are seen to travel down the branches."""
     xy = np.zeros((len(context.problem.y), 2))
     for path, node, here in tree.route(context.problem.x, sample):
@@ -54,7 +54,7 @@ def settled(context: Context, tree: Node, sample: Sample, layout: Layout[Path]) 
             )
             lines = -(-len(here.rows) // max(2, int(room // (CHIP + 2))))
             line, place = np.divmod(np.arange(len(here.rows)), across := -(-len(here.rows) // lines))
-            down = min(CHIP + 2, (TOP.height - y - layout.half - 26) / max(lines - 1, 1))
+            down = min(CHIP + 2, (floor - y - layout.half - 26) / max(lines - 1, 1))
             xy[here.rows] = np.column_stack(
                 [x + (place - (across - 1) / 2) * (CHIP + 1), y + layout.half + 15 + down * line]
             )
@@ -64,6 +64,14 @@ def settled(context: Context, tree: Node, sample: Sample, layout: Layout[Path]) 
 def _blocks(sides: list[tuple[float, float, float, float]], rounded: bool) -> Floats:
     left, top, right, bottom = np.transpose(sides)
     return boxes(left, top, right, bottom, 4 * rounded)
+
+
+def lanes(context: Context, step: Opened, box: Box) -> Plot:
+    """As large as the lanes' height and the rows across them allow."""
+    pitch = (box.height - HEAD) / max(len(step.candidates), 1)
+    across = (CHIP + 1) * min(len(step.at.sample.rows), BY_HAND) + 290
+    zoom = float(np.clip(min(pitch / (LANE + 6), box.width / across), 1, 1.3))
+    return magnified(Partitions(context, step, shrunk(box, zoom)).plot(), box, zoom)
 
 
 class Partitions:

@@ -24,6 +24,11 @@ def lines_in(box: Box) -> int:
     return (box.height - HEAD) // 22 - 1
 
 
+def _zoom(box: Box, lines: int, width: float) -> float:
+    """For a table of so many lines and this natural width to fill a box."""
+    return float(np.clip(min((box.height - HEAD) / (23 * (lines + 1)), 0.9 * box.width / width), 1, 1.3))
+
+
 def _width(text: str) -> float:
     """In a table, whose Latin letters are narrow."""
     return text_width(text) * (0.85 if max(text, default="") < "\u2e80" else 1)
@@ -78,7 +83,8 @@ def row_sheets(
             Sheet("more-rows", box._replace(x=box.x + width + 8, width=width), Grid(head, rows[half:]), " "),
         ]
     foot = context.say("grid.more", shown=lines - 1, count=len(order)) if len(order) > lines else ""
-    return [Sheet("rows", box, Grid(head, rows[: lines - bool(foot)], foot=foot), title)]
+    zoom = _zoom(box, len(order), widths.sum() + 12 * len(head))
+    return [Sheet("rows", box, Grid(head, rows[: lines - bool(foot)], foot=foot), title, zoom)]
 
 
 def validation_sheets(context: Context, step: Validated, held: Ints, box: Box) -> list[Sheet]:
@@ -100,6 +106,12 @@ def way_sheet(context: Context, tree: Node, path: Path, box: Box) -> Sheet:
     ]
     head = ["…" * (len(rows) < len(conditions)), clipped(" : ".join(context.classes), 100)]
     return Sheet("way", box, Grid(head, rows, lit=[len(rows) - 1]), context.say("chart.way"))
+
+
+def rule_sheet(context: Context, tree: Node, box: Box, lit: Collection[Path]) -> Sheet:
+    grid = rules(context, tree, box.width, lines_in(box), lit)
+    widest = max(_width(str(row[0])) for row in grid.rows) + 140
+    return Sheet("rules", box, grid, context.say("rules"), _zoom(box, tree.leaf_count, widest))
 
 
 def rules(context: Context, tree: Node, width: int, lines: int, lit: Collection[Path] = ()) -> Grid:

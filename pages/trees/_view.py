@@ -21,24 +21,20 @@ from dm_viz.lesson.view import Explanation, View
 from dm_viz.views.chart import Progress
 from dm_viz.views.colours import colour, shape
 from dm_viz.views.decisions import trail
-from dm_viz.views.marks import Box, Key, Mark, Panel, Plot, Sheet
+from dm_viz.views.magnify import magnified, shrunk
+from dm_viz.views.marks import Box, Key, Mark, Panel, Plot
 from dm_viz.views.shapes import clipped
 from dm_viz.views.tree import Look, TreeView
 
 from ._boxes import Boxes
 from ._context import Context, Style
 from ._ending import explain_ending
-from ._partitions import TOP, Partitions, number_lines, settled, sweep
+from ._partitions import lanes, number_lines, settled, sweep
 from ._pruning import PRUNING, comparison, explain_pruning
 from ._questions import Examiner
-from ._sheets import lines_in, row_sheets, rules, validation_sheets, way_sheet
+from ._room import BESIDE, FOOT, LOW_TOP, LOWER, PLANE, UPPER, Room, parted
+from ._sheets import row_sheets, rule_sheet, validation_sheets, way_sheet
 from ._working import Working
-
-BOTTOM = Box(0, 298, 660, 252)
-ROOT, UNDER_ROOT = Box(0, 0, 660, 128), Box(0, 128, 660, 422)
-"""Until the root is split, the rows have the room."""
-LOW_TOP, PLANE, BESIDE = Box(0, 0, 660, 240), Box(0, 240, 384, 310), Box(388, 240, 272, 310)
-UPPER, LOWER = Box(388, 240, 272, 186), Box(388, 428, 272, 122)
 
 
 class DecisionView(View[Node]):
@@ -62,6 +58,7 @@ class DecisionView(View[Node]):
         shallow = context.small and all(len(path) < 3 for path, _ in self.outline.walk())
         self.counters = shallow and not flat and not np.isnan(context.problem.x).any()
         """There is room to draw the rows on the tree."""
+        self.room = Room(context, self.outline, flat, self.counters)
         decisions = [step for step in self.steps if isinstance(step, PRUNING)]
         self.cuts: dict[Step, int] = {step: number for number, step in enumerate(decisions, 1)}
         self.judged = next((step for step in reversed(decisions) if isinstance(step, Validated)), None)
@@ -69,23 +66,37 @@ class DecisionView(View[Node]):
         self._views: dict[Node, TreeView[Path]] = {}
 
     def picture(self, step: Step) -> Sequence[Panel]:
-        context = self.context
+        context, room = self.context, self.room
         if isinstance(step, Binned):
             if self.boxes:
                 return self.boxes.plot(None, None, None, self.boxes.grid()), number_lines(context, LOW_TOP)
-            sheets = row_sheets(context, whole(len(context.problem.y)), self.say("rows.all"), BOTTOM)
-            return number_lines(context, TOP), *sheets
+            sheets = row_sheets(context, whole(len(context.problem.y)), self.say("rows.all"), room.bottom)
+            return number_lines(context, room.top), *sheets
         tree, before, path = self._state(step)
-        drawn = self._tree(step, tree, before, path)
+        drawn = magnified(self._tree(step, tree, before, path), room.top, room.zoom)
+        is_early = isinstance(step, Started | Opened) and not path
         if not self.boxes:
-            if isinstance(step, Started | Opened) and not path:
-                return replace(drawn, box=ROOT), *self._below(step, tree, UNDER_ROOT)
-            return drawn, *self._below(step, tree, BOTTOM)
+            if is_early:
+                return replace(drawn, box=room.root), *self._below(step, tree, room.under_root)
+            return drawn, *self._below(step, tree, room.bottom)
         candidate = _in_hand(step)
         over: list[Mark] = [self.boxes.plane.test_points] * isinstance(step, Deepened | Evaluated)
         if isinstance(step, Asked | Answered) and context.samples.query is not None:
             over.append(self.boxes.plane.query(context.samples.query, getattr(step, "prediction", -1)))
-        return self.boxes.plot(tree, path, candidate.test if candidate else None, *over), drawn, *self._beside(step)
+        plane = self.boxes.plot(tree, path, candidate.test if candidate else None, *over)
+        if not is_early:
+            return plane, drawn, *self._beside(step)
+        top, rest = parted(round(self._view(self.outline).layout().spots[()].y) + 26)
+        return replace(plane, box=rest._replace(height=FOOT.y - rest.y)), replace(drawn, box=top), self._foot(step)
+
+    def _foot(self, step: Step) -> Plot:
+        """Under the plane. A sweep along the plane's first axis lines up with it."""
+        if isinstance(step, Opened) and (candidate := _in_hand(step)) and not self.context.bins:
+            plot = sweep(self.context, step, candidate, FOOT)
+            if self.boxes and plot.axes and candidate.feature == self.context.samples.axes[0]:
+                return replace(plot, axes=(replace(self.boxes.plane.axes[0], title=""), plot.axes[1]))
+            return plot
+        return lanes(self.context, step, FOOT) if isinstance(step, Opened) else self._progress(step, FOOT)
 
     def _state(self, step: Step) -> tuple[Node, Node, Path | None]:
         """The tree, the tree with what this step cuts off, and the node in hand."""
@@ -105,8 +116,7 @@ class DecisionView(View[Node]):
 
     def _view(self, tree: Node) -> TreeView[Path]:
         if tree not in self._views:
-            box = LOW_TOP if self.boxes else TOP._replace(height=TOP.height - 24 * self.counters)
-            self._views[tree] = self.context.naming.view(tree, box)
+            self._views[tree] = self.context.naming.view(tree, self.room.inside)
         return self._views[tree]
 
     def _tree(self, step: Step, tree: Node, before: Node, path: Path | None) -> Plot:
@@ -141,7 +151,8 @@ class DecisionView(View[Node]):
         way = [] if path is None else trail(path)
         plot = view.plot(look, way, ringed=ringed, lit=lit, title=title, legend=self.legend)
         if self.counters and view.whole:
-            return replace(plot, box=TOP, marks=[*plot.marks, *settled(self.context, before, self.sample, view.whole)])
+            floor = shrunk(self.room.top, self.room.zoom).height
+            return replace(plot, marks=[*plot.marks, *settled(self.context, before, self.sample, view.whole, floor)])
         return plot
 
     def _below(self, step: Step, tree: Node, box: Box) -> Sequence[Panel]:
@@ -160,17 +171,17 @@ class DecisionView(View[Node]):
             case Deepened():
                 return [self._depths(step, box)]
         if isinstance(step, Opened):
-            return [Partitions(context, step, box).plot()]
+            return [lanes(context, step, box)]
         if isinstance(step, PRUNING):
             left, right = box._replace(width=380), box._replace(x=BESIDE.x, width=BESIDE.width)
             return [comparison(context, step, left), self._progress(step, right)]
         lit = step.paths if isinstance(step, Answered) else ()
-        return [Sheet("rules", box, rules(context, tree, box.width, lines_in(box), lit), self.say("rules"))]
+        return [rule_sheet(context, tree, box, lit)]
 
     def _beside(self, step: Step) -> Sequence[Panel]:
         context, candidate = self.context, _in_hand(step)
         if isinstance(step, Opened) and context.bins:
-            return [Partitions(context, step, BESIDE).plot()]
+            return [lanes(context, step, BESIDE)]
         tree, _, path = self._state(step)
         if path is None:
             deepened = next((each for each in self.steps if isinstance(each, Deepened)), None)

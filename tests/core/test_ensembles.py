@@ -110,8 +110,10 @@ def test_a_forest_replays_given_rows_and_features():
     names, (y, classes) = settings["features"], pd.factorize(table[settings["target"]])
     x = np.column_stack([table[c] if table[c].dtype == float else pd.factorize(table[c])[0] for c in names])
     problem = Problem(x, y, tuple(0 if table[c].dtype == float else table[c].nunique() for c in names), 2)
-    offers = (offer for tree in settings["candidate_features_per_split_in_preorder"] for offer in tree)
-    learn = rf.cart(lambda _: [names.index(feature) for feature in next(offers)])
+    drawn = [
+        [list(map(names.index, node)) for node in tree] for tree in settings["candidate_features_per_split_in_preorder"]
+    ]
+    learn = rf.random_trees(rf.Recipe(5, 3, drawn=drawn), tuple(range(8)), np.random.default_rng(0))
     samples = rows(settings["bootstrap_rows"])
     steps = list(bag.bagging(problem, Labelled(x[:0], y[:0]), learn, samples, bag.Detail(trees=5)))
     for trained, want in zip(of(bag.Trained, steps), expect["trees"], strict=True):
@@ -171,7 +173,7 @@ def test_bagging_agrees_with_scikit_learn_on_its_samples():
     theirs = BaggingClassifier(n_estimators=40, oob_score=True, random_state=0).fit(problem.x, problem.y)
     ours = finish(bag.bagging(problem, test, trees(Policy(gini)), theirs.estimators_samples_, FULL))
     assert ours.tally.votes / 40 == pytest.approx(theirs.predict_proba(problem.x))
-    assert (ours.predict(problem.x + 0.01) == theirs.predict(problem.x + 0.01)).all()
+    assert [finish(consult(ours, row)) for row in problem.x + 0.01] == theirs.predict(problem.x + 0.01).tolist()
     assert ours.out_of_bag.error == pytest.approx(1 - theirs.oob_score_)
 
 

@@ -6,6 +6,7 @@ import pytest
 from dm_viz.lesson.drawing import numeric_table
 from dm_viz.text.words import Problem
 from dm_viz.views.marks import Labels
+from tests import books
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -125,3 +126,31 @@ def test_hidden_categories_give_a_table_that_marks_the_rows_out_of_bag():
     table = run.view.picture(run.steps[-1])[0].grid
     column = [row[table.head.index("h₂")].value for row in table.rows]
     assert [cell.startswith("(") for cell in column] == (run.view.bag.members[1].weights == 0).tolist()
+
+
+def test_the_watermelon_forest_replays_the_given_rows_and_features():
+    [(_, book)] = books.runs("random-forest")
+    run = solved("random-forest", "watermelon-given")
+    assert run.view.result()["votes"].tolist() == [list(votes.values()) for votes in book["expect"]["votes"]]
+    assert run.view.result()["oob_error"] == 5 / 15
+    assert "h₁: {root, touch, density}, {root, touch, density}, {sound, texture, density}" in run.view.statement().text
+
+
+def test_given_features_serve_a_whole_tree_if_asked_and_only_the_first_forest():
+    run = solved("random-forest", drawn='[[["x"]],[["y"]]]', feature_draw="tree", trees=2, eliminate=True)
+    used = [{node.test.feature for _, node in m.tree.walk() if node.test} for m in run.view.bag.members]
+    assert used == [{0}, {1}]
+    last, (only,) = run.view.model.bags[-1], run.view.model.rankings[-1].order
+    assert {member.tree.test.feature for member in last.members} == {only}
+
+
+@pytest.mark.parametrize("drawn", ['[[["nothing"]]]', '[["x"]]', "[[[]]]", "x"])
+def test_given_features_must_be_names_by_tree_and_node(drawn):
+    with pytest.raises(Problem):
+        solved("random-forest", drawn=drawn)
+
+
+def test_the_printed_factors_give_the_printed_z():
+    run = solved("adaboost")
+    assert "3/10 × 1.5275 + 7/10 × 0.6547 = 0.9165" in on_screen(run)
+    assert "sign(0.4236" in on_screen(run).replace("sign (", "sign(")
