@@ -14,6 +14,7 @@ from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import fixed, num, subscript
 from dm_viz.views.chart import Progress
+from dm_viz.views.magnify import magnified, shrunk
 from dm_viz.views.marks import MAIN, STAGE, STRIP, Box, Key, Mark, Panel, Plot
 from dm_viz.views.network import COOL, MOST_UNITS, TILE, WARM, Diagram
 from dm_viz.views.plane import Plane
@@ -31,6 +32,8 @@ class BackpropView(View[Network]):
         self.measures = [step for step in self.steps if isinstance(step, Measured) and not isinstance(step, Ended)]
         self.end = next(step for step in self.steps if isinstance(step, Ended))
         self.working = Working(self.job, self.task, self.model)
+        self.room = STAGE if self.task.classifies else MAIN
+        self.zoom = 1.2 if len(sizes) <= 3 and max(sizes) <= 3 else 1
         split = 340 if max(sizes) <= 5 else 300
         self.top, self.bottom = Box(0, 0, 410, split), Box(0, split, 660, 550 - split)
         losses = {say("loss.train"): [step.loss for step in self.measures]}
@@ -44,9 +47,9 @@ class BackpropView(View[Network]):
     def picture(self, step: Step) -> Sequence[Panel]:
         epoch = step.round - 1 if isinstance(step, Fed | Learned) else step.round if step in self.measures else np.inf
         if not self.task.classifies:
-            return self._numbers(self.large, step), self.progress.plot(epoch)
+            return self._enlarged(step), self.progress.plot(epoch)
         if isinstance(step, Fed):
-            return (self._numbers(self.large, step),)
+            return (self._enlarged(step),)
         net = step.net if isinstance(step, Measured | Learned) else self.model
         network = self._numbers(self.small, step) if isinstance(step, Consulted) else self._maps(net)
         return self._boundary(step, net), self.progress.plot(epoch), network
@@ -59,7 +62,10 @@ class BackpropView(View[Network]):
 
     @cached_property
     def large(self) -> Diagram:
-        return Diagram(self.model.sizes, STAGE if self.task.classifies else MAIN)
+        return Diagram(self.model.sizes, shrunk(self.room, self.zoom))
+
+    def _enlarged(self, step: Step) -> Plot:
+        return magnified(self._numbers(self.large, step), self.room, self.zoom)
 
     @cached_property
     def small(self) -> Diagram:
@@ -109,7 +115,7 @@ class BackpropView(View[Network]):
         marks = [*diagram.edges(weights), *fixed, *diagram.maps(values), self._hovers(diagram, net, weights)]
         if len(weights) <= 9:
             marks += diagram.figures(weights, np.zeros(len(weights), dtype=bool))
-        return Plot("network", diagram.box, marks, title=self.say("maps"), legend=self.shades + self.signs)
+        return Plot("network", diagram.box, marks, title=self.say("maps"), legend=self.shades + self.signs, whole=True)
 
     def _numbers(self, diagram: Diagram, step: Step) -> Plot:
         """Outputs appear unit by unit, then errors from the other end."""
@@ -154,7 +160,7 @@ class BackpropView(View[Network]):
             )
         marks.append(self._hovers(diagram, net, weights))
         title = self.say("network", sizes="-".join(map(str, net.sizes)))
-        return Plot("network", diagram.box, marks, title=title, legend=self.signs)
+        return Plot("network", diagram.box, marks, title=title, legend=self.signs, whole=True)
 
     @staticmethod
     def _known(step: Step, units: np.ndarray, layers: np.ndarray, unit: int) -> tuple[Bools, Bools]:

@@ -133,12 +133,14 @@ class Working:
                 product(w, e, 4) for w, e in zip(step.net.weights[layer][unit], back.errors[layer][0], strict=True)
             ]
             general, numbers = rf"\sum_k w_{{jk}}\,{ERR}_k", tex.total(terms, 8)
+        # Four significant digits of a small error are more than its printed factors can give.
+        error = back.errors[layer - 1][0, unit]
         return text, [
             rf"{ERR}_j = {slope.format('O_j')}\,{general}",
             rf"{tex.text(self.say('slope'))} = {slope.format(tex.term(output, 4))} = {tex.n(factors[0], 4)}",
             f"{general.strip('()')} = {numbers} = {tex.n(factors[1], 4)}",
             rf"{ERR}_{{{j}}} = {tex.n(factors[0], 4)} \times {tex.term(factors[1], 4)}"
-            f" = {tex.n(back.errors[layer - 1][0, unit], 4)}",
+            f" = {tex.n(error, 2 if abs(error) < 0.01 else 4)}",
         ]
 
     def _adjusted(self, step: Adjusted, j: int) -> tuple[str, list[str], Grid]:

@@ -31,6 +31,10 @@ def question(working: Working, step: Step) -> Question | None:
     prompt, rows, hint = _clip(working, step) if isinstance(step, Clipped) else _best(working, step, by_hand)
     if not by_hand:
         prompt = working.say.sentences(prompt, _given(working, step))
+    elif not isinstance(step, Clipped):
+        both = [step.pair.i, step.pair.j]
+        rows_at = working.say("ask.rows", x=list(map(point, problem.x[both])), y=list(map(signed, problem.y[both])))
+        prompt = working.say.sentences(prompt, rows_at)
     return Question(prompt, rows, hint, use="both" if by_hand else "quiz")
 
 

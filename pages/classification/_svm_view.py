@@ -51,16 +51,8 @@ class SvmView(View[tuple[Machine, ...]]):
         if isinstance(step, Paired):
             xy = plane.xy[machine.problem.rows[[step.pair.i, step.pair.j]]]
             marks += [Lines("pair", xy, "focus", width=2, dash="dash"), plane.ring(xy, size=plane.size + 18)]
-            marks.append(
-                Labels(
-                    "pair-names",
-                    xy - plane.per_pixel * (plane.size / 2 + 19, 0),
-                    ("i", "j"),
-                    size=16,
-                    bold=True,
-                    halo=True,
-                )
-            )
+            left = xy - plane.per_pixel * (plane.size / 2 + 19, 0)
+            marks.append(Labels("pair-names", left, ("i", "j"), size=16, bold=True, halo=True))
         if samples.query is not None and not is_training:
             known = step.prediction if isinstance(step, Voted) else step.winner if isinstance(step, Consulted) else -1
             marks.append(plane.query(samples.query, known))
@@ -70,10 +62,20 @@ class SvmView(View[tuple[Machine, ...]]):
         ]
         if any(mark and mark.id == "slack" and len(mark.xy) for mark in marks):
             legend.append(Key(self.say("slack"), "bad", "line"))
+        if isinstance(step, Paired) and not isinstance(step, Updated) and len(samples.classes) == 2:
+            legend += self._pair(step)
         if isinstance(step, Solved) and not isinstance(step, Updated):
             return plane.plot(*marks, legend=legend), self._parabola(step)
         done = step.round - (not isinstance(step, Updated)) if isinstance(step, Paired) else np.inf
         return plane.plot(*marks, legend=legend), self._chart(machine).plot(0 if isinstance(step, Started) else done)
+
+    def _pair(self, step: Paired) -> list[Key]:
+        """What the update starts from, in sight while the working is hidden by a question."""
+        machine = step.machine
+        return [
+            Key(f"{name}: α = {num(machine.alpha[row])}, f = {num(machine.values[row])}", "focus", "circle-open")
+            for name, row in (("i", step.pair.i), ("j", step.pair.j))
+        ]
 
     def _margin(self, machine: Machine) -> list[Mark | None]:
         """Each side in its class's colour, paler within the margin; then f = ±1, f = 0, and the slack."""
@@ -138,7 +140,7 @@ class SvmView(View[tuple[Machine, ...]]):
         slope = machine.problem.y[j] * (machine.errors[i] - machine.errors[j])
 
         def curve(alphas: Floats) -> Floats:
-            return np.column_stack([alphas, slope * (alphas - old) - step.pair.etas[j] * (alphas - old) ** 2 / 2])
+            return np.column_stack([alphas, (alphas - old) * (slope - step.pair.etas[j] * (alphas - old) / 2)])
 
         peak = move.wanted if np.isfinite(move.wanted) else move.alpha_j
         xy = curve(old + (peak - old) * np.linspace(-0.25, 2.1, 48))

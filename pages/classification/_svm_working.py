@@ -111,7 +111,8 @@ class Working:
             for row, name in zip(shown, self.named(machine, shown), strict=True)
         ]
         formula = rf"E = f(x) - y \qquad {tex.text(say('gain'))} = \frac{{(E_j - E_i)^2}}{{2\eta}}"
-        return text, [formula], Grid([say("column.row"), "y", "α", "E", "η", say("gain")], rows, lit=[0, 1])
+        eta = r"\eta = K_{ii} + K_{jj} - 2K_{ij} \qquad K_{ij} = K(x_i, x_j)"
+        return text, [formula, eta], Grid([say("column.row"), "y", "α", "E", "η", say("gain")], rows, lit=[0, 1])
 
     def _solved(self, step: Solved) -> tuple[str, list[str]]:
         machine, move, (i, j) = step.machine, step.move, (step.pair.i, step.pair.j)
@@ -207,8 +208,12 @@ class Working:
         """The first support vectors in this order, with more columns for each."""
         support, shown = machine.support, order[:ROWS]
         rows: list[list[Entry]] = [
-            [clipped(name, 70), signed(machine.problem.y[support[at]]), machine.alpha[support[at]]]
-            + [fixed(values[at]) for values in columns.values()]
+            [
+                clipped(name, 70),
+                signed(machine.problem.y[support[at]]),
+                num(machine.alpha[support[at]], 5),
+                *(fixed(values[at]) for values in columns.values()),
+            ]
             for at, name in zip(shown, self.named(machine, support[shown]), strict=True)
         ]
         foot = self.say("grid.more", shown=ROWS, count=len(support)) if len(support) > ROWS else ""
