@@ -40,9 +40,14 @@ def run(job: Job) -> Run[Bayes]:
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    count, levels = (10, {"A": "abc", "B": "pq", "C": "uv"}) if large else (8, {"A": "abc", "B": "pq"})
-    columns = {name: rng.permutation(np.resize(list(values), count)).tolist() for name, values in levels.items()}
-    classes = rng.permutation(np.repeat(rng.permutation(["yes", "no"]), [count // 2 + 1, count // 2 - 1])).tolist()
+    levels = {"A": "abc", "B": "pq", "C": "uv"} if large else {"A": "abc", "B": "pq"}
+    sizes = rng.choice(np.arange(3, 8) + large, 2, replace=False)
+    # Each category is in some row, so that the table shows how many there are to smooth.
+    columns = {
+        name: rng.permutation([*values, *rng.choice(list(values), sizes.sum() - len(values))]).tolist()
+        for name, values in levels.items()
+    }
+    classes = rng.permutation(np.repeat(["yes", "no"], sizes)).tolist()
     query = [str(rng.choice(list(values))) for values in levels.values()]
     return table(columns | {"class": classes}, target="class"), {"query": query, "laplace": int(large)}
 
