@@ -16,7 +16,7 @@ from dm_viz.views.marks import HEAD, Areas, Box, Labels, Mark, Plot, Points
 from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.shapes import boxes, clipped, stacked
 
-from ._starts import cluster_span, typed_centres
+from ._starts import cluster_span, note_length, typed_centres
 
 MOST_CLUSTERS = 12
 BY_HAND = 10
@@ -44,8 +44,7 @@ def start_settings(*methods: str) -> tuple[Typed[str | Floats], Whole]:
 
 def exactly(k: int, given: Floats, job: Job) -> Floats:
     """The typed centres, cut or completed to k, with a note."""
-    if len(given) != k:
-        job.note(Phrase("soft.completed" if len(given) < k else "soft.shortened", given=len(given), k=k))
+    note_length(job, len(given), k)
     return finish(farthest_first(job.samples.x, k, job.rng(), given=given))
 
 

@@ -49,3 +49,9 @@ def cluster_span(job: Job) -> Span:
 def check_clusters(k: int, rows: int) -> None:
     if k > rows:
         raise Problem(Phrase("start.few", k=k, rows=rows), [(Phrase("start.fewer", k=rows), {"k": str(rows)})])
+
+
+def note_length(job: Job, given: int, k: int) -> None:
+    """Say so if a typed start has to be cut or completed to k."""
+    if given != k:
+        job.note(Phrase("start.completed" if given < k else "start.shortened", given=given, k=k))

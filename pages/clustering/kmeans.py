@@ -12,10 +12,9 @@ from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Typed, Whole
-from dm_viz.text.words import Phrase
 
 from ._kmeans_view import KMeansView
-from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, shaped, typed_centres
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length, shaped, typed_centres
 
 METHODS = {
     "random": starts.random_start,
@@ -45,8 +44,7 @@ def run(job: Job) -> Run[Clustering]:
     if isinstance(start, str):
         centres = yield from METHODS[start](points, k, job.rng())
     else:
-        if len(start) != k:
-            job.note(Phrase("completed" if len(start) < k else "shortened", given=len(start), k=k))
+        note_length(job, len(start), k)
         centres = yield from starts.farthest_first(points, k, job.rng(), given=start)
     if job[UPDATE] == "online":
         state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])

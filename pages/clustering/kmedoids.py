@@ -11,12 +11,11 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Typed, Whole, find
 from dm_viz.lesson.spelling import items
-from dm_viz.text.words import Phrase
 from dm_viz.views.matrix import distances_of, names_of
 
 from ._hierarchy import SHAPES, whole_distances
 from ._kmedoids_view import KMedoidsView
-from ._starts import MOST_CLUSTERS, check_clusters, cluster_span
+from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length
 
 METHODS = ("random", "build")
 
@@ -47,8 +46,8 @@ def run(job: Job) -> Run[Medoids]:
     check_clusters(k, n)
     if isinstance(start, str):
         start = job.rng().permutation(n)[: k if start == "random" else 0]
-    elif len(start) != k:
-        job.note(Phrase("completed" if len(start) < k else "shortened", given=len(start), k=k))
+    else:
+        note_length(job, len(start), k)
     distances = distances_of(job)
     medoids = yield from build(distances, k, start)
     return (yield from pam(distances, medoids))

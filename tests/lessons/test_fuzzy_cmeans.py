@@ -20,7 +20,7 @@ def test_unsquared_distances_are_a_known_slip():
     assert blanks(run.view.ask(point_d))[0].slips["unsquared"] == pytest.approx(0.458, abs=0.001)
 
 
-@pytest.mark.parametrize(("k", "note"), [(1, "soft.shortened"), (3, "soft.completed")])
+@pytest.mark.parametrize(("k", "note"), [(1, "start.shortened"), (3, "start.completed")])
 def test_a_start_of_the_wrong_length_is_fitted_with_a_note(k, note):
     run = solved("fuzzy-cmeans", "han-fuzzy-c-means", k=k)
     assert len(run.view.result()["centres"]) == k

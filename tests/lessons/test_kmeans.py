@@ -27,7 +27,7 @@ def test_a_start_can_be_rows_or_coordinates():
 def test_a_start_of_the_wrong_length_is_completed_with_a_note():
     run = solved("kmeans", "han-kmeans", k=4)
     assert len(run.view.start) == 4
-    assert [note.message.key for note in run.notes] == ["completed"]
+    assert [note.message.key for note in run.notes] == ["start.completed"]
 
 
 def test_a_bad_start_splits_one_blob_and_joins_two():
