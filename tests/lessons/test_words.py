@@ -7,7 +7,7 @@ import pytest
 
 from dm_viz.lesson import catalog
 from dm_viz.lesson.settings import Choice, Typed
-from dm_viz.paths import PAGES, ROOT
+from dm_viz.paths import PACKAGE, PAGES, ROOT
 from dm_viz.text.words import load, shared_files
 
 FILES = [*shared_files(), *sorted(PAGES.glob("*/*.toml"))]
@@ -44,3 +44,11 @@ def test_a_lesson_has_all_its_words(name):
     assert [key for key in keys if key not in page.words("en")] == []
     assert 2 <= len(lesson.tries) <= 4
     assert 1 <= sum(setting.place == "headline" for setting in lesson.settings) <= 3
+
+
+def test_every_key_that_the_code_spells_out_has_words():
+    """Some are reached only by rare input."""
+    known = {key for path in FILES for key in load(path)}
+    sources = (path for folder in (PACKAGE, PAGES) for path in folder.rglob("*.py"))
+    spelt = re.compile(r'\b(?:Phrase|say|words)\(\s*"([^"]+)"')
+    assert {key for path in sources for key in spelt.findall(path.read_text(encoding="utf-8"))} - known == set()
