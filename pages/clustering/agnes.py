@@ -13,7 +13,7 @@ from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, 
 from dm_viz.lesson.settings import Choice
 from dm_viz.views.matrix import distances_of
 
-from ._agnes_view import AgnesView
+from ._agnes.view import AgnesView
 from ._hierarchy import K, clusters_wanted, whole_distances
 
 LINKAGE = Choice("linkage", "single", tuple(LINKAGES), place="headline")

@@ -14,7 +14,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Switch, Whole
 
-from ._bisecting_view import BisectingView
+from ._bisecting.view import BisectingView
 from ._hierarchy import SHAPES, K, clusters_wanted
 
 RIVALS = 10

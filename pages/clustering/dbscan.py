@@ -17,7 +17,7 @@ from dm_viz.lesson.spelling import LARGEST, items
 from dm_viz.text.words import Phrase
 from dm_viz.views.matrix import distances_of, names_of
 
-from ._dbscan_view import CROWD, DbscanView
+from ._dbscan.view import CROWD, DbscanView
 
 SUITED = {"moons": 0.65, "circles": 1, "spiral": 0.8, "blobs": 0.9, "uneven": 0.9}
 SUITED |= {"stretched": 0.8, "outliers": 0.5, "bridge": 0.6, "xor": 1}

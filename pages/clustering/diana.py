@@ -13,7 +13,7 @@ from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, 
 from dm_viz.lesson.settings import Choice
 from dm_viz.views.matrix import distances_of
 
-from ._diana_view import DianaView
+from ._diana.view import DianaView
 from ._hierarchy import SHAPES, K, clusters_wanted, whole_distances
 
 RULE = Choice("rule", "average", tuple(RULES), place="headline")

@@ -14,8 +14,8 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase, Problem
 
-from ._em_settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K
-from ._em_view import MixtureView
+from ._em.settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K
+from ._em.view import MixtureView
 from ._soft import BY_HAND, affordable, exactly
 from ._starts import check_clusters
 

@@ -11,8 +11,8 @@ from dm_viz.lesson.drawing import table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
-from ._coins_settings import MAX_ROUNDS, MIX, START, TOLERANCE, UPDATE_MIX, P, Q, counts
-from ._coins_view import CoinsView
+from ._coins.settings import MAX_ROUNDS, MIX, START, TOLERANCE, UPDATE_MIX, P, Q, counts
+from ._coins.view import CoinsView
 from ._soft import BY_HAND
 
 

@@ -12,8 +12,8 @@ from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
-from ._fuzzy_view import FuzzyView
-from ._fuzzy_working import MAX_ROUNDS, START, TOLERANCE, K, M
+from ._fuzzy.view import FuzzyView
+from ._fuzzy.working import MAX_ROUNDS, START, TOLERANCE, K, M
 from ._soft import BY_HAND, affordable, exactly
 from ._starts import check_clusters, shaped
 

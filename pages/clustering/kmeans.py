@@ -13,7 +13,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Typed, Whole
 
-from ._kmeans_view import KMeansView
+from ._kmeans.view import KMeansView
 from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length, shaped, typed_centres
 
 METHODS = {

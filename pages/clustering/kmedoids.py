@@ -14,7 +14,7 @@ from dm_viz.lesson.spelling import items
 from dm_viz.views.matrix import distances_of, names_of
 
 from ._hierarchy import SHAPES, whole_distances
-from ._kmedoids_view import KMedoidsView
+from ._kmedoids.view import KMedoidsView
 from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length
 
 METHODS = ("random", "build")

@@ -13,8 +13,8 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase, Problem
 
 from ._soft import BY_HAND
-from ._som_settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
-from ._som_view import MapView
+from ._som.settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
+from ._som.view import MapView
 
 MOST_WEIGHTS = 4000
 """Units times features: every point shown updates them all."""

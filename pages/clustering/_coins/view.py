@@ -16,9 +16,9 @@ from dm_viz.views.marks import Areas, Axis, Box, Labels, Lines, Mark, Panel, Plo
 from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, clipped
 
-from ._coins_settings import UPDATE_MIX, counts
-from ._coins_working import COINS, Working
-from ._soft import leaders
+from .._soft import leaders
+from .settings import UPDATE_MIX, counts
+from .working import COINS, Working
 
 LEDGER, MAP = Box(0, 0, 660, 300), Box(0, 304, 290, 246)
 ESTIMATES, LIKELIHOOD = Box(300, 304, 360, 128), Box(300, 434, 360, 116)

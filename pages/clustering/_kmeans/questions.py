@@ -8,7 +8,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Blank, Question, Use
 from dm_viz.text.numbers import point
 
-from ._kmeans_working import COLUMNS, Working
+from .working import COLUMNS, Working
 
 BY_HAND = 20
 """Whole tables are asked for up to this many points."""

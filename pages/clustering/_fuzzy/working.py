@@ -15,7 +15,7 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num, percent, point, subscript
 from dm_viz.views.grid import Entry, Grid
 
-from ._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
+from .._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
 
 START, K = start_settings("random", "kmeans++", "equal")
 M = Number("m", 2, 1.01, 20, place="headline", span=(1.1, 6, 0.1))

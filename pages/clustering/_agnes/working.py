@@ -16,7 +16,7 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import SHOWN, matrix_grid
 from dm_viz.views.shapes import clipped
 
-from ._hierarchy import HierarchyView
+from .._hierarchy import HierarchyView
 
 DEFINITIONS = {
     "single": r"d(A, B) = \min_{p \in A,\ q \in B} d(p, q)",

@@ -12,8 +12,8 @@ from dm_viz.text.numbers import num
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Sheet
 from dm_viz.views.shapes import joined, segments
 
-from ._agnes_working import AgnesWorking
-from ._hierarchy import MATRIX, UNDER
+from .._hierarchy import MATRIX, UNDER
+from .working import AgnesWorking
 
 COLOURED = 200
 """Beyond this many points, the tree is coloured only when it is cut."""

@@ -11,8 +11,8 @@ from dm_viz.views.grid import Cell, Grid
 from dm_viz.views.marks import Areas, Key, Mark, Panel, Sheet
 from dm_viz.views.matrix import matrix_grid
 
-from ._diana_working import DianaWorking
-from ._hierarchy import MATRIX, UNDER
+from .._hierarchy import MATRIX, UNDER
+from .working import DianaWorking
 
 SPOKES = 12
 

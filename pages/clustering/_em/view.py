@@ -17,9 +17,9 @@ from dm_viz.views.marks import Areas, Axis, Key, Lines, Mark, Panel, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import boxes, circles, segments
 
-from ._em_questions import ask
-from ._em_working import Working
-from ._soft import CHART, Sharing, leaders
+from .._soft import CHART, Sharing, leaders
+from .questions import ask
+from .working import Working
 
 RINGS = circles([(0, 0), (0, 0)], [1, 2], 40)
 """One and two standard deviations."""

@@ -14,8 +14,8 @@ from dm_viz.text.numbers import fixed, num, point, subscript
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid
 
-from ._soft import BY_HAND
-from ._som_settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE
+from .._soft import BY_HAND
+from .settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE
 
 FEW = 4
 """Up to this many units have names in the picture, and are all worked by hand."""

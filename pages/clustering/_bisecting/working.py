@@ -21,7 +21,7 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import point
 from dm_viz.views.grid import Cell, Entry, Grid, window
 
-from ._hierarchy import ROWS, HierarchyView
+from .._hierarchy import ROWS, HierarchyView
 
 SSE = r"\mathrm{SSE}(G) = \sum_{x \in G} \lVert x - \mu_G \rVert^2"
 BY_HAND = 12

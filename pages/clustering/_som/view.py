@@ -15,8 +15,8 @@ from dm_viz.views.marks import HEAD, Axis, Box, Key, Labels, Lines, Mark, Panel,
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import NOWHERE, clipped, segments, stacked
 
-from ._som_settings import GRID, NEIGHBOURHOOD
-from ._som_working import FEW, Working
+from .settings import GRID, NEIGHBOURHOOD
+from .working import FEW, Working
 
 SPACE, LATTICE, HEIGHTS = Box(0, 0, 456, 430), Box(462, 0, 198, 212), Box(462, 216, 198, 214)
 ERROR, SCHEDULE = Box(0, 432, 330, 118), Box(334, 432, 326, 118)

@@ -19,7 +19,7 @@ from dm_viz.views.marks import STRIP, Areas, Axis, Box, Key, Lines, Mark, Panel,
 from dm_viz.views.matrix import plane_of
 from dm_viz.views.shapes import circles, clipped, segments
 
-from ._dbscan_working import ROLES, Working
+from .working import ROLES, Working
 
 PLANE, QUEUE = Box(0, 0, 660, 382), Box(0, 382, 660, 50)
 PLACES = 14

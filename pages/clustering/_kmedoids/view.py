@@ -19,7 +19,7 @@ from dm_viz.views.matrix import SHOWN, matrix_grid, names_of, plane_of
 from dm_viz.views.placing import place
 from dm_viz.views.shapes import boxes, clipped, segments, text_width
 
-from ._kmedoids_working import Working, signed, tone
+from .working import Working, signed, tone
 
 NARROW, MATRIX, SWAPS = Box(0, 0, 316, 430), Box(322, 0, 338, 226), Box(322, 228, 338, 202)
 COST, PROGRESS = Box(0, 432, 430, 118), Box(434, 432, 226, 118)
@@ -87,7 +87,8 @@ class KMedoidsView(View[Medoids]):
             aside = along[:, ::-1] * [-10, 10] / np.hypot(*along.T).clip(1e-300)[:, None] * plane.per_pixel
             front.append(Labels("lengths", xy + along / 2 + aside, lengths, "accent", bold=True, halo=True))
         named = self._names(shown)
-        plot = plane.plot(*behind, plane.points(shown.labels), medoids, *front, named, legend=keys)
+        thinned = say("thinned", shown=len(self.drawn), count=len(xy)) * (len(self.drawn) < len(xy))
+        plot = plane.plot(*behind, plane.points(shown.labels), medoids, *front, named, legend=keys, title=thinned)
         return replace(plot, title="") if self.tiny and keys else plot
 
     def _names(self, state: Medoids) -> Labels:

@@ -5,7 +5,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.settings import Choice, Number, Typed, Whole
 from dm_viz.lesson.spelling import number
 
-from ._soft import start_settings
+from .._soft import start_settings
 
 
 def read_variance(text: str, job: Job) -> float | None:

@@ -18,8 +18,8 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.regions import cells
 from dm_viz.views.shapes import circles, joined, segments
 
-from ._kmeans_questions import ask
-from ._kmeans_working import Working, centre_name
+from .questions import ask
+from .working import Working, centre_name
 
 SPOKES = 160
 """Up to this many points are tied to their centres by lines."""

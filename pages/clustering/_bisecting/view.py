@@ -12,7 +12,7 @@ from dm_viz.views.colours import colours
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Points
 from dm_viz.views.shapes import joined, segments
 
-from ._bisecting_working import BisectingWorking
+from .working import BisectingWorking
 
 SPOKES = 60
 

@@ -14,7 +14,7 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import distances_of
 from dm_viz.views.shapes import clipped
 
-from ._hierarchy import ROWS, HierarchyView
+from .._hierarchy import ROWS, HierarchyView
 
 DIAMETER = r"\mathrm{diam}(G) = \max_{p,\,q \in G} d(p, q)"
 

@@ -17,8 +17,8 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import joined, stacked
 
-from ._fuzzy_working import M, Working
-from ._soft import CHART, Sharing, leaders
+from .._soft import CHART, Sharing, leaders
+from .working import M, Working
 
 
 class FuzzyView(View[Partition]):

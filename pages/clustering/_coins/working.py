@@ -13,8 +13,8 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, percent
 from dm_viz.views.grid import Entry, Grid
 
-from ._coins_settings import MIX, TOLERANCE, UPDATE_MIX, P, Q
-from ._soft import BY_HAND
+from .._soft import BY_HAND
+from .settings import MIX, TOLERANCE, UPDATE_MIX, P, Q
 
 COINS = ("A", "B")
 SHARE = r"\gamma_A = \frac{\pi\, p^h (1 - p)^t}{\pi\, p^h (1 - p)^t + (1 - \pi)\, q^h (1 - q)^t}"

@@ -8,9 +8,9 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.text.numbers import num, point, subscript
 
-from ._em_settings import COVARIANCE, RIDGE, K
-from ._em_working import is_plain
-from ._soft import BY_HAND, COLUMNS
+from .._soft import BY_HAND, COLUMNS
+from .settings import COVARIANCE, RIDGE, K
+from .working import is_plain
 
 
 def ask(job: Job, step: Step) -> Question | None:

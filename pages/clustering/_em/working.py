@@ -12,8 +12,8 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num, percent, point, subscript
 from dm_viz.views.grid import Entry, Grid
 
-from ._em_settings import COVARIANCE, RIDGE, START, TOLERANCE
-from ._soft import COLUMNS, Sharing, shaded
+from .._soft import COLUMNS, Sharing, shaded
+from .settings import COVARIANCE, RIDGE, START, TOLERANCE
 
 SHARE = r"\gamma_j = \frac{\pi_j\, p_j(x)}{\sum_l \pi_l\, p_l(x)}"
 
