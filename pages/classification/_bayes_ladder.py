@@ -49,7 +49,7 @@ class Drawing:
 class Ladder:
     def __init__(self, job: Job, model: Bayes, query: Floats, box: Box) -> None:
         self.say, self.samples, self.model, self.query, self.box = job.words, job.samples, model, query, box
-        self.pitch = min(150, (box.height - HEAD - 44) / min(len(query), RUNGS))
+        self.pitch = min(240, (box.height - HEAD - 44) / min(len(query), RUNGS))
         named = self.samples.classes[:4]
         self.legend = [Key(clipped(name, 225 / len(named)), colour(c), shape(c)) for c, name in enumerate(named)]
 
