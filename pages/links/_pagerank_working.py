@@ -13,7 +13,7 @@ from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.settings import Choice, Number
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import point
+from dm_viz.text.numbers import num, point
 from dm_viz.views.grid import Grid
 
 from ._web import ROWS, TOLERANCE, Pages, best, decimals, term
@@ -119,9 +119,10 @@ class Working:
         flow = step.flow
         page = int(tied_greatest(np.abs(flow.ranks - flow.previous))[0])
         key = "updated" if flow.change > 0.002 * flow.ranks.sum() else "updated.little"
-        text = self.say(
-            key, name=self.pages.name(page), old=flow.previous[page], new=flow.ranks[page], change=flow.change
-        )
+        old, new = flow.previous[page], flow.ranks[page]
+        # Enough decimals to tell the two apart.
+        places = next((places for places in range(3, 9) if num(old, places) != num(new, places)), 3)
+        text = self.say(key, name=self.pages.name(page), old=num(old, places), new=num(new, places), change=flow.change)
         leaks = flow.stranded and not self.spreads
         aside = self.say("updated.leak", total=flow.ranks.sum()) if leaks else ""
         return self.say.sentences(text, self.say("web.skipped") if step.round > SHOWN_ROUNDS else aside)

@@ -41,7 +41,7 @@ def fractions(values: Floats, common: bool = False) -> list[str] | None:
 def decimals(values: Floats) -> list[str]:
     """To three places, or more if all the values are small. Counts stay whole."""
     top = float(values.max(initial=0))
-    places = min(7, 2 - math.floor(math.log10(top))) if 1e-9 < top < 0.02 else 3 * bool((values % 1).any())
+    places = min(7, 2 - math.floor(math.log10(top))) if 1e-9 < top < 0.05 else 3 * bool((values % 1).any())
     return [fixed(value, places) for value in values.tolist()]
 
 
