@@ -24,7 +24,7 @@ def read_baskets(grid: Grid) -> Baskets:
     grid.skip(_count_titles(grid))
     if grid.options.layout in (None, "id-items"):
         _split_ids(grid)
-    grid.settle(layout=_guess_layout(grid))
+    grid.settle(layout=grid.options.layout or _guess_layout(grid))
     layout = str(grid.options.layout)
     readers = {
         "baskets": _lines,

@@ -34,7 +34,7 @@ def read_graph(grid: Grid) -> Graph:
         return collect(_matrix(grid), grid)
     grid.skip(_count_titles(grid.head))
     header = trimmed(grid.take_header(_is_header(grid.head)))
-    grid.settle(layout=_guess_layout(header, grid))
+    grid.settle(layout=grid.options.layout or _guess_layout(header, grid))
     return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
 
 
