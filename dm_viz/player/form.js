@@ -4,8 +4,9 @@
 import { el, fill } from "./dom.js";
 import { mark } from "./grade.js";
 
-/** More options than this, or longer ones in a table of many rows, go in a menu. */
+/** More options than this, go in a menu. So do those in a table of many rows, if they are long or the screen is narrow. */
 const [MOST_CHIPS, SHORT_CHIPS] = [12, 22];
+const narrow = matchMedia("(width < 720px)");
 let groups = 0;
 
 /** One blank. A choice's state is its options' positions, which are the same in every language. */
@@ -26,7 +27,7 @@ class Field {
     this.control = undefined;
     if (typeof answer === "number") {
       this.control = el("input", { type: "text", autocomplete: "off", spellcheck: false, maxLength: 40, ariaLabel: label });
-    } else if (!this.many && (options.length > MOST_CHIPS || (cramped && options.join("   ").length > SHORT_CHIPS))) {
+    } else if (!this.many && (options.length > MOST_CHIPS || (cramped && (narrow.matches || options.join("   ").length > SHORT_CHIPS)))) {
       this.control = el("select", { ariaLabel: label }, new Option("", ""), ...options.map((text, i) => new Option(text, String(i))));
     } else {
       const name = `dm-choice-${groups++}`;

@@ -225,6 +225,6 @@ export class Quiz {
     const [right, asked] = isOn ? this.tally : [0, 0];
     this.score.hidden = !asked;
     setText(this.score, `✓ ${right} / ${asked}`);
-    this.score.title = this.score.ariaLabel = this.say("score", { right, asked });
+    this.score.title = this.say("score", { right, asked });
   }
 }
