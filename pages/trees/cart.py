@@ -46,7 +46,7 @@ class CartView(DecisionView):
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, query = planted(rng, 11, (0, 0), 3) if large else planted(rng, 8, (0, 3), 2)
+    data, query = planted(rng, 11, (0, 0), 3) if large else planted(rng, int(rng.integers(8, 11)), (0, 3), 2)
     return data, {"query": query}
 
 
