@@ -57,12 +57,12 @@ def _moved(setting: AnySetting, job: Job) -> object:
 
 
 def _carried(first: Job, page: Page) -> dict[str, str]:
-    """Within a family, a slider of the same name and label keeps its value, such as the number of clusters."""
-    say = page.words(first.spec.lang)
-    names = (s.name for s in page.lesson.settings if s.place == "headline" and isinstance(s, Whole))
+    """Within a family, a number that means the same in both keeps its value, such as the number of clusters."""
+    say, declared = page.words(first.spec.lang), first.lesson.settings
+    shared = (s for s in page.lesson.settings if isinstance(s, Ranged) and (s.place == "headline" or s in declared))
     return {
         name: first.texts[name]
-        for name in names
+        for name in (setting.name for setting in shared)
         if page.family == first.page.family
         and name in first.texts
         and say(f"setting.{name}") == first.words(f"setting.{name}")

@@ -11,7 +11,9 @@ from dm_viz.web.server import address
 _LOADER = """
 const at = (path) => new URL(path, location.href).href;
 const modules = Promise.all([import(at("{module}")), import(at("{plotly}"))]);
-export default async (component) => (await modules)[0].default(component);
+// Streamlit puts dialogs outside the element that carries its theme.
+const theme = () => (document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme);
+export default async (component) => (requestAnimationFrame(theme), (await modules)[0].default(component));
 """
 
 

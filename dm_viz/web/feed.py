@@ -4,8 +4,8 @@ The browser's request is {serial, held, actions}, where `held` names the runs th
 and then the gzipped runs that its `parts` list.
 """
 
-from collections.abc import Callable, Mapping
-from concurrent.futures import wait
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from typing import Any, TypeAlias
 
 import streamlit as st
@@ -15,8 +15,9 @@ from dm_viz.recording.encode import encode
 from dm_viz.recording.record import notes, recording
 from dm_viz.recording.workers import Writer
 from dm_viz.text.words import Problem
+from dm_viz.web.answers import Desk
 from dm_viz.web.component import mount
-from dm_viz.web.session import Session, current
+from dm_viz.web.session import Bench, Session, current
 
 WAIT = 0.25
 """Seconds to wait for the workers before replying without them."""
@@ -35,25 +36,26 @@ def feed(
     request = (st.session_state.get(module) or {}).get("request") or {}
     held = request.get("held", ())
     wanted = [key for key in runs if key not in held][: len(session.benches)]
+    jobs = {key: runs[key]() for key in wanted}
+    desks = _desks(session.benches, wanted)
     parts: dict[str, bytes] = {}
-    refused = {}
-    # A run stays at the desk that began it.
-    desks = session.benches
-    desks.sort(key=lambda bench: wanted.index(bench.key) if bench.key in wanted else len(wanted))
-    wanted.sort(key=lambda key: all(bench.key != key for bench in desks))
-    jobs = [runs[key]() for key in wanted]
-    for is_last in (False, True):
-        for bench, key, job in zip(desks, wanted, jobs, strict=False):
-            bench.key = key
+    refused: dict[str, object] = {}
+
+    def collect() -> list[Future[bytes]]:
+        """Returns what is still under way."""
+        for key in jobs.keys() - parts.keys() - refused.keys():
+            job = jobs[key]
             try:
                 if job.stopped:
                     raise job.stopped
-                if content := bench.desk.turn_to(job, write) or bench.desk.order(job, 0, write):
+                if content := desks[key].turn_to(job, write) or desks[key].order(job, 0, write):
                     parts[key] = content
             except Problem as problem:
                 refused[key] = notes([*job.notes, Note(problem.message, problem.fixes, "problem")], job.words)
-        if not is_last:
-            wait([bench.desk.task.future for bench in desks if bench.desk.task], WAIT)
+        return [desk.task.future for key, desk in desks.items() if desk.task and key not in parts | refused]
+
+    wait(collect(), WAIT)
+    collect()
     told = {
         **head,
         "session": session.token,
@@ -68,3 +70,12 @@ def feed(
             act(current(), action)
 
     mount(module, module, b"".join([encode(told), b"\n", *parts.values()]), heard)
+
+
+def _desks(benches: Sequence[Bench], wanted: Sequence[str]) -> dict[str, Desk]:
+    """A run stays at the desk that began it."""
+    free = (bench for bench in benches if bench.key not in wanted)
+    for key in wanted:
+        if all(bench.key != key for bench in benches):
+            next(free).key = key
+    return {bench.key: bench.desk for bench in benches if bench.key in wanted}

@@ -14,20 +14,22 @@ class Lectern extends Feed {
     /** @type {Lecture | undefined} */
     this.lecture = undefined;
     this.listed = "";
-    this.move = -1;
+    this.move = 0;
     this.arrived = new EventTarget();
   }
 
   async show() {
     keepLecture(this);
     this.player.stage.restyle();
+    // A restarted server is about to be given the lecture back, and the class need not notice.
+    if (this.head.lecture === null && !this.isCurrent) return;
     this.arrived.dispatchEvent(new Event("runs"));
     /** @type {{key: string, place: Place, caption: string}[]} */
     const scenes = this.head.scenes;
-    const [listed, moved] = [JSON.stringify(scenes), this.move !== this.head.move];
+    const [listed, moved] = [JSON.stringify(scenes), this.head.move > 0 && this.move !== this.head.move];
     this.player.root.style.display = scenes.length ? "" : "none";
     if (listed === this.listed && !moved) return;
-    const at = Math.min(moved ? this.head.at : (this.lecture?.at ?? 0), scenes.length - 1);
+    const at = Math.min(moved || !this.lecture ? this.head.at : this.lecture.at, scenes.length - 1);
     [this.listed, this.move] = [listed, this.head.move];
     this.lecture?.remove();
     const opened = scenes.map((scene, position) => ({ ...scene, recording: () => this.recording(scene.key, position) }));
@@ -53,7 +55,12 @@ class Lectern extends Feed {
     if (lecture !== this.lecture) return new Promise(() => {});
     player.working(false);
     if (!Array.isArray(run)) return run;
-    if (lecture?.at === at) player.refuse(run, false);
+    if (lecture?.at === at) {
+      player.refuse(run, false);
+      lecture.menu.selectedIndex = at;
+      lecture.lesson.textContent = "";
+      lecture.caption.textContent = lecture.scenes[at]?.caption ?? "";
+    }
     return new Promise(() => {});
   }
 

@@ -69,9 +69,13 @@ class Pair extends Comparing {
     else this.ask({ name: "change", side, settings });
   }
 
+  get placed() {
+    return `&step=${this.player.step + 1}`;
+  }
+
   writeAddress() {
     this.writing = 0;
-    super.writeAddress(`&step=${this.player.step + 1}`);
+    super.writeAddress();
   }
 
   async show() {

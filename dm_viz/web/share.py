@@ -71,7 +71,7 @@ def _lecture(session: Session, job: Job, place: Place) -> None:
             placeholder=say("lecture.hint"),
             label_visibility="collapsed",
         )
-        st.form_submit_button(say("lecture.add"), key="share-add", type="primary", on_click=add)
+        st.form_submit_button(say("lecture.add"), key="share-add", on_click=add)
     count = len(session.lecture.scenes) if session.lecture else 0
     with st.container(horizontal=True, vertical_alignment="center"):
         label = say("lecture.go", count=count) if count else say("lecture.open")

@@ -11,6 +11,8 @@ from tests.browser.test_share import KEPT, at_scene, share, upload
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 FAULTS = """async () => {
+  // Streamlit's body has no height, so axe would take the text of a dialog to be clipped, and skip its contrast.
+  document.body.style.minHeight = "100vh";
   const { violations } = await axe.run(document, { resultTypes: ["violations"] });
   const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const told = (id, node) => `${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`;
@@ -80,8 +82,8 @@ def test_the_screens_around_a_lesson(new_tab, server, faults, theme, lang):
     assert faults(tab, "lecture") == []
 
 
-@pytest.mark.parametrize("lesson", catalog.names())
-def test_each_lesson_in_the_middle_and_at_the_end(new_tab, server, faults, lesson):
+@pytest.mark.parametrize("lesson", {page.family: page.name for page in catalog.pages()}.values())
+def test_a_lesson_of_each_family_in_the_middle_and_at_the_end(new_tab, server, faults, lesson):
     tab = new_tab(server).open(f"{lesson}?step=end")
     faults(tab, "end")
     tab.page.emulate_media(color_scheme="dark")

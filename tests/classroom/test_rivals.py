@@ -81,6 +81,11 @@ def test_the_number_of_clusters_carries_over_but_not_into_a_number_of_neighbours
     assert beside(first, "knn").texts["k"] == job("knn", "blobs").texts["k"] != "6"
 
 
+def test_two_miners_are_compared_at_the_same_thresholds():
+    second = beside(job("apriori", "market", min_count=3, min_confidence=0.45), "fp-growth")
+    assert (second.texts["min_count"], second.texts["min_confidence"]) == ("3", "0.45")
+
+
 def test_unlabelled_data_is_not_offered_to_classifiers():
     first = job("kmeans", numeric_table(np.arange(12.0).reshape(6, 2), list("ABCDEF")))
     assert {page.family for page in rivals.candidates(first)} == {"clustering"}
