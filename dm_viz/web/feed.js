@@ -1,8 +1,7 @@
 /** Gathers the several runs that a component shows. feed.py is the other end. */
+/** @import { Component } from "./bridge.js" */
 /** @import { Json, Note } from "../player/types.js" */
 import { inflate } from "../player/index.js";
-
-/** @typedef {{data: Uint8Array<ArrayBuffer>, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
 
 const PAUSE = 60;
 /** A request that has waited this long no longer holds back a newer one. */

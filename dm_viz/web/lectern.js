@@ -1,10 +1,13 @@
 /** The lecture in the app. Its runs are fetched ahead, starting from the scene on display. lecture_page.py is the other end. */
-/** @import { Component } from "./feed.js" */
+/** @import { Component } from "./bridge.js" */
 /** @import { Place } from "../player/types.js" */
 import { createPlayer } from "../player/index.js";
 import { Lecture } from "../player/lecture.js";
 import { Feed, mounter } from "./feed.js";
 import { keepLecture } from "./keep.js";
+
+/** Outlives the player, so that the lecturer comes back to the same scene. */
+const memory = { move: 0, at: 0 };
 
 class Lectern extends Feed {
   /** @param {Component} component */
@@ -14,23 +17,21 @@ class Lectern extends Feed {
     /** @type {Lecture | undefined} */
     this.lecture = undefined;
     this.listed = "";
-    this.move = 0;
+    this.player.addEventListener("scene", () => (memory.at = this.lecture?.at ?? 0));
     this.arrived = new EventTarget();
   }
 
   async show() {
     keepLecture(this);
     this.player.stage.restyle();
-    // A restarted server is about to be given the lecture back, and the class need not notice.
-    if (this.head.lecture === null && !this.isCurrent) return;
     this.arrived.dispatchEvent(new Event("runs"));
     /** @type {{key: string, place: Place, caption: string}[]} */
     const scenes = this.head.scenes;
-    const [listed, moved] = [JSON.stringify(scenes), this.head.move > 0 && this.move !== this.head.move];
+    const [listed, moved] = [JSON.stringify(scenes), this.head.move > 0 && memory.move !== this.head.move];
     this.player.root.style.display = scenes.length ? "" : "none";
     if (listed === this.listed && !moved) return;
-    const at = Math.min(moved || !this.lecture ? this.head.at : this.lecture.at, scenes.length - 1);
-    [this.listed, this.move] = [listed, this.head.move];
+    const at = Math.min(moved ? this.head.at : memory.at, scenes.length - 1);
+    [this.listed, memory.move] = [listed, this.head.move];
     this.lecture?.remove();
     const opened = scenes.map((scene, position) => ({ ...scene, recording: () => this.recording(scene.key, position) }));
     this.lecture = new Lecture(this.player, opened, document);

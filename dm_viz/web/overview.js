@@ -1,5 +1,5 @@
 /** Every lesson's result on one data set, filled in as each is ready. compare.py is the other end. */
-/** @import { Component } from "./feed.js" */
+/** @import { Component } from "./bridge.js" */
 /** @import { Json } from "../player/types.js" */
 import { el, setHtml, setText } from "../player/dom.js";
 import { Comparing } from "./comparing.js";

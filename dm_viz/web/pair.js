@@ -1,5 +1,5 @@
 /** Two runs under one timeline. compare.py is the other end. */
-/** @import { Component } from "./feed.js" */
+/** @import { Component } from "./bridge.js" */
 /** @import { Json, Recording } from "../player/types.js" */
 import { el, setText } from "../player/dom.js";
 import { Player } from "../player/player.js";

@@ -1,5 +1,5 @@
 /** The link and its QR code. Only the browser knows the step on display, so it tells share.py the address first. */
-/** @import { Component } from "./feed.js" */
+/** @import { Component } from "./bridge.js" */
 import { el, setHtml, setText } from "../player/dom.js";
 import { Feed, mounter } from "./feed.js";
 import { keepLecture } from "./keep.js";
