@@ -80,7 +80,8 @@ export class Player extends EventTarget {
    */
   load(recording, place = this.place, stale = false) {
     this.reel = new Reel(recording);
-    this.root.lang = recording.lang;
+    // Setting it, even to the same value, restyles every element inside.
+    if (this.root.lang !== recording.lang) this.root.lang = recording.lang;
     this.root.classList.remove("dm-refused");
     this.stage.element.ariaLabel = recording.words.picture ?? "";
     this.sliders.load(recording.controls, stale);

@@ -3,9 +3,9 @@
 /** @import { Palette } from "./palette.js" */
 import { el } from "./dom.js";
 import { same } from "./patch.js";
+import { fewChanged, graft, narrowSchema, only, redraw } from "./shortcuts.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
 export class Plot {
   /**
@@ -16,8 +16,16 @@ export class Plot {
     this.Plotly = Plotly;
     this.palette = palette;
     this.element = el("div", { className: "dm-plot" });
-    /** @type {string[]} The traces in the figure, of which some may be empty. */
-    this.ids = [];
+    /** @type {Map<string, string>} Plotly's name for each trace. */
+    this.uids = new Map();
+    /** @type {string[]} Back to front. */
+    this.layers = [];
+    /** Plotly knows only the traces that it last drew, which is not enough for hovering. */
+    this.isPartial = false;
+    /** @type {(() => void)[]} */
+    this.grafts = [];
+    this.arrivals = new MutationObserver(() => this.arrange());
+    for (const type of ["pointermove", "pointerdown"]) this.element.addEventListener(type, () => this.complete());
     /** @type {Panel | undefined} */
     this.shown = undefined;
     /** @type {[Panel, string[]] | undefined} */
@@ -35,7 +43,15 @@ export class Plot {
    */
   draw(panel, layers) {
     this.wanted = [panel, layers];
-    this.drawing ??= this.catchUp().finally(() => (this.drawing = undefined));
+    if (!this.drawing) this.run(this.catchUp());
+  }
+
+  /** @param {Promise<void>} work */
+  run(work) {
+    this.drawing = work.finally(() => {
+      this.drawing = undefined;
+      if (this.wanted) this.run(this.catchUp());
+    });
   }
 
   /** Makes the next drawing start afresh. */
@@ -46,6 +62,7 @@ export class Plot {
   async remove() {
     this.wanted = undefined;
     await this.drawing;
+    this.arrivals.disconnect();
     this.Plotly.purge(this.element);
   }
 
@@ -53,54 +70,95 @@ export class Plot {
   async catchUp() {
     if (!this.wanted) return;
     const [[panel, layers], before] = [this.wanted, this.shown];
-    [this.wanted, this.shown] = [undefined, panel];
-    if (before && same(before.layout, panel.layout) && layers.every((id) => this.ids.includes(id))) {
-      await this.update(before, panel);
-    } else {
-      this.ids = layers;
-      this.holdOrder(false);
-      await this.Plotly.react(this.element, layers.map((id) => this.trace(panel, id)), this.layout(panel), CONFIG);
-    }
+    [this.wanted, this.shown, this.layers] = [undefined, panel, layers];
+    const { layer } = this;
+    if (before && layer && same(before.layout, panel.layout)) await this.update(before, panel, layer);
+    else await this.replot(panel);
     return this.catchUp();
+  }
+
+  get layer() {
+    return this.element.querySelector(".scatterlayer");
+  }
+
+  /** @param {Panel} panel */
+  traces(panel) {
+    return this.layers.filter((id) => id in panel.traces).map((id) => this.trace(id, /** @type {Json} */ (panel.traces[id])));
+  }
+
+  /** @param {Panel} panel */
+  async replot(panel) {
+    this.isPartial = false;
+    await this.Plotly.react(this.element, this.traces(panel), { ...this.layout(panel), datarevision: performance.now() }, CONFIG);
+    narrowSchema(this.element);
+    this.arrange();
   }
 
   /**
    * @param {Panel} before
    * @param {Panel} panel
+   * @param {Element} layer
    */
-  update(before, panel) {
-    const changed = this.ids.filter((id) => !same(before.traces[id], panel.traces[id]));
-    if (!changed.length) return undefined;
-    this.holdOrder(true);
-    const frame = { data: changed.map((id) => this.trace(panel, id)), traces: changed.map((id) => this.ids.indexOf(id)) };
-    return this.Plotly.animate(this.element, frame, AT_ONCE);
+  update(before, panel, layer) {
+    for (const id of Object.keys(before.traces)) {
+      if (id in panel.traces) continue;
+      layer.querySelector(`.trace${this.uids.get(id)}`)?.remove();
+      this.isPartial = true;
+    }
+    const traces = [];
+    for (const [id, trace] of Object.entries(panel.traces)) {
+      if (same(before.traces[id], trace)) continue;
+      this.isPartial = true;
+      const uid = this.uids.get(id);
+      const points = fewChanged(before.traces[id], trace, layer.querySelector(`.trace${uid}`));
+      if (!points) traces.push(this.trace(id, trace));
+      else if (points.length) {
+        traces.push({ ...this.trace(id, only(trace, points)), uid: `few${uid}` });
+        this.grafts.push(() => graft(layer.querySelector(`.tracefew${uid}`), layer.querySelector(`.trace${uid}`), points));
+      }
+    }
+    if (!traces.length) return undefined;
+    // Plotly would move the traces that it redraws together, over or under those that it leaves alone.
+    layer.insertBefore = (node) => node;
+    this.arrivals.takeRecords();
+    this.arrivals.observe(layer, { childList: true });
+    return redraw(this.Plotly, this.element, traces, traces.length);
+  }
+
+  complete() {
+    const traces = this.isPartial && !this.drawing && this.shown ? this.traces(this.shown) : [];
+    if (!traces.length) return;
+    this.isPartial = false;
+    this.run(redraw(this.Plotly, this.element, traces, 1).then(() => this.catchUp()));
+  }
+
+  /** Puts what Plotly has just drawn where it belongs: a few points in their trace, and a new trace at its depth. */
+  arrange() {
+    for (const finish of this.grafts.splice(0)) finish();
+    const { layer } = this;
+    /** @type {Element | null} */
+    let above = null;
+    for (const id of this.layers.toReversed()) {
+      const group = layer?.querySelector(`:scope > .trace${this.uids.get(id)}`);
+      if (!group) continue;
+      if (group.nextElementSibling !== above) Node.prototype.insertBefore.call(layer, group, above);
+      above = group;
+    }
+    this.arrivals.takeRecords();
   }
 
   /**
-   * When it redraws some traces, Plotly moves them together, over or under those that it leaves alone.
-   * @param {boolean} held
-   */
-  holdOrder(held) {
-    const layer = this.element.querySelector(".scatterlayer");
-    if (layer) layer.insertBefore = held ? (node) => node : Node.prototype.insertBefore;
-  }
-
-  /**
-   * @param {Panel} panel
    * @param {string} id
+   * @param {Json} source
    * @returns {Json}
    */
-  trace(panel, id) {
-    const source = panel.traces[id];
-    const uid = `t${this.ids.indexOf(id)}`;
-    if (!source) return { uid, x: [null], y: [null], mode: "lines", fill: "none", hoverinfo: "skip", hovertemplate: "" };
+  trace(id, source) {
+    if (!this.uids.has(id)) this.uids.set(id, `t${this.uids.size}`);
     const { paint } = this.palette;
     const { marker, line, fillcolor, textfont } = source;
     return {
-      hovertemplate: "",
-      fill: "none",
       ...source,
-      uid,
+      uid: this.uids.get(id),
       ...(marker && { marker: { ...marker, color: paint(marker.color), line: { ...marker.line, color: paint(marker.line.color) } } }),
       ...(line && { line: { ...line, color: paint(line.color) } }),
       ...(fillcolor && { fillcolor: paint(fillcolor) }),

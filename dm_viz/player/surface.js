@@ -63,14 +63,13 @@ export class Surface {
   hits(pixel, reach) {
     /** @type {[number, Hit][]} */
     const found = [];
-    for (const [id, trace] of isNominal(this.panel.layout) ? [] : Object.entries(this.panel.traces)) {
+    for (const trace of isNominal(this.panel.layout) ? [] : Object.values(this.panel.traces)) {
       const { drag } = trace.meta;
       if (!drag) continue;
-      const offset = Number(id.split("~")[1] ?? 0);
       /** @type {(number | null)[]} */ (trace.x).forEach((x, i) => {
         const at = /** @type {XY} */ ([x, trace.y[i]]);
         const gap = x === null || at[1] === null ? Infinity : distance(pixel, this.pixelOf(at));
-        if (gap <= Math.max(reach, radius(trace, i))) found.push([gap + (drag === "data" ? 1000 : 0), { drag, index: offset + i, at }]);
+        if (gap <= Math.max(reach, radius(trace, i))) found.push([gap + (drag === "data" ? 1000 : 0), { drag, index: i, at }]);
       });
     }
     return found.toSorted((a, b) => a[0] - b[0]).map(([, hit]) => hit);

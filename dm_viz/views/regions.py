@@ -40,9 +40,7 @@ class Mesh:
         """The polygons in which the values exceed a level."""
         filled = self._contours(values).filled(level, np.inf)
         (corners,), (offsets,) = cast(tuple[list[Floats | None], list[Ints | None]], filled)
-        return (
-            NOWHERE if corners is None or offsets is None else joined(map(turning, np.split(corners, offsets[1:-1])))
-        )
+        return NOWHERE if corners is None or offsets is None else joined(map(turning, np.split(corners, offsets[1:-1])))
 
     def contour(self, values: Floats, level: float = 0) -> Floats:
         """The lines along which the values equal a level."""
@@ -69,6 +67,32 @@ class Mesh:
         """Made directly, as contourpy's checks of its arguments take longer than the contours do."""
         heights = np.asarray(values, dtype=float).reshape(self._up.shape)
         return SerialContourGenerator(self._across, self._up, heights, ~np.isfinite(heights), **_PLAIN)
+
+
+class Discs:
+    """The union of the first few of some equal discs, as one outline, which is far less to draw than the discs."""
+
+    def __init__(self, plane: Plane, centres: Floats, radius: float) -> None:
+        self.centres, self.radius = centres, radius
+        self.mesh = Mesh(plane, max(2, int(radius / plane.per_pixel.max() / (14 if len(centres) <= 40 else 5))))
+        self._count, self._depths = 0, np.full(len(self.mesh.points), -radius)
+
+    def outline(self, count: int) -> Floats:
+        if count < self._count:
+            self._count, self._depths = 0, np.full(len(self.mesh.points), -self.radius)
+        x, y = self.centres[self._count : count].T
+        columns, rows = self._around(x, self.mesh.x), self._around(y, self.mesh.y)
+        across, up = (self.mesh.x[columns] - x[:, None]) ** 2, (self.mesh.y[rows] - y[:, None]) ** 2
+        cells = rows[:, :, None] * len(self.mesh.x) + columns[:, None]
+        np.maximum.at(self._depths, cells.ravel(), self.radius - np.sqrt(up[:, :, None] + across[:, None]).ravel())
+        self._count = count
+        return self.mesh.above(self._depths)
+
+    def _around(self, places: Floats, lines: Floats) -> Ints:
+        """For each place, the lines of the mesh from just outside its disc on one side to the other."""
+        reach = min(int(self.radius / (lines[1] - lines[0])) + 2, len(lines))
+        near: Ints = np.searchsorted(lines, places)[:, None] + np.arange(-reach, reach)
+        return near.clip(0, len(lines) - 1)
 
 
 def turning(path: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,8 +15,6 @@ from dm_viz.views.marks import Areas, Axis, Labels, Lines, Mark, Panel, Plot, Po
 Json: TypeAlias = dict[str, Any]
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;", "\n": "<br>"})
 _POSITIONS = {"left": "middle right", "centre": "middle center", "right": "middle left"}
-CHUNK = 250
-"""Points are drawn this many to a trace, so that a change to a few redraws only theirs."""
 
 
 def plotly_text(text: str) -> str:
@@ -48,7 +47,7 @@ class Tracer:
         for mark in panel.marks:
             if mark is not None and len(mark.xy):
                 key = (panel.id, mark.id, places)
-                traces |= self._once(key, mark, lambda mark, key=key: self._traces(key, mark, places))  # type: ignore[misc]
+                traces[mark.id] = self._once(key, mark, partial(self._trace, key, places))
         return {
             "box": list(panel.box),
             "head": markup.heading(panel.title, panel.legend),
@@ -58,7 +57,7 @@ class Tracer:
             "canvas": panel.canvas,
         }
 
-    def _traces(self, key: tuple[object, ...], mark: Mark, places: tuple[int, int]) -> Json:
+    def _trace(self, key: tuple[object, ...], places: tuple[int, int], mark: Mark) -> Json:
         x, y = self._once((*key, "xy"), mark.xy, lambda xy: _rounded(xy, places))
         trace: Json = {"x": x, "y": y, "hoverinfo": "skip", "meta": {"glide": mark.glide}}
         match mark:
@@ -76,9 +75,7 @@ class Tracer:
                 trace |= {"mode": "markers", "marker": _marker(mark)}
                 trace["meta"]["drag"] = mark.drag
                 self._add_hover(key, mark, trace)
-                if len(x) > CHUNK:
-                    return {f"{mark.id}~{at}": _sliced(trace, at) for at in range(0, len(x), CHUNK)}
-        return {mark.id: trace}
+        return trace
 
     def _add_hover(self, key: tuple[object, ...], mark: Points, trace: Json) -> None:
         lines = []
@@ -138,12 +135,6 @@ def _marker(mark: Points) -> Json:
         "opacity": _amount(mark.opacity),
         "line": {"color": _each(mark.edge), "width": mark.edge_width},
     }
-
-
-def _sliced(value: Any, start: int) -> Any:
-    if isinstance(value, dict):
-        return {key: _sliced(part, start) for key, part in value.items()}
-    return value[start : start + CHUNK] if isinstance(value, np.ndarray) else value
 
 
 def _layout(plot: Plot) -> Json:

@@ -13,6 +13,11 @@ from dm_viz.web.session import current
 
 
 def show(links: Mapping[str, StreamlitPage]) -> None:
+    with st.container(key="home"):
+        _gallery(links)
+
+
+def _gallery(links: Mapping[str, StreamlitPage]) -> None:
     session = current()
     say = session.say
     st.set_page_config(page_title="DMViz")

@@ -30,8 +30,9 @@ def show(session: Session) -> None:
             setting_widget(job, session.visit, setting)
 
     def folded(title: str, these: Sequence[AnySetting]) -> None:
-        if these:
-            with st.expander(say(title), key=f"fold-{title}"):
+        """A closed fold has no widgets, since the page draws every widget again at each move of a slider."""
+        if these and (fold := st.expander(say(title), key=f"fold-{title}", on_change="rerun")).open:
+            with fold:
                 widgets(these)
 
     _heading(say("web.data"))

@@ -14,10 +14,9 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import ROWS, Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Number, Span, Typed, Whole, find
 from dm_viz.lesson.spelling import LARGEST, items
-from dm_viz.text.words import Phrase
 from dm_viz.views.matrix import distances_of, names_of
 
-from ._dbscan.view import CROWD, DbscanView
+from ._dbscan.view import DbscanView
 
 SUITED = {"moons": 0.65, "circles": 1, "spiral": 0.8, "blobs": 0.9, "uneven": 0.9}
 SUITED |= {"stretched": 0.8, "outliers": 0.5, "bridge": 0.6, "xor": 1}
@@ -57,8 +56,6 @@ START: Typed[list[int]] = Typed(
 
 
 def run(job: Job) -> Run[Density]:
-    if len(names_of(job)) > CROWD and (isinstance(job.data, Distances) or len(job.samples.features) <= 2):
-        job.note(Phrase("crowd", limit=CROWD))
     return dbscan(distances_of(job), job[EPS], job[MIN_PTS], job[START])
 
 

@@ -60,8 +60,7 @@ def test_the_order_decides_where_point_7_goes():
     assert by_book[6] == by_book[7] != by_book[4]
 
 
-def test_many_points_keep_the_moons_apart_and_say_that_the_shading_is_rough():
+def test_many_points_keep_the_moons_apart():
     run = solved("dbscan", "moons", n=3000)
     assert agreement(run) > 0.95
-    assert "crowd" in [note.message.key for note in run.notes]
     assert len(run.steps) < 160

@@ -17,6 +17,7 @@ from dm_viz.views.colours import colour, colours, mix, shapes, tint
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import STRIP, Areas, Axis, Box, Key, Lines, Mark, Panel, Plot, Points, Sheet
 from dm_viz.views.matrix import plane_of
+from dm_viz.views.regions import Discs
 from dm_viz.views.shapes import circles, clipped, segments
 
 from .working import ROLES, Working
@@ -26,8 +27,6 @@ PLACES = 14
 """The queue shows this many of its points."""
 FEW = 40
 """Up to this many points are tied to the core point that reached them."""
-CROWD = 400
-"""Beyond this many points, circles that others all but cover are not drawn."""
 
 
 class DbscanView(View[Density]):
@@ -39,7 +38,6 @@ class DbscanView(View[Density]):
         self.working = Working(self.job, last, plane.described)
         self.eps, self.few = self.working.eps, len(plane.xy) <= FEW
         self.radius = min(self.eps, float(np.hypot(*(plane.high - plane.low))))
-        self.corners = int(np.clip(3.5 * np.sqrt(self.radius / plane.per_pixel[0]), 10, 48))
         self.legend = [
             Key(self.say("role.core"), "ink"),
             Key(self.say("role.border"), "ink", "circle-open"),
@@ -94,32 +92,25 @@ class DbscanView(View[Density]):
         spokes = Lines("spokes", segments(xy[step.point], xy[ends]), "focus", width=2)
         if not self.plane.is_whole:
             return [spokes]
-        outline = circles(xy[step.point], self.radius, self.corners + 8)
+        outline = circles(xy[step.point], self.radius)
         return [Areas("eps", outline, tint("focus", 0.08), edge="focus", edge_width=2, glide=True), spokes]
 
     @cached_property
-    def _discs(self) -> list[tuple[Ints, Floats]]:
-        """For each colour, the core points in the order they are found, and their circles (m, corners, 2)."""
+    def _discs(self) -> list[tuple[Ints, Discs]]:
+        """For each colour, the core points in the order they are found, and their discs."""
         plane, end = self.plane, self.end
         cores = end.order[end.state.roles[end.order] == CORE]
         if not plane.is_whole or not len(cores):
             return []
-        if len(plane.xy) > CROWD:
-            cells = plane.xy[cores] // max(self.radius / 2.5, 4 * plane.per_pixel[0])
-            cores = cores[np.sort(np.unique(cells, axis=0, return_index=True)[1])]
-        corners = self.corners
         groups = [cores[end.state.labels[cores] % 10 == tone] for tone in range(min(end.clusters, 10))]
-        return [(rows, circles(plane.xy[rows], self.radius, corners).reshape(-1, corners + 2, 2)) for rows in groups]
+        return [(rows, Discs(plane, plane.xy[rows], self.radius)) for rows in groups]
 
     def _reach(self, state: Density) -> list[Areas]:
         """All that lies within Eps of the core points found so far."""
         for tone, (rows, discs) in enumerate(self._discs):
             count = int(np.count_nonzero(state.roles[rows] == CORE))
             if tone not in self._reaches or self._reaches[tone][0] != count:
-                self._reaches[tone] = (
-                    count,
-                    Areas(f"reach{tone}", discs[:count].reshape(-1, 2), tint(colour(tone), 0.15)),
-                )
+                self._reaches[tone] = count, Areas(f"reach{tone}", discs.outline(count), tint(colour(tone), 0.15))
         return [area for _, area in self._reaches.values()]
 
     def _queue(self, step: Step, state: Density) -> Sheet:
