@@ -105,7 +105,7 @@ class Job:
         """Read a setting from the request, or else from the example, or else from its declaration."""
         name = setting.name
         default = self._preset.get(name)
-        if default is None:
+        if default is None or not self._fits(setting, default):
             default = spell(setting.default(self) if callable(setting.default) else setting.default)
         self.settings.append(setting)
         self.defaults[name] = default
@@ -119,6 +119,14 @@ class Job:
             text, value = default, self._read(setting, default)
         self.texts[name], self._values[name] = text, value
         return value
+
+    def _fits(self, setting: Setting[T], text: str) -> bool:
+        """An example's setting may not suit the user's other choices, as its query does not with fewer features."""
+        try:
+            self._read(setting, text)
+        except Problem:
+            return not self.spec.settings
+        return True
 
     def _read(self, setting: Setting[T], text: str) -> T:
         try:

@@ -9,6 +9,11 @@ export class Palette {
     this.known = new Map();
   }
 
+  get font() {
+    if (!this.known.has("font")) this.known.set("font", getComputedStyle(this.probe).fontFamily);
+    return this.known.get("font");
+  }
+
   /** Whether the theme has changed since colours were last given out. */
   refresh() {
     const before = this.known.get("paper");

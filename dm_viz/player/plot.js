@@ -3,7 +3,7 @@
 /** @import { Palette } from "./palette.js" */
 import { el } from "./dom.js";
 import { same } from "./patch.js";
-import { fewChanged, graft, narrowSchema, only, redraw } from "./shortcuts.js";
+import { graft, narrowSchema, only, plan, redraw } from "./shortcuts.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
@@ -110,11 +110,11 @@ export class Plot {
       if (same(before.traces[id], trace)) continue;
       this.isPartial = true;
       const uid = this.uids.get(id);
-      const points = fewChanged(before.traces[id], trace, layer.querySelector(`.trace${uid}`));
-      if (!points) traces.push(this.trace(id, trace));
-      else if (points.length) {
-        traces.push({ ...this.trace(id, only(trace, points)), uid: `few${uid}` });
-        this.grafts.push(() => graft(layer.querySelector(`.tracefew${uid}`), layer.querySelector(`.trace${uid}`), points));
+      const planned = plan(before.traces[id], trace, layer.querySelector(`.trace${uid}`));
+      if (!planned) traces.push(this.trace(id, trace));
+      else if (planned.drawn.length) {
+        traces.push({ ...this.trace(id, only(trace, planned.drawn)), uid: `few${uid}` });
+        this.grafts.push(() => graft(layer.querySelector(`.tracefew${uid}`), layer.querySelector(`.trace${uid}`), planned));
       }
     }
     if (!traces.length) return undefined;
@@ -176,7 +176,7 @@ export class Plot {
   /** @param {Panel} panel */
   layout({ layout }) {
     const { paint } = this.palette;
-    const font = { family: getComputedStyle(this.palette.probe).fontFamily, size: 12 * this.boost, color: paint("soft") };
+    const font = { family: this.palette.font, size: 12 * this.boost, color: paint("soft") };
     /** @param {Json} axis */
     const styled = (axis) => ({
       ...structuredClone(axis),
@@ -185,6 +185,8 @@ export class Plot {
       fixedrange: true,
       zeroline: false,
       tickangle: 0,
+      // Otherwise Plotly lays out the whole page to measure each label.
+      ticklabeloverflow: "allow",
       gridcolor: paint("line"),
     });
     return {

@@ -3,7 +3,6 @@
  * restyles every point of a trace. These spare it that. A browser test compares what they give with a fresh plot.
  */
 /** @import { Json } from "./types.js" */
-import { same } from "./patch.js";
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 /** The attributes that dm_viz/views/traces.py can give a value for each point. */
@@ -35,30 +34,48 @@ export function redraw(Plotly, figure, traces, count) {
 const marks = (group) => group?.querySelectorAll(":scope > .points > *, :scope > .text > *") ?? [];
 
 /**
- * The positions of the points or labels that look different, if they are few and all else is the same.
+ * @typedef {object} Plan
+ * @property {number[]} drawn The points for Plotly to draw.
+ * @property {Map<number, number>} copies For each point that changed, which of those it now looks like.
+ */
+
+/**
+ * Many points often change in the same way, such as to one cluster's colour, and then only one of them need be drawn.
  * @param {Json | undefined} before
  * @param {Json} after
  * @param {Element | null} group
- * @returns {number[] | undefined}
+ * @returns {Plan | undefined} Nothing if the whole trace may as well be drawn.
  */
-export function fewChanged(before, after, group) {
-  const { length } = after.x;
-  if (after.mode === "lines" || before?.x.length !== length || marks(group).length !== length) return undefined;
+export function plan(before, after, group) {
+  const { x, y, mode, marker } = after;
+  if (mode === "lines" || before?.x.length !== x.length || marks(group).length !== x.length) return undefined;
   /** @type {Set<number>} */
   const changed = new Set();
   /** @type {(a: any, b: any) => boolean} Whether they differ only point by point. */
   const compare = (a, b) => {
     if (a === b) return true;
-    if (Array.isArray(a) && Array.isArray(b)) {
-      b.forEach((value, i) => value === a[i] || changed.add(i));
-      return !b.includes(null);
+    if (Array.isArray(a) || Array.isArray(b)) {
+      for (let i = 0; i < x.length; i++) if (item(a, i) !== item(b, i)) changed.add(i);
+      return true;
     }
     return a?.constructor === Object && b?.constructor === Object && Object.keys({ ...a, ...b }).every((key) => compare(a[key], b[key]));
   };
   const looks = ["x", "y", "mode", "marker", "text", "textfont", "textposition"];
-  const isFew = same(before?.meta, after.meta) && looks.every((key) => compare(before?.[key], after[key])) && changed.size < 0.7 * length;
-  return isFew ? [...changed] : undefined;
+  if (x.includes(null) || y.includes(null) || !looks.every((key) => compare(before?.[key], after[key]))) return undefined;
+  const styles = marker && [marker.color, marker.symbol, marker.size, marker.opacity, marker.line.color].filter(Array.isArray);
+  /** @type {Plan} */
+  const found = { drawn: [], copies: new Map() };
+  const first = new Map();
+  for (const i of changed) {
+    const look = styles && x[i] === before?.x[i] && y[i] === before?.y[i] ? styles.map((/** @type {any[]} */ all) => all[i]).join() : i;
+    if (!first.has(look)) first.set(look, found.drawn.push(i) - 1);
+    found.copies.set(i, first.get(look));
+  }
+  return found.drawn.length < 0.7 * x.length ? found : undefined;
 }
+
+/** @type {(value: any, i: number) => unknown} */
+const item = (value, i) => (Array.isArray(value) ? value[i] : value);
 
 /**
  * A trace, or a part of one, with only these points.
@@ -72,14 +89,18 @@ export function only(value, points) {
 }
 
 /**
- * Moves the points that Plotly drew as a trace of their own to their places in the whole trace.
+ * Copies the points that Plotly drew as a trace of their own to their places in the whole trace.
  * @param {Element | null} few
  * @param {Element | null} whole
- * @param {number[]} points
+ * @param {Plan} planned
  */
-export function graft(few, whole, points) {
+export function graft(few, whole, { drawn, copies }) {
   const [fresh, old] = [marks(few), marks(whole)];
-  points.forEach((at, i) => old[at]?.replaceWith(/** @type {Element} */ (fresh[i])));
+  for (const [at, from] of copies) {
+    const [stale, copy] = /** @type {Element[]} */ ([old[at], fresh[from]?.cloneNode(true)]);
+    if (drawn[from] !== at) copy.setAttribute("transform", stale.getAttribute("transform") ?? "");
+    stale.replaceWith(copy);
+  }
   few?.remove();
 }
 

@@ -2,19 +2,15 @@
 
 from functools import partial
 
-import orjson
 import streamlit as st
 
-from dm_viz.data.kinds import Table
-from dm_viz.intake import Options, rows_to_csv, to_csv
+from dm_viz.export.results import result_table
+from dm_viz.intake import Options, to_csv
 from dm_viz.intake.limits import MAX_MEGABYTES
-from dm_viz.intake.results import result_rows
-from dm_viz.intake.writing import to_rows
 from dm_viz.lesson.job import Job
-from dm_viz.recording.encode import encode
-from dm_viz.recording.solve import solve
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import Words
 from dm_viz.web import preview, sheet
+from dm_viz.web.answers import workers
 from dm_viz.web.preview import Draft, say_text
 from dm_viz.web.session import Own, Session, current
 from dm_viz.web.widgets import bound
@@ -45,16 +41,7 @@ def data_csv(session: Session) -> bytes:
 
 
 def result_csv(session: Session) -> bytes:
-    job = session.job()
-    try:
-        result = orjson.loads(encode(dict(solve(job).view.result())))
-    except Problem as problem:
-        return rows_to_csv([[problem.message.say(job.words)]]).encode("utf-8-sig")
-    used = [["id"], *([name] for name in job.data.names)]
-    if isinstance(job.data, Table):
-        header, *rows = to_rows(job.data)
-        used = [header, *(rows[at] for at in job.samples.rows)]
-    return rows_to_csv(result_rows(result, used)).encode("utf-8-sig")
+    return workers().call(result_table, session.job().spec).encode("utf-8-sig")
 
 
 def _dialog() -> None:

@@ -1,5 +1,6 @@
 """What the server does besides running the pages: it serves our files, and says where it can be reached."""
 
+import asyncio
 import gzip
 import hashlib
 import mimetypes
@@ -102,10 +103,17 @@ def _file(request: Request) -> Response:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Streamlit would look these up on the internet to judge a request from another origin.
     net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
+    asyncio.base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
     workers().warm()
     threading.Thread(target=_welcome, daemon=True).start()
     yield
     workers().stop()
+
+
+def _send_at_once(connection: socket.socket) -> None:
+    """asyncio does this itself, but not for a socket made as Streamlit's is. Each reply would then wait 40 ms."""
+    if connection.family in (socket.AF_INET, socket.AF_INET6) and connection.type == socket.SOCK_STREAM:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _welcome() -> None:

@@ -34,6 +34,7 @@ def main() -> None:
             session.enter(chosen.url_path, st.query_params.to_dict())
         session.page = chosen.url_path
     st.html(_styles())
+    st.html(f"<script>document.documentElement.lang = '{session.lang}'</script>", unsafe_allow_javascript=True)
     _language(session)
     chosen.run()
 

@@ -1,4 +1,4 @@
-from dm_viz.intake.results import result_rows
+from dm_viz.export.results import result_rows
 
 
 def test_clusters_stand_beside_their_rows_and_count_from_one():

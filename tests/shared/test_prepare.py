@@ -65,3 +65,8 @@ def test_test_rows_are_apart_from_the_training_rows_and_from_the_scaling():
 
 def test_a_setting_of_the_algorithm_moves_no_point():
     assert np.array_equal(job("kmeans", "blobs", k="2").samples.x, job("kmeans", "blobs", k="5").samples.x)
+
+
+def test_an_examples_query_gives_way_to_another_choice_of_features():
+    assert job("knn", "iris").samples.query is not None
+    assert job("knn", "iris", features="petal_length,petal_width").samples.query is None

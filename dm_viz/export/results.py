@@ -3,7 +3,31 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+import orjson
+
+from dm_viz.data.kinds import Table
+from dm_viz.intake.writing import rows_to_csv, to_rows
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.spec import RunSpec
+from dm_viz.recording.encode import encode
+from dm_viz.recording.solve import solve
+from dm_viz.text.words import Problem
+
 Rows: TypeAlias = list[list[Any]]
+
+
+def result_table(spec: RunSpec) -> str:
+    """As CSV. A download has no way to tell the page, so when there is no run the file says why."""
+    job = Job(spec, lenient=True)
+    try:
+        result = orjson.loads(encode(dict(solve(job).view.result())))
+    except Problem as problem:
+        return rows_to_csv([[problem.message.say(job.words)]])
+    used = [["id"], *([name] for name in job.data.names)]
+    if isinstance(job.data, Table):
+        header, *rows = to_rows(job.data)
+        used = [header, *(rows[at] for at in job.samples.rows)]
+    return rows_to_csv(result_rows(result, used))
 
 
 def result_rows(result: Mapping[str, Any], data: Sequence[Sequence[str]]) -> Rows:
