@@ -90,8 +90,8 @@ async def usual(url: str, tally: Tally, rng: random.Random) -> None:
 
 
 async def hold_class(pupil: Pupil, size: int, seconds: float) -> Tally:
-    arrival = 5 + size / 5
-    start = time.monotonic() + arrival + 5
+    arrival = 2 + size / 8
+    start = time.monotonic() + arrival + 3
     tally = Tally(start, start + seconds)
 
     async def attend(number: int) -> None:
@@ -105,7 +105,7 @@ async def hold_class(pupil: Pupil, size: int, seconds: float) -> Tally:
 
 def growing(title: str, pupil: Pupil, sizes: Sequence[int]) -> Iterator[list[object]]:
     for size in sizes:
-        tally = asyncio.run(hold_class(pupil, size, 60))
+        tally = asyncio.run(hold_class(pupil, size, 40))
         yield [title, size, *tally.cells()]
         if not tally.is_held:
             return
@@ -144,7 +144,7 @@ def megabytes(pid: int) -> int:
 def run(lessons: Sequence[str]) -> None:
     head = ["Learners", "Changes", "Cached", "95% see the picture in", "and have the whole run in", "Errors", "Held"]
     with baseline() as theirs:
-        print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (4, 6, 8, 12, 16, 24, 32, 48)))
+        print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (16, 24, 32, 40, 48, 64)))
     with dmviz() as server:
         pupil = partial(ours, server.url, lessons)
         print_table(["Server", *head], growing("DMViz", pupil, (100, 150, 200, 250)))

@@ -36,7 +36,8 @@ addEventListener("keydown", () => { window.pressed = performance.now() }, true);
 until(() => document.querySelector(".scatterlayer .trace")).then(painted).then(at => { window.firstPicture = at });
 """
 STEPS = """async (seek) => {
-    const root = document.querySelector("[data-player]"), timeline = root.querySelector(".dm-timeline input"), times = [];
+    const root = document.querySelector("[data-player]"), times = [];
+    const timeline = root.querySelector(".dm-timeline input");
     const go = (step) => { timeline.value = step; timeline.dispatchEvent(new Event("input")) };
     for (let i = 0; i < 15; i++) {
         const steps = Number(root.dataset.steps), from = 1 + Math.floor(i * (steps - 1) / 15);
@@ -53,7 +54,9 @@ PLAY = """async () => {
     root.querySelector("[name=first]").click();
     root.querySelector("[name=speed]").value = "4";
     root.querySelector("[name=play]").click();
-    while (times.length < 90 && root.dataset.step != root.dataset.steps) times.push(await new Promise(requestAnimationFrame));
+    while (times.length < 90 && root.dataset.step != root.dataset.steps) {
+        times.push(await new Promise(requestAnimationFrame));
+    }
     root.querySelector("[name=last]").click();
     return 1000 * (times.length - 1) / (times.at(-1) - times[0]);
 }"""
@@ -62,7 +65,8 @@ CHANGES = """async () => {
     const input = root.querySelector(".dm-sliders input") ?? root.querySelector(".dm-sliders select");
     const [low, high, step, now] = [input.min, input.max, input.step, input.value].map(Number);
     const spread = [1, 2, 3, 4, 5, 6, 7].map(i => low + step * Math.round(i * (high - low) / 8 / step));
-    const values = input.options ? [...input.options].filter(o => !o.selected).map(o => o.value) : spread.filter(v => Math.abs(v - now) > step / 2);
+    const options = [...input.options ?? []].filter(option => !option.selected).map(option => option.value);
+    const values = input.options ? options : spread.filter(value => Math.abs(value - now) > step / 2);
     for (const value of new Set(values)) {
         const run = root.dataset.run;
         const act = () => { input.value = value; input.dispatchEvent(new Event(input.options ? "change" : "input")) };

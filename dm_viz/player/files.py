@@ -3,6 +3,7 @@
 import base64
 import importlib.util
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -18,16 +19,17 @@ def plotly() -> Path:
 
 
 def styles() -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(PLAYER.glob("*.css")))
-
-
-def modules() -> dict[str, str]:
-    return {path.name: path.read_text(encoding="utf-8") for path in sorted(PLAYER.glob("*.js"))}
+    return "\n".join(
+        path.read_text(encoding="utf-8") for path in sorted(PLAYER.rglob("*.css"), key=lambda path: path.name)
+    )
 
 
 def import_map() -> str:
     """JSON that names each module dmviz/NAME.js and holds its source, since a page on disk cannot import files."""
-    sources = {name: source.replace('from "./', 'from "dmviz/') for name, source in modules().items()}
+    sources = {
+        path.name: re.sub(r'from "\.[\w./]*/', 'from "dmviz/', path.read_text(encoding="utf-8"))
+        for path in sorted(PLAYER.rglob("*.js"))
+    }
     addresses = {
         f"dmviz/{name}": "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
         for name, source in sources.items()

@@ -1,9 +1,9 @@
 /** The player with all its parts, as every host uses it. */
-import { attachCapture } from "./capture.js";
-import { Drawing } from "./draw.js";
+import { attachCapture } from "./capture/capture.js";
+import { Drawing } from "./draw/draw.js";
 import { Player } from "./player.js";
-import { Present } from "./present.js";
-import { Quiz } from "./quiz.js";
+import { Present } from "./present/present.js";
+import { Quiz } from "./quiz/quiz.js";
 
 export { inflate } from "./patch.js";
 

@@ -5,7 +5,7 @@
 /** @import { Place } from "./types.js" */
 import { el } from "./dom.js";
 import { createPlayer, inflate } from "./index.js";
-import { Lecture } from "./lecture.js";
+import { Lecture } from "./present/lecture.js";
 
 /** @param {string} base64 */
 function bytes(base64) {

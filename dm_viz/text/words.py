@@ -41,7 +41,7 @@ def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry
 @cache
 def shared_files() -> tuple[Path, ...]:
     """Each sub-package keeps its own words beside its code."""
-    return tuple(sorted(PACKAGE.glob("*/*.toml")))
+    return tuple(sorted(path for path in PACKAGE.rglob("*.toml") if "_bundle" not in path.relative_to(PACKAGE).parts))
 
 
 class Words:

@@ -25,7 +25,7 @@ import { Practise } from "./practise.js";
 /** After a held slider has been still for this many milliseconds, the rest of its run is asked for. */
 const SETTLE = 150;
 /** Between asking for a run that is not ready and asking again. */
-const [SHORTEST_PAUSE, LONGEST_PAUSE] = [40, 400];
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [40, 2500];
 /** A request that has waited this long no longer holds back a newer one. */
 const PATIENCE = 400;
 
@@ -112,7 +112,7 @@ class Bridge {
     if (!behind) this.settings = {};
     this.flush();
     const unfinished = head.content === "preview" || head.content === "pending";
-    this.pause = head.content === "pending" ? Math.min(1.5 * this.pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
+    this.pause = head.content === "pending" ? Math.min(1.8 * this.pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
     const held = this.player.root.querySelector(":active");
     if (!behind && unfinished) this.timers.settle = window.setTimeout(() => this.want("whole"), held ? Math.max(SETTLE, this.pause) : this.pause);
     this.player.working(behind || unfinished, head.working);

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
@@ -20,7 +21,7 @@ export default async (component) => (requestAnimationFrame(theme), (await module
 @cache
 def _component(module: str) -> Callable[..., Any]:
     loader = _LOADER.format(module=address(f"web/{module}"), plotly=address("plotly.js"))
-    return st.components.v2.component(f"dmviz_{module.removesuffix('.js')}", js=loader, isolate_styles=False)
+    return st.components.v2.component(f"dmviz_{PurePosixPath(module).stem}", js=loader, isolate_styles=False)
 
 
 def mount(module: str, key: str, data: bytes, heard: Callable[[Any], None] = lambda _: None) -> None:

@@ -8,7 +8,8 @@ import streamlit as st
 
 from dm_viz.lesson.catalog import Page
 from dm_viz.text.words import Words
-from dm_viz.web import compare, practise, share, sidebar, watch
+from dm_viz.web import practise, sidebar, watch
+from dm_viz.web.classroom import compare, share
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 

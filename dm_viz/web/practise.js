@@ -2,8 +2,8 @@
 /** @import { Player } from "../player/player.js" */
 /** @import { Question } from "../player/types.js" */
 import { el, fill, setHtml, setText } from "../player/dom.js";
-import { Form } from "../player/form.js";
-import { Shelf } from "../player/shelf.js";
+import { Form } from "../player/quiz/form.js";
+import { Shelf } from "../player/quiz/shelf.js";
 
 /**
  * @typedef {{words: Record<string, string>, data: string}} Offer

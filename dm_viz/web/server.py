@@ -22,7 +22,7 @@ from streamlit import net_util
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.scenes import cover_spec
-from dm_viz.paths import PACKAGE, PAGES, PLAYER
+from dm_viz.paths import PACKAGE, PAGES
 from dm_viz.player import files
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import LANGUAGES, Lang
@@ -62,14 +62,15 @@ def _lesson_page() -> str:
     """Streamlit's page, told where its server is, which it otherwise finds by failing, and what to fetch early."""
     page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
     server = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
-    early = "".join(f'<link rel="modulepreload" href="{address(name)}">' for name in _static())
+    early = "".join(
+        f'<link rel="modulepreload" href="{address(name)}">' for name in _static() if "/classroom/" not in name
+    )
     return page.replace("</title>", f"</title>{server}", 1).replace("</head>", f"{early}</head>", 1)
 
 
 @cache
 def _static() -> dict[str, Path]:
-    modules = {f"player/{path.name}": path for path in PLAYER.glob("*.js")}
-    modules |= {f"web/{path.name}": path for path in Path(__file__).parent.glob("*.js")}
+    modules = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.js")}
     return modules | {"plotly.js": files.plotly()}
 
 

@@ -9,7 +9,8 @@ from dm_viz.lesson import catalog
 from dm_viz.paths import ASSETS
 from dm_viz.player import files
 from dm_viz.text.words import LANGUAGES
-from dm_viz.web import home, lecture_page, lesson_page
+from dm_viz.web import home, lesson_page
+from dm_viz.web.classroom import lecture_page
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 
@@ -46,7 +47,10 @@ def _icon() -> str:
 
 @cache
 def _styles() -> str:
-    own = "".join(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.css")))
+    own = "".join(
+        path.read_text(encoding="utf-8")
+        for path in sorted(Path(__file__).parent.rglob("*.css"), key=lambda path: path.name)
+    )
     return f"<style>{files.styles()}{own}</style>"
 
 

@@ -12,8 +12,8 @@ from dm_viz.lesson.lesson import Try
 from dm_viz.lesson.scenes import example_names, example_title, try_spec
 from dm_viz.lesson.settings import AnySetting
 from dm_viz.text.words import Phrase
-from dm_viz.web import own as own_data
-from dm_viz.web.preview import size
+from dm_viz.web.own import panel as own_data
+from dm_viz.web.own.preview import size
 from dm_viz.web.session import Session
 from dm_viz.web.widgets import bound, setting_widget
 

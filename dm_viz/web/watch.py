@@ -16,8 +16,9 @@ from dm_viz.recording.encode import encode
 from dm_viz.recording.preview import preview
 from dm_viz.recording.record import notes
 from dm_viz.text.words import Phrase, Problem
-from dm_viz.web import gestures, practise, sidebar
+from dm_viz.web import practise, sidebar
 from dm_viz.web.component import mount
+from dm_viz.web.own import gestures
 from dm_viz.web.session import Session, current
 
 Content: TypeAlias = Literal["whole", "preview", "pending", "nothing"]

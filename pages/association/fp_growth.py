@@ -7,7 +7,7 @@ from dm_core.association.rules import Findings
 from dm_core.steps import Step
 from dm_viz.lesson.lesson import Exercise, Lesson, Takes, Try
 
-from ._fp_view import FpView
+from ._fp.view import FpView
 from ._support import EXAMPLES, SETTINGS, draw, has_rules_to_sort, mined
 
 

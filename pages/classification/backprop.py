@@ -17,8 +17,8 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase
 
-from ._backprop_setup import BATCH, EPOCHS, RATE, SETTINGS, SHUFFLE, STANDARDISE, UPDATE_BIASES, Task, starting_network
-from ._backprop_view import BackpropView
+from ._backprop.setup import BATCH, EPOCHS, RATE, SETTINGS, SHUFFLE, STANDARDISE, UPDATE_BIASES, Task, starting_network
+from ._backprop.view import BackpropView
 
 FRAMES = 36
 """Epochs that get a picture. They are closest together at the start, where most happens."""

@@ -15,7 +15,7 @@ from dm_viz.lesson.settings import Choice, Number, Whole
 from dm_viz.text.words import Phrase, Problem
 
 from ._checks import check_pairs
-from ._knn_view import KnnView
+from ._knn.view import KnnView
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 POWERS = {"majority": 0, "inverse": 1, "inverse-square": 2}

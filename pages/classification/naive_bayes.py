@@ -13,7 +13,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Number, Switch
 from dm_viz.text.words import Phrase
 
-from ._bayes_view import BayesView
+from ._bayes.view import BayesView
 from ._checks import check_classes
 
 LAPLACE = Number("laplace", 0, 0, 1000, place="headline", span=(0, 5, 0.1))

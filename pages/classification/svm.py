@@ -18,8 +18,8 @@ from dm_viz.lesson.spelling import number
 from dm_viz.text.words import Phrase, Problem
 
 from ._checks import check_classes, check_pairs
-from ._svm_questions import WORKED
-from ._svm_view import SvmView
+from ._svm.questions import WORKED
+from ._svm.view import SvmView
 
 MOST_CLASSES = 10
 LARGEST = 1e50

@@ -9,9 +9,9 @@ from dm_core.ensembles.learners import stumps
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from . import _common as common
-from ._boost_view import BoostView
-from ._boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
+from ._shared import common as common
+from ._shared.boost_view import BoostView
+from ._shared.boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

@@ -12,8 +12,8 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from . import _common as common
-from ._bag_view import BagView
+from ._shared import common as common
+from ._shared.bag_view import BagView
 
 ROUNDS = common.count_of("rounds", 15)
 MAX_DEPTH = common.depth_of(lambda job: 1 if len(job.samples.features) == 1 else "none")

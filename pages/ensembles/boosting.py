@@ -10,9 +10,9 @@ from dm_core.evaluation import Labelled
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from . import _common as common
-from ._boost_view import BoostView
-from ._boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
+from ._shared import common as common
+from ._shared.boost_view import BoostView
+from ._shared.boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
 
 MAX_DEPTH = common.depth_of(lambda job: 1 if len(job.samples.features) == 1 else 2)
 

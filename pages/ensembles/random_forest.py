@@ -18,8 +18,8 @@ from dm_viz.lesson.settings import Choice, Limit, Number, Switch, Typed, Whole, 
 from dm_viz.lesson.spelling import nested, spell
 from dm_viz.text.words import Phrase
 
-from . import _common as common
-from ._forest_view import ForestView
+from ._shared import common as common
+from ._shared.forest_view import ForestView
 
 TREES = common.count_of("trees", 15)
 MAX_FEATURES = Whole(
@@ -126,6 +126,7 @@ LESSON = Lesson(
     ),
     run=run,
     view=ForestView,
+    sketch={"trees": 2, "eliminate": False},
     exercise=Exercise(draw, good),
     contrast={"trees": 1},
     cover="smooth",

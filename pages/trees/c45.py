@@ -20,10 +20,10 @@ from dm_viz.lesson.settings import Choice, Number, Switch, Typed, Whole, find
 from dm_viz.lesson.spelling import items
 from dm_viz.text.words import Phrase, Problem
 
-from ._context import Style
-from ._exercises import MARGIN, choices, clear_cuts, leads, planted
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ._view import DecisionView
+from ._shared.context import Style
+from ._shared.exercises import MARGIN, choices, clear_cuts, leads, planted
+from ._shared.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ._shared.view import DecisionView
 
 CRITERIA = {"filtered": by_filtered_ratio, "ratio": by_ratio, "gain": by_gain}
 HOLDING_OUT = ("validation", "early")

@@ -16,10 +16,10 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Number
 from dm_viz.text.words import Phrase
 
-from ._context import Style
-from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, grown
-from ._view import DecisionView
+from ._shared.context import Style
+from ._shared.exercises import planted, worthwhile
+from ._shared.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, grown
+from ._shared.view import DecisionView
 
 SPLITTERS = {"subsets": subsets, "one-vs-rest": one_vs_rest}
 NOMINAL_SPLIT = Choice("nominal_split", "subsets", tuple(SPLITTERS), when=lambda job: any(job.samples.problem.levels))

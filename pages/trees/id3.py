@@ -16,10 +16,10 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Whole
 from dm_viz.text.words import Phrase
 
-from ._context import Style
-from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ._view import DecisionView
+from ._shared.context import Style
+from ._shared.exercises import planted, worthwhile
+from ._shared.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ._shared.view import DecisionView
 
 BINS = Whole("bins", 3, 2, 12, when=lambda job: not all(job.samples.problem.levels))
 

@@ -15,10 +15,10 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.lesson.settings import Choice, Whole
 
-from ._context import Style
-from ._exercises import planted, worthwhile
-from ._growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ._view import DecisionView
+from ._shared.context import Style
+from ._shared.exercises import planted, worthwhile
+from ._shared.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ._shared.view import DecisionView
 
 IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
 IMPURITY = Choice("impurity", "entropy", tuple(IMPURITIES), place="headline")

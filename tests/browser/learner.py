@@ -70,7 +70,7 @@ class Learner:
         while self.head["content"] in ("preview", "pending"):
             await asyncio.sleep(pause)
             await self.ask(place=place, whole=True)
-            pause = min(1.5 * pause, 0.4)
+            pause = min(1.8 * pause, 2.5)
 
 
 @asynccontextmanager

@@ -14,12 +14,13 @@ WALK = """async (json) => {
     const recording = JSON.parse(json), steps = recording.kinds.length, wrong = [];
     const described = (e) => {
         const { fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity, font } = getComputedStyle(e);
-        const paint = [fill !== "none" && fill + fillOpacity, strokeWidth !== "0px" && stroke !== "none" && stroke + strokeWidth];
+        const isStroked = strokeWidth !== "0px" && stroke !== "none";
+        const paint = [fill !== "none" && fill + fillOpacity, isStroked && stroke + strokeWidth];
         const place = ["transform", "x", "y", "text-anchor", "d"].map(name => e.getAttribute(name));
         return [...paint, strokeDasharray, opacity, e.textContent && e.textContent + font, ...place].join();
     };
-    const drawn = () => [...player.root.querySelectorAll(".dm-panel:not([hidden]) .dm-plot:not([hidden]) .scatterlayer :is(path, text)")]
-        .map(described);
+    const marks = ".dm-panel:not([hidden]) .dm-plot:not([hidden]) .scatterlayer :is(path, text)";
+    const drawn = () => [...player.root.querySelectorAll(marks)].map(described);
     player.load(recording, 0);
     for (const stop of [0.3, 0.05, 0.7, 1].map(share => Math.round(share * (steps - 1)))) {
         for (let step = Math.max(0, stop - 3); step <= stop; step++) {

@@ -3,7 +3,7 @@
 import pytest
 
 from dm_viz.lesson.spec import RunSpec
-from dm_viz.web import downloads
+from dm_viz.web.classroom import downloads
 from dm_viz.web.session import Session, Visit
 
 

@@ -1,0 +1,1 @@
+"""Comparing, sharing and lectures, on the page."""

@@ -1,0 +1,1 @@
+"""The learner's own data: uploading, pasting, editing and drawing."""

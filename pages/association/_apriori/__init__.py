@@ -1,0 +1,1 @@
+"""How the Apriori lesson is drawn, explained and asked."""

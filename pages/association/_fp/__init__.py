@@ -1,0 +1,1 @@
+"""How the FP-growth lesson is drawn, explained and asked."""

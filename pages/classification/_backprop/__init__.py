@@ -1,0 +1,1 @@
+"""How the backpropagation lesson is set up, drawn and asked."""

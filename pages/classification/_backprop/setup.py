@@ -1,0 +1,150 @@
+"""Backpropagation's settings, and the task and the starting network that they describe."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from dm_core.classification.backprop import HUGE, Samples
+from dm_core.classification.backprop_network import Network, encode, random_network
+from dm_core.steps import Floats
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.settings import Choice, Number, Switch, Typed, Whole
+from dm_viz.lesson.spelling import arrays, items, numbers, spell
+from dm_viz.text.words import Phrase, Problem
+from dm_viz.views.network import MOST_UNITS
+
+from .._checks import check_classes
+
+MOST_LAYERS = 3
+STARTS = ("random", "zero")
+
+
+def read_arrays(text: str, dimensions: int) -> str | list[Floats]:
+    if text in STARTS:
+        return text
+    layers = arrays(text)
+    if not layers or any(a.ndim != dimensions or not a.size or np.abs(a).max() >= HUGE for a in layers):
+        raise ValueError(text)
+    return layers
+
+
+def read_hidden(text: str, job: Job) -> tuple[int, ...]:
+    if text in ("none", "0", ""):
+        return ()
+    sizes = numbers(text)
+    if sizes.ndim != 1 or len(sizes) > MOST_LAYERS or not np.isin(sizes, range(1, MOST_UNITS + 1)).all():
+        raise ValueError(text)
+    return tuple(sizes.astype(int).tolist())
+
+
+def hidden_of(weights: str | list[Floats]) -> str:
+    if isinstance(weights, str):
+        return "4"
+    return spell([min(layer.shape[1], MOST_UNITS) for layer in weights[:-1][:MOST_LAYERS]]) or "none"
+
+
+def has_both_readings(job: Job) -> bool:
+    return job.samples.outputs is not None and len(job.samples.classes) > 1
+
+
+def likely_reading(job: Job) -> str:
+    values = job.samples.outputs
+    return "classes" if values is None or (has_both_readings(job) and not (values % 1).any()) else "numbers"
+
+
+def predicts_classes(job: Job) -> bool:
+    return job[PREDICT] == "classes" if has_both_readings(job) else job.samples.outputs is None
+
+
+def likely_output(job: Job) -> str:
+    values = job.samples.outputs
+    return "logistic" if predicts_classes(job) or values is None or np.abs(values - 0.5).max() <= 0.5 else "linear"
+
+
+RATE = Number("rate", 0.3, 0, 1000, place="headline", stops=(0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9, 2, 3, 10, 30))
+EPOCHS = Whole("epochs", 100, 1, 5000, place="headline", stops=(1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000))
+ACTIVATION = Choice("activation", "logistic", ("logistic", "tanh", "relu"), place="headline")
+WEIGHTS: Typed[str | list[Floats]] = Typed("weights", "random", lambda text, _: read_arrays(text, 2), STARTS)
+BIASES: Typed[str | list[Floats]] = Typed(
+    "biases",
+    lambda job: "random" if job.texts["weights"] == "random" else "zero",
+    lambda text, _: read_arrays(text, 1),
+    STARTS,
+)
+HIDDEN = Typed("hidden", lambda job: hidden_of(job[WEIGHTS]), read_hidden, ("none", "2", "4", "8", "4,2", "8,8"))
+BATCH = Whole("batch", 1, 1, 5000, span=(1, 50, 1))
+STANDARDISE = Switch("standardise", False)
+SHUFFLE = Switch("shuffle", False, place="folded")
+UPDATE_BIASES = Switch("update_biases", True, place="folded")
+PREDICT = Choice("predict", likely_reading, ("classes", "numbers"), place="folded", when=has_both_readings)
+OUTPUT = Choice("output", likely_output, ("logistic", "linear"), place="folded")
+SETTINGS = (
+    RATE,
+    EPOCHS,
+    ACTIVATION,
+    WEIGHTS,
+    BIASES,
+    HIDDEN,
+    BATCH,
+    STANDARDISE,
+    SHUFFLE,
+    UPDATE_BIASES,
+    PREDICT,
+    OUTPUT,
+)
+
+
+class Task:
+    """The rows as the network sees them, and what each output stands for."""
+
+    def __init__(self, job: Job) -> None:
+        samples = job.samples
+        self.classifies = predicts_classes(job)
+        self.mean, self.deviation = np.zeros(len(samples.features)), np.ones(len(samples.features))
+        if job[STANDARDISE]:
+            self.mean = samples.x.mean(axis=0)
+            self.deviation = np.where(np.ptp(samples.x, axis=0) > 0, samples.x.std(axis=0), 1)
+        if self.classifies:
+            check_classes(job)
+            count = len(samples.classes)
+            targets, held = encode(samples.y, count), encode(samples.test.y, count)
+            self.outputs = list(samples.classes[count == 2 :])
+        else:
+            assert samples.outputs is not None
+            # Only a target with few values has rows held out, and those values are its class names.
+            targets, held = samples.outputs, np.array([[float(samples.class_name(y))] for y in samples.test.y])
+            chosen = job.texts["target"]
+            self.outputs = [job.data.shown(name) for name in ([chosen] if targets.shape[1] == 1 else items(chosen))]
+        self.train, self.test = Samples(self.inputs(samples.x), targets), Samples(self.inputs(samples.test.x), held)
+
+    def inputs(self, rows: Floats) -> Floats:
+        return (rows - self.mean) / self.deviation
+
+
+def starting_network(job: Job, task: Task) -> Network:
+    sizes = (task.train.x.shape[1], *job[HIDDEN], task.train.t.shape[1])
+    drawn = random_network(sizes, [job[ACTIVATION]] * len(job[HIDDEN]) + [job[OUTPUT]], job.rng())
+    return Network(
+        _start(job, WEIGHTS, drawn.weights, sizes), _start(job, BIASES, drawn.biases, sizes), drawn.activations
+    )
+
+
+def _start(
+    job: Job, setting: Typed[str | list[Floats]], drawn: tuple[Floats, ...], sizes: tuple[int, ...]
+) -> tuple[Floats, ...]:
+    """An example's own values give way when the network changes shape. Values that the user typed do not."""
+    given = job[setting]
+    if isinstance(given, str):
+        return drawn if given == "random" else tuple(map(np.zeros_like, drawn))
+    if [layer.shape for layer in given] == [layer.shape for layer in drawn]:
+        return tuple(given)
+    shapes = [f"{a}×{b}" if setting is WEIGHTS else str(b) for a, b in pairwise(sizes)]
+    facts = {"net": "-".join(map(str, sizes)), "what": Phrase(f"shape.{setting.name}", shapes=shapes)}
+    if setting.name in job.spec.settings:
+        fixes = [(Phrase("shape.random"), {"weights": "random", "biases": "random"})]
+        if read_hidden(hidden := hidden_of(job[WEIGHTS]), job) != job[HIDDEN] and setting is WEIGHTS:
+            fixes.append((Phrase("shape.hidden", hidden=hidden), {"hidden": hidden}))
+        raise Problem(Phrase("shape.wrong", **facts), fixes)
+    if setting is WEIGHTS:
+        job.note(Phrase("shape.replaced", net=facts["net"]))
+    return drawn

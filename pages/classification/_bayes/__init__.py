@@ -1,0 +1,1 @@
+"""How the naive Bayes lesson is drawn, explained and asked."""

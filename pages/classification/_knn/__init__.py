@@ -1,0 +1,1 @@
+"""How the k-NN lesson is drawn, explained and asked."""

@@ -1,0 +1,1 @@
+"""How the SVM lesson is drawn, explained and asked."""

@@ -1,0 +1,1 @@
+"""The views, settings and exercises that the ensemble lessons share."""
