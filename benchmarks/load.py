@@ -34,7 +34,7 @@ class Tally:
 
     @property
     def is_held(self) -> bool:
-        return not self.errors and bool(self.pictures) and np.percentile(self.pictures, 95) <= HELD
+        return not self.errors and bool(self.pictures) and float(np.percentile(self.pictures, 95)) <= HELD
 
     def cells(self) -> list[object]:
         pictures, wholes = (

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic
 
 from dm_core.steps import Floats, Model, Step
 from dm_viz.lesson.job import Job
@@ -25,6 +25,9 @@ class Explanation:
 class View(ABC, Generic[Model]):
     """Made once the run has finished, so that ranges and layouts never jump. Steps are drawn in any order."""
 
+    working: Any
+    """A view that keeps its words in another class sets this. Otherwise it has its own explain, ask and statement."""
+
     def __init__(self, job: Job, steps: Sequence[Step], model: Model) -> None:
         self.job, self.steps, self.model = job, steps, model
         self.say = job.words
@@ -40,16 +43,19 @@ class View(ABC, Generic[Model]):
     def picture(self, step: Step) -> Sequence[Panel]:
         """The first panel is the main one, which stands for the run in the gallery and in comparisons."""
 
-    @abstractmethod
-    def explain(self, step: Step) -> Explanation: ...
+    def explain(self, step: Step) -> Explanation:
+        told: Explanation = self.working.explain(step)
+        return told
 
-    @abstractmethod
     def ask(self, step: Step) -> Question | None:
         """What to ask before this step is shown."""
+        asked: Question | None = self.working.ask(step)
+        return asked
 
-    @abstractmethod
     def statement(self) -> Explanation:
         """The run as an exam problem: the task, the starting state and the conventions. The data is shown beside it."""
+        stated: Explanation = self.working.statement()
+        return stated
 
     @abstractmethod
     def result(self) -> Mapping[str, object]:

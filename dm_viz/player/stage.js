@@ -6,7 +6,7 @@ import { Plot } from "./plot.js";
 import { STAGE } from "./types.js";
 
 const STACKED_BELOW = 480;
-/** A diagram shrinks no further than this. It scrolls instead. */
+/** On a phone, a table and the text of a chart shrink no further than this. A diagram fits, whatever that takes. */
 const LEAST_SCALE = 0.72;
 
 /** @typedef {{frame: HTMLElement, inner: HTMLElement, head: HTMLElement, sheet: HTMLElement, plot: Plot}} Slot */
@@ -88,11 +88,12 @@ export class Stage {
    */
   place(id, panel) {
     const { frame, inner, head, sheet, plot } = this.slots.get(id) ?? this.add(id);
-    const [left, top, width, height] = panel.box;
+    const [left, top, wide, height] = panel.box;
+    const width = this.stacked && panel.html !== undefined ? Math.min(wide, this.stacked / LEAST_SCALE) : wide;
     const hasAxes = panel.layout && panel.layout.xaxis.visible !== false;
-    const scale = this.stacked ? Math.min(1.1, Math.max(hasAxes || panel.whole ? 0 : LEAST_SCALE, this.stacked / width)) : 1;
+    const scale = this.stacked ? Math.min(1.1, this.stacked / width) : 1;
     plot.boost = hasAxes ? Math.max(1, LEAST_SCALE / scale) : 1;
-    const geometry = `${panel.box} ${scale} ${Object.keys(this.panels).indexOf(id)}`;
+    const geometry = `${panel.box} ${width} ${scale} ${Object.keys(this.panels).indexOf(id)}`;
     if (frame.dataset.geometry !== geometry) {
       frame.dataset.geometry = geometry;
       frame.style.cssText = `left:${left}px;top:${top}px;width:${width * scale}px;height:${height * scale}px;order:${Object.keys(this.panels).indexOf(id)}`;

@@ -12,7 +12,6 @@
  * @property {Json} layout
  * @property {Record<string, Json>} traces
  * @property {boolean} [canvas]
- * @property {boolean} [whole] It shrinks to fit a narrow screen, and never scrolls.
  *
  * @typedef {object} Scene
  * @property {string} heading

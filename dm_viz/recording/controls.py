@@ -29,7 +29,8 @@ def control(job: Job, setting: AnySetting) -> Json:
     if value is not None:
         low, high = min(low, value), max(high, value)
     if isinstance(setting, Limit):
-        labelled = [*([str(stop)] * 2 for stop in range(int(low), int(high) + 1)), ["none", "∞"]]
+        unlimited = job.words.under(f"setting.{name}.").get("none", "∞")
+        labelled = [*([str(stop)] * 2 for stop in range(int(low), int(high) + 1)), ["none", unlimited]]
         at = high + 1 if value is None else value
         return base | {"min": low, "max": high + 1, "step": 1, "value": at, "stops": labelled}
     return base | {"min": low, "max": high, "step": step, "value": value}

@@ -4,9 +4,6 @@ from dataclasses import replace
 
 from dm_viz.views.marks import HEAD, Box, Labels, Lines, Mark, Plot, Points
 
-PHONE_ZOOM = 1.2
-"""Type this much larger than usual can still be read when the stage shrinks to a phone's width."""
-
 
 def shrunk(box: Box, zoom: float) -> Box:
     """The box in which to lay out what will fill `box`. The heading keeps its size."""
@@ -25,4 +22,4 @@ def magnified(plot: Plot, box: Box, zoom: float) -> Plot:
         return replace(mark, xy=xy, width=mark.width * zoom) if isinstance(mark, Lines) else replace(mark, xy=xy)
 
     marks = plot.marks if zoom == 1 else [enlarged(mark) for mark in plot.marks if mark and len(mark.xy)]
-    return replace(plot, box=box, marks=marks, whole=plot.whole or zoom >= PHONE_ZOOM)
+    return replace(plot, box=box, marks=marks)

@@ -131,8 +131,6 @@ class Plot:
     legend: Sequence[Key] = ()
     canvas: bool = False
     """The data is drawn here as it is, so a click can add a point or a node."""
-    whole: bool = False
-    """On a phone it shrinks to fit, where another diagram would scroll."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.views import markup
-from dm_viz.views.magnify import PHONE_ZOOM
 from dm_viz.views.marks import Areas, Axis, Labels, Lines, Mark, Panel, Plot, Points, Sheet, Texts, margins
 
 Json: TypeAlias = dict[str, Any]
@@ -40,8 +39,7 @@ class Tracer:
     def _panel(self, panel: Panel) -> Json:
         if isinstance(panel, Sheet):
             html = markup.table(panel.grid, panel.zoom)
-            sheet = {"box": list(panel.box), "head": markup.heading(panel.title), "html": html}
-            return sheet | ({"whole": True} if panel.zoom >= PHONE_ZOOM else {})
+            return {"box": list(panel.box), "head": markup.heading(panel.title), "html": html}
         places = _places(panel)
         traces: Json = {}
         for mark in panel.marks:
@@ -53,7 +51,6 @@ class Tracer:
             "head": markup.heading(panel.title, panel.legend),
             "layout": _layout(panel),
             "traces": traces,
-            **({"whole": True} if panel.whole else {}),
             "canvas": panel.canvas,
         }
 

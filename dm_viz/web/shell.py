@@ -29,7 +29,7 @@ def main() -> None:
     for page in catalog.pages():
         menu.setdefault(session.say(f"family.{page.family}"), []).append(pages[page.name])
     menu[""].append(st.Page(lecture_page.show, title=session.say("lecture"), url_path=lecture_page.PATH))
-    chosen = st.navigation(menu, position="top")
+    chosen = st.navigation(menu, position="top", expanded=True)
     if chosen.url_path != session.page:
         if chosen.url_path in pages:
             session.enter(chosen.url_path, st.query_params.to_dict())

@@ -7,8 +7,7 @@ import numpy as np
 from dm_core.links.flow import READABLE
 from dm_core.links.hits import Converged, Expanded, Rooted, Scores, Scoring, Summed, Updated
 from dm_core.steps import Bools, Floats, Ints, Step
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import mix, tint
 from dm_viz.views.graph import Diagram, arrows
@@ -43,7 +42,7 @@ class HitsView(View[Scores]):
         }
         changes = {rounds_done(step): step.change for step in self.steps if isinstance(step, Updated)}
         self.history = History(self.say, list(rounds), series, changes)
-        self.working = Working(self.job, self.pages, self.steps, self.links)
+        self.working: Working = Working(self.job, self.pages, self.steps, self.links)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         if isinstance(step, Scoring):
@@ -155,15 +154,6 @@ class HitsView(View[Scores]):
             Areas(f"{side}-hand", outline, tint("focus", 0), edge="focus", edge_width=2.5),
             Labels(f"{side}-scores", spots, texts, np.where(inside, "ink", "faint"), size=12, align="left"),
         ]
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         return {

@@ -8,8 +8,7 @@ import numpy as np
 from dm_core.links.flow import READABLE
 from dm_core.links.pagerank import Converged, Flowing, Shared, Started, Summed, Updated
 from dm_core.steps import Bools, Floats, Step
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import mix, tint
@@ -44,7 +43,7 @@ class PageRankView(View[Floats]):
         }
         changes = {rounds_done(s): s.flow.change for s in self.steps if isinstance(s, Updated | Converged)}
         self.history = History(self.say, list(self.ranks), series, changes)
-        self.working = Working(self.job, self.pages, self.ranks, self.linked)
+        self.working: Working = Working(self.job, self.pages, self.ranks, self.linked)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         done = np.full(self.pages.n, isinstance(step, Updated | Converged))
@@ -135,15 +134,6 @@ class PageRankView(View[Floats]):
             Labels("columns", np.column_stack([x + wide / 2, np.full(n, top - 8)]), heads, "soft", size=11),
         ]
         return Plot("matrix", MATRIX, marks, title=self.say("matrix"))
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         last = self.steps[-1]

@@ -65,7 +65,9 @@ def test_nodes_and_links_are_drawn_and_erased(tab):
     plot = tab.player.locator("[data-panel=graph] .dm-plot")
 
     def at(name):
-        trace = plot.evaluate("plot => plot.data.find(trace => trace.meta?.drag)")
+        # Plotly is given all the traces again only when the pointer comes.
+        pointed = "plot => (plot.dispatchEvent(new Event('pointermove')), plot.data.find(trace => trace.meta?.drag))"
+        trace = tab.page.wait_for_function(pointed, arg=plot.element_handle()).json_value()
         return np.array([trace["x"], trace["y"]]).T[trace["customdata"].index(name)]
 
     before = at("A")

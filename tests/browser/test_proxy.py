@@ -51,7 +51,7 @@ def test_a_lesson_a_slider_and_an_upload_work_on_each_replica(replicas, new_tab)
             tab.slide("k", 2)
             upload(tab, f"name,u,v\np{learner},0,0\nq,0,1\nr,9,9\n".encode())
             use(tab)
-            assert "3 points" in tab.text
+            assert "point q" in tab.text
             assert tab.page.url.startswith(f"{url}/kmeans?")
         tab.page.goto("about:blank")
         if len(served) == 2:

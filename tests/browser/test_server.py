@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 
 import psutil
@@ -14,6 +15,12 @@ from tests.browser.harness import dmviz, fetch, free_port, running
 from tests.browser.learner import learner
 
 ENDLESS = "backprop?example=spiral&n=3000&epochs=1000&batch=1"
+
+
+def alone(visit):
+    """In a thread of its own, as Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, visit).result()
 
 
 @pytest.fixture(scope="module", params=["dmviz", "streamlit run"])
@@ -35,7 +42,7 @@ def test_the_page_is_told_to_send_no_statistics_and_show_no_deploy_button(served
         async with learner(served.url, "kmeans") as me:
             return me.config
 
-    config = asyncio.run(visit())
+    config = alone(visit())
     assert not config.gather_usage_stats
     assert config.toolbar_mode == config.VIEWER
     assert tomllib.loads(SERVER_SETTINGS.read_text(encoding="utf-8"))["client"]["showErrorDetails"] == "none"
@@ -56,8 +63,8 @@ def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(served)
             await me.finish()
             return content, first, len(me.recording["frames"]) == len(me.recording["kinds"])
 
-    assert asyncio.run(visit()) == ("preview", 4, True)
-    assert asyncio.run(visit()) == ("whole", 0, True)
+    assert alone(visit()) == ("preview", 4, True)
+    assert alone(visit()) == ("whole", 0, True)
 
 
 def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(served):
@@ -70,7 +77,7 @@ def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(served
             await asyncio.wait_for(me.finish(), 60)
             return first, max(me.recording["rounds"])
 
-    assert asyncio.run(visit()) == (("preview", 0), 2)
+    assert alone(visit()) == (("preview", 0), 2)
 
 
 def test_a_rooms_addresses_are_this_machines_own():

@@ -42,7 +42,7 @@ class FpView(MiningView):
         self.built = next(step for step in self.steps if isinstance(step, Built))
         self.inserted = [step for step in self.steps if isinstance(step, Inserted)]
         self.palette = Palette(self.names, self.built.tree.header)
-        self.working = Working(self.job, self.names, self.min_count, self.built, self.steps)
+        self.working: Working = Working(self.job, self.names, self.min_count, self.built, self.steps)
         self.drawn = cache(partial(TreePicture, self.palette))
 
     def search_picture(self, step: Step) -> Sequence[Panel]:

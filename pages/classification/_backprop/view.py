@@ -31,7 +31,7 @@ class BackpropView(View[Network]):
         self.task = Task(self.job)
         self.measures = [step for step in self.steps if isinstance(step, Measured) and not isinstance(step, Ended)]
         self.end = next(step for step in self.steps if isinstance(step, Ended))
-        self.working = Working(self.job, self.task, self.model)
+        self.working: Working = Working(self.job, self.task, self.model)
         self.room = STAGE if self.task.classifies else MAIN
         self.zoom = 1.2 if len(sizes) <= 3 and max(sizes) <= 3 else 1
         split = 340 if max(sizes) <= 5 else 300
@@ -115,7 +115,7 @@ class BackpropView(View[Network]):
         marks = [*diagram.edges(weights), *fixed, *diagram.maps(values), self._hovers(diagram, net, weights)]
         if len(weights) <= 9:
             marks += diagram.figures(weights, np.zeros(len(weights), dtype=bool))
-        return Plot("network", diagram.box, marks, title=self.say("maps"), legend=self.shades + self.signs, whole=True)
+        return Plot("network", diagram.box, marks, title=self.say("maps"), legend=self.shades + self.signs)
 
     def _numbers(self, diagram: Diagram, step: Step) -> Plot:
         """Outputs appear unit by unit, then errors from the other end."""
@@ -160,7 +160,7 @@ class BackpropView(View[Network]):
             )
         marks.append(self._hovers(diagram, net, weights))
         title = self.say("network", sizes="-".join(map(str, net.sizes)))
-        return Plot("network", diagram.box, marks, title=title, legend=self.signs, whole=True)
+        return Plot("network", diagram.box, marks, title=title, legend=self.signs)
 
     @staticmethod
     def _known(step: Step, units: np.ndarray, layers: np.ndarray, unit: int) -> tuple[Bools, Bools]:

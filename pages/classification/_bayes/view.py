@@ -36,7 +36,7 @@ class BayesView(View[Bayes]):
         flat = len(self.bells) == len(self.query) == 2
         self.plane = Plane(samples, self.say, PLANE, include=self.query, equal=False) if flat else None
         self.ladder = Ladder(self.job, self.model, self.query, UNDER if flat else STAGE)
-        self.working = Working(self.job, self.model, self.query, self.decided)
+        self.working: Working = Working(self.job, self.model, self.query, self.decided)
         self.questions = Questions(self.working)
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -125,9 +125,6 @@ class BayesView(View[Bayes]):
         assert self.plane
         mesh = Mesh(self.plane)
         return mesh.regions(log_scores(self.model, mesh.points), len(self.job.samples.classes))
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
 
     def ask(self, step: Step) -> Question | None:
         return self.questions.ask(step)

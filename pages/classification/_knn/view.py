@@ -9,8 +9,7 @@ from dm_core.classification.knn import Circled, Compared, Counted, Measured, Nei
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, bars
 from dm_viz.views.colours import colour, colours, shapes, tint
@@ -39,7 +38,7 @@ class KnnView(View[Neighbours]):
             below = np.tril(samples.x == samples.x.T).sum(axis=1)
             self.plane.xy[:, 1] = below * min(26, 65 / below.max()) * self.plane.per_pixel[1]
         self.rows = self.plane.points(samples.y)
-        self.working = Working(self.job, self.model, self.query, self.voted)
+        self.working: Working = Working(self.job, self.model, self.query, self.voted)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         plane, voted = self.plane, self.voted
@@ -155,15 +154,6 @@ class KnnView(View[Neighbours]):
         plot = Progress(say("errors"), ks, series, self.left, latest=False, id="errors").plot()
         here = Lines("here", segments((self.model.k, -1), (self.model.k, 2)), tint("focus", 0.5), width=8)
         return Plot(plot.id, plot.box, [here, *plot.marks], plot.axes, title=plot.title, legend=plot.legend)
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         samples, voted = self.job.samples, self.voted

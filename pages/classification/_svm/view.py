@@ -35,7 +35,7 @@ class SvmView(View[tuple[Machine, ...]]):
         """Places names as if the points were as large as their rings."""
         self.ringed.size += 16
         self.mesh = Mesh(self.plane, 10)
-        self.working = Working(self.job, self.steps)
+        self.working: Working = Working(self.job, self.steps)
         self._charts: dict[tuple[int, int], Progress] = {}
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -162,9 +162,6 @@ class SvmView(View[tuple[Machine, ...]]):
         )
         axes = Axis(left, right, ticks=ticks(left, right, 7)), Axis(bottom, 1.6 * top, ticks={})
         return Plot("parabola", STRIP, marks, axes, title=self.say("parabola"), legend=legend)
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
 
     def ask(self, step: Step) -> Question | None:
         return question(self.working, step)

@@ -7,8 +7,7 @@ import numpy as np
 
 from dm_core.clustering.em_coins import Estimated, Guess, Maximised, Started, Weighed, landscape
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
@@ -53,7 +52,7 @@ class CoinsView(View[Guess]):
             chart(self.say("estimates"), rounds, series, ESTIMATES, id="estimates"),
             chart(self.say("likelihood"), rounds, [fit.likelihood for fit in fits], LIKELIHOOD),
         )
-        self.working = Working(self.job, self.steps, self.counts)
+        self.working: Working = Working(self.job, self.steps, self.counts)
         self.shown = min(LINES, len(self.counts))
         self.pitch = min(36, 190 / self.shown)
         self.y = 46 + self.pitch * (np.arange(self.shown) + 0.5)
@@ -161,15 +160,6 @@ class CoinsView(View[Guess]):
         ]
         ticks = {at: num(at) for at in (0, 0.25, 0.5, 0.75, 1)}
         return Plot("map", MAP, marks, (Axis(0, 1, "p", ticks), Axis(0, 1, "q", ticks)), title=self.say("map", mix=mix))
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         coins, shares = self.model.coins, self.model.shares

@@ -10,7 +10,7 @@ from dm_core.clustering.dbscan import BORDER, CORE, NOISE, UNVISITED, Completed,
 from dm_core.numeric import at_most
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import ticks
 from dm_viz.views.colours import colour, colours, mix, shapes, tint
@@ -35,7 +35,7 @@ class DbscanView(View[Density]):
         assert isinstance(first, Started) and isinstance(last, Finished)
         self.k_distances, self.end = first.k_distances, last
         self.plane = plane = plane_of(self.job, PLANE)
-        self.working = Working(self.job, last, plane.described)
+        self.working: Working = Working(self.job, last, plane.described)
         self.eps, self.few = self.working.eps, len(plane.xy) <= FEW
         self.radius = min(self.eps, float(np.hypot(*(plane.high - plane.low))))
         self.legend = [
@@ -154,14 +154,8 @@ class DbscanView(View[Density]):
         ]
         return Plot("k-distance", STRIP, marks, axes, title=self.say("chart", k=self.working.min_pts), legend=legend)
 
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
     def ask(self, step: Step) -> Question | None:
         return self.working.ask(step, early=self.index[step] < 8)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "roles": [ROLES[role] for role in self.model.roles]}

@@ -115,7 +115,7 @@ class MixtureView(View[Fit]):
         )
         assert isinstance(self.model, Maximised | Collapsed)
         self.likelihood = self.model.likelihood
-        self.working = Working(self.job, self.steps, self.sharing)
+        self.working: Working = Working(self.job, self.steps, self.sharing)
         self._drawn: dict[Mixture, tuple[list[Mark], Sequence[Mark]]] = {}
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -156,9 +156,6 @@ class MixtureView(View[Fit]):
             case Collapsed():
                 return [], plane.ring(plane.xy[step.shares[:, step.component] > 0.5], colour="bad")
         return [], None
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
 
     def ask(self, step: Step) -> Question | None:
         return ask(self.job, step)

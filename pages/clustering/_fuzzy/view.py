@@ -7,8 +7,7 @@ import numpy as np
 from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Partition, Shared, Stage, memberships
 from dm_core.numeric import squared_distances
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
@@ -31,7 +30,7 @@ class FuzzyView(View[Partition]):
         self.objective = next(step.objective for step in reversed(self.steps) if isinstance(step, Moved))
         rounds, values = [step.round for step in self.moves], [step.objective for step in self.moves]
         self.progress = Progress(self.say("objective"), rounds, values, CHART, name_x=round_name(self.say))
-        self.working = Working(self.job, self.stages, self.sharing)
+        self.working: Working = Working(self.job, self.stages, self.sharing)
         self.mesh = Mesh(self.plane, 12)
         k = len(self.model.centres)
         self.levels = () if not self.plane.is_whole or k == 1 else (0.5, 0.7, 0.9) if k <= 4 else (0.7,)
@@ -98,15 +97,6 @@ class FuzzyView(View[Partition]):
         half = across * (0.3 + self.plane.size / 4 * weights[:, None]) * scale
         quads = np.stack([points + half, centre + half, centre - half, points - half], axis=1)
         return Areas(f"ropes{cluster}", stacked(quads), tint(colour(cluster), 0.4))
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         shares = self.model.memberships

@@ -9,7 +9,7 @@ from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, 
 from dm_core.clustering.starts import Picked
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
@@ -42,7 +42,7 @@ class KMeansView(View[Clustering]):
         self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
         self.progress = self._progress(STRIP)
         self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
-        self.working = Working(self.job, self.steps, self.start)
+        self.working: Working = Working(self.job, self.steps, self.start)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         plane, state = self.plane, state_of(step, len(self.plane.xy))
@@ -101,14 +101,8 @@ class KMeansView(View[Clustering]):
                 return None, plane.ring(centres[step.cluster], size=32)
         return None, None
 
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
     def ask(self, step: Step) -> Question | None:
         return ask(self.working, step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "centres": self.model.centres, "sse": self.sse}

@@ -9,7 +9,7 @@ from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, St
 from dm_core.steps import Bools, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress
 from dm_viz.views.colours import colour, colours, shapes, tint
@@ -32,7 +32,7 @@ class KMedoidsView(View[Medoids]):
         self.names = names_of(self.job)
         self.tiny = len(self.names) <= SHOWN
         self.plane = plane_of(self.job, NARROW if self.tiny else MAIN)
-        self.working = Working(self.job, self.steps)
+        self.working: Working = Working(self.job, self.steps)
         states = [step for step in self.steps if isinstance(step, Started | Swapped)]
         rounds, costs = [step.round for step in states], [step.state.cost for step in states]
         self.progress = Progress(self.say("progress"), rounds, costs, PROGRESS)
@@ -176,14 +176,8 @@ class KMedoidsView(View[Medoids]):
         rows = [[self.say("in", name=clipped(self.names[h], 50)), *(cell(j, h) for j in slots)] for h in others]
         return Sheet("swaps", SWAPS, Grid(["", *head], rows), self.say("swaps"))
 
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
     def ask(self, step: Step) -> Question | None:
         return self.working.ask(step) if self.tiny else None
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "medoids": self.working.named(self.model.medoids), "cost": self.model.cost}

@@ -6,8 +6,7 @@ import numpy as np
 
 from dm_core.clustering.som import Competed, Finished, Net, Pulled, Started, Swept, places
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, colours, mix, shapes, tint
@@ -63,7 +62,7 @@ class MapView(View[Finished]):
         self.start, self.lattice, self.tones = start.weights, Lattice(self.job[GRID]), unit_colours(self.job[GRID])
         self.is_few = len(self.start) <= FEW
         self.plane = Plane(samples, say, SPACE, include=self.start)
-        self.working = Working(self.job, self.steps, self.start)
+        self.working: Working = Working(self.job, self.steps, self.start)
         self.grey = self.plane.points(np.full(len(samples.x), -1))
         epochs = [step for step in self.steps if isinstance(step, Swept) and step.round]
         self.surveys: list[Started | Swept] = [start, *epochs]
@@ -214,15 +213,6 @@ class MapView(View[Finished]):
         when = "heights.end" if isinstance(step, Finished) else "heights" if step.round else "heights.start"
         title = self.say(when, t=step.round)
         return Plot("heights", HEIGHTS, marks, title=title)
-
-    def explain(self, step: Step) -> Explanation:
-        return self.working.explain(step)
-
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement()
 
     def result(self) -> Mapping[str, object]:
         end = self.model
