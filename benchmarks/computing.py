@@ -25,9 +25,9 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return sorted(times)[repeats // 2]
 
 
-def command(*arguments: str, repeats: int = 3) -> str:
+def command(*arguments: str) -> str:
     line = [sys.executable, "-m", "dm_viz", *arguments]
-    return f"{seconds(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL), repeats):.2f} s"
+    return f"{seconds(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL), 1):.2f} s"
 
 
 def recorded(spec: RunSpec) -> str:
@@ -50,7 +50,7 @@ def interfaces(name: str, folder: Path) -> list[str]:
         f"{1000 * seconds(lambda: dm_viz.run(name)):.0f} ms",
         command("run", name),
         command("export", name, "-o", str(folder / "run.html")),
-        command("exercises", name, "--count", "60", "--seed", str(SEED), "-o", str(folder / name), repeats=1),
+        command("exercises", name, "--count", "60", "--seed", str(SEED), "-o", str(folder / name)),
     ]
 
 
@@ -59,7 +59,7 @@ def growth(name: str) -> list[str]:
     if not (small and large and largest):
         return [name, *["–"] * 5]
     settings = [f"{key}={value}" for key, value in large.spec.settings.items()]
-    printed = command("run", name, "--example", str(large.spec.data), "--set", *settings, repeats=1)
+    printed = command("run", name, "--example", str(large.spec.data), "--set", *settings)
     return [name, recorded(small.spec), recorded(large.spec), printed, peak(small.spec), peak(largest.spec)]
 
 

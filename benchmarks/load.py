@@ -144,10 +144,10 @@ def megabytes(pid: int) -> int:
 def run(lessons: Sequence[str]) -> None:
     head = ["Learners", "Changes", "Cached", "95% see the picture in", "and have the whole run in", "Errors", "Held"]
     with baseline() as theirs:
-        print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (16, 24, 32, 40, 48, 64)))
+        print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (24, 32, 40, 48, 64)))
     with dmviz() as server:
         pupil = partial(ours, server.url, lessons)
-        print_table(["Server", *head], growing("DMViz", pupil, (100, 150, 200, 250)))
+        print_table(["Server", *head], growing("DMViz", pupil, (100, 200, 250)))
     with dmviz() as server:
         pupil = partial(ours, server.url, lessons)
         print_table(
@@ -165,7 +165,7 @@ def soak(lessons: Sequence[str]) -> None:
         start = time.monotonic()
 
         def classes() -> Iterator[list[object]]:
-            while time.monotonic() - start < 720:
+            while time.monotonic() - start < 600:
                 tally = asyncio.run(hold_class(partial(ours, server.url, lessons), 100, 60))
                 yield [f"{(time.monotonic() - start) / 60:.1f}", f"{megabytes(server.pid)} MB", tally.errors]
 

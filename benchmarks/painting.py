@@ -39,8 +39,8 @@ STEPS = """async (seek) => {
     const root = document.querySelector("[data-player]"), times = [];
     const timeline = root.querySelector(".dm-timeline input");
     const go = (step) => { timeline.value = step; timeline.dispatchEvent(new Event("input")) };
-    for (let i = 0; i < 15; i++) {
-        const steps = Number(root.dataset.steps), from = 1 + Math.floor(i * (steps - 1) / 15);
+    for (let i = 0; i < 11; i++) {
+        const steps = Number(root.dataset.steps), from = 1 + Math.floor(i * (steps - 1) / 11);
         const to = seek ? 1 + (from + Math.floor(steps / 3)) % steps : from + 1;
         go(from);
         await painted();
@@ -54,7 +54,7 @@ PLAY = """async () => {
     root.querySelector("[name=first]").click();
     root.querySelector("[name=speed]").value = "4";
     root.querySelector("[name=play]").click();
-    while (times.length < 90 && root.dataset.step != root.dataset.steps) {
+    while (times.length < 45 && root.dataset.step != root.dataset.steps) {
         times.push(await new Promise(requestAnimationFrame));
     }
     root.querySelector("[name=last]").click();

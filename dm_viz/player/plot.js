@@ -40,10 +40,13 @@ export class Plot {
    * Plotly draws once a display frame, so of the panels asked for meanwhile only the newest is drawn.
    * @param {Panel} panel
    * @param {string[]} layers
+   * @param {boolean} mayWait New axes are slow to draw, so they can follow the next paint.
    */
-  draw(panel, layers) {
+  draw(panel, layers, mayWait) {
     this.wanted = [panel, layers];
-    if (!this.drawing) this.run(this.catchUp());
+    if (this.drawing) return;
+    const waits = mayWait && this.shown && !same(this.shown.layout, panel.layout);
+    this.run(waits ? new Promise((done) => requestAnimationFrame(() => setTimeout(done, 4))) : this.catchUp());
   }
 
   /** @param {Promise<void>} work */

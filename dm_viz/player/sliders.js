@@ -54,7 +54,7 @@ export class Sliders {
   /** @param {Control} control */
   menu({ name }) {
     const title = el("span");
-    const select = el("select", { name, onchange: () => this.report({ [name]: select.value }, false) });
+    const select = el("select", { name, onchange: () => this.report({ [name]: select.value }, true) });
     const label = el("label", {}, title, select);
     this.updates.set(name, ({ label: text, help, options = [], value }, keep) => {
       setText(title, text);

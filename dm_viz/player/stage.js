@@ -39,20 +39,25 @@ export class Stage {
   show(panels, layers, glide = 0) {
     cancelAnimationFrame(this.tween);
     const [from, start] = [this.panels, performance.now()];
+    const isNewRun = layers !== this.layers;
     [this.panels, this.layers] = [panels, layers];
     const advance = () => {
       const done = glide ? Math.min(1, (performance.now() - start + 16) / glide) : 1;
       const eased = 1 - (1 - done) ** 3;
-      for (const [id, panel] of Object.entries(panels)) this.place(id, done < 1 ? between(from[id], panel, eased) : panel);
+      for (const [at, [id, panel]] of Object.entries(panels).entries()) {
+        // Under a dragged slider, the main picture does not wait for the small charts.
+        this.place(id, done < 1 ? between(from[id], panel, eased) : panel, isNewRun && at > 0);
+      }
       if (done < 1) this.tween = requestAnimationFrame(advance);
     };
     for (const [id, slot] of this.slots) slot.frame.hidden = !(id in panels);
     advance();
   }
 
-  /** Settles when the plots are drawn. */
+  /** @returns {Promise<void>} Settles when the plots are drawn. */
   drawn() {
-    return Promise.all([...this.slots.values()].map(({ plot }) => plot.drawing));
+    const drawings = [...this.slots.values()].flatMap(({ plot }) => plot.drawing ?? []);
+    return drawings.length ? Promise.all(drawings).then(() => this.drawn()) : Promise.resolve();
   }
 
   /** Draws again if the theme has changed. */
@@ -85,8 +90,9 @@ export class Stage {
   /**
    * @param {string} id
    * @param {Panel} panel
+   * @param {boolean} mayWait
    */
-  place(id, panel) {
+  place(id, panel, mayWait) {
     const { frame, inner, head, sheet, plot } = this.slots.get(id) ?? this.add(id);
     const [left, top, wide, height] = panel.box;
     const width = this.stacked && panel.html !== undefined ? Math.min(wide, this.stacked / LEAST_SCALE) : wide;
@@ -103,7 +109,7 @@ export class Stage {
     setHtml(sheet, panel.html ?? "");
     sheet.hidden = panel.html === undefined;
     plot.element.hidden = !sheet.hidden;
-    if (sheet.hidden) plot.draw(panel, this.layers[id] ?? []);
+    if (sheet.hidden) plot.draw(panel, this.layers[id] ?? [], mayWait);
   }
 
   /** @param {string} id */

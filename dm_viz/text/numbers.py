@@ -8,6 +8,8 @@ def num(value: float, places: int = 3) -> str:
     """At most `places` decimals, without trailing zeros. A small value keeps `places` significant digits."""
     value = float(value)
     size = abs(value)
+    if places and 0.1 <= size < 1e9:
+        return f"{value:.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
     if not math.isfinite(value):
         return "—" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if size < 1e-12:

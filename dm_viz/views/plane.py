@@ -29,6 +29,7 @@ class Plane:
         self.features = [samples.features[axis] for axis in samples.axes]
         self.is_whole = len(samples.features) <= 2
         """Nothing is hidden, so distances on the screen are the algorithm's."""
+        self._is_numeric = all(feature.levels is None for feature in samples.features)
         self.xy = self._spread(samples.x)
         self.size = float(np.clip(38 / len(self.xy) ** 0.3, 4, 13))
         self.area = inner(box)
@@ -106,7 +107,7 @@ class Plane:
         return [self.describe(row) for row in self.samples.x.tolist()]
 
     def describe(self, row: Sequence[float] | Floats) -> str:
-        if all(feature.levels is None for feature in self.samples.features):
+        if self._is_numeric:
             return point(row)
         return ", ".join(feature.show(value) for feature, value in zip(self.samples.features[:6], row, strict=False))
 

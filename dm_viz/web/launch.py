@@ -8,8 +8,9 @@ from typing import Any
 import streamlit as st
 
 from dm_viz.paths import SERVER_SETTINGS
-from dm_viz.web.server import lifespan, routes
+from dm_viz.web.server import routes
 from dm_viz.web.shell import main
+from dm_viz.web.upkeep import lifespan
 
 
 def serve(host: str | None, port: int | None, browser: bool) -> None:

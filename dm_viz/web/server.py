@@ -1,14 +1,10 @@
 """What the server does besides running the pages: it serves our files, and says where it can be reached."""
 
-import asyncio
 import gzip
 import hashlib
 import mimetypes
 import socket
-import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +13,6 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
-from streamlit import net_util
 
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
@@ -27,7 +22,6 @@ from dm_viz.player import files
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import LANGUAGES, Lang
 from dm_viz.views.svg import svg
-from dm_viz.web.answers import workers
 
 
 @cache
@@ -100,24 +94,7 @@ def _file(request: Request) -> Response:
     return Response(gzip.decompress(_gzipped(name)), headers=headers, media_type=kind)
 
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    # Streamlit would look these up on the internet to judge a request from another origin.
-    net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
-    asyncio.base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
-    workers().warm()
-    threading.Thread(target=_welcome, daemon=True).start()
-    yield
-    workers().stop()
-
-
-def _send_at_once(connection: socket.socket) -> None:
-    """asyncio does this itself, but not for a socket made as Streamlit's is. Each reply would then wait 40 ms."""
-    if connection.family in (socket.AF_INET, socket.AF_INET6) and connection.type == socket.SOCK_STREAM:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-
-def _welcome() -> None:
+def welcome() -> None:
     host, port, prefix = (st.get_option(f"server.{key}") for key in ("address", "port", "baseUrlPath"))
     hosts = ["localhost", *room_addresses()] if is_open() else [f"[{host}]" if ":" in host else host]
     own, *others = (f"http://{name}:{port}/{prefix.strip('/')}" for name in hosts)
@@ -125,7 +102,6 @@ def _welcome() -> None:
         f"DMViz is at {own}", *(f"Students open {url}" for url in others), "Press Ctrl+C to stop.", sep="\n", flush=True
     )
     _gzipped("plotly.js")
-    catalog.pages()
     if not st.get_option("server.headless"):
         webbrowser.open(own)
 

@@ -55,9 +55,9 @@ def running(command, port, prefix="", cwd=ROOT, env=None):
         process.wait(30)
 
 
-def dmviz(port=None, prefix=""):
+def dmviz(port=None, prefix="", **env):
     port = port or free_port()
-    env = {"STREAMLIT_SERVER_BASE_URL_PATH": prefix} if prefix else {}
+    env |= {"STREAMLIT_SERVER_BASE_URL_PATH": prefix} if prefix else {}
     return running([sys.executable, "-m", "dm_viz", "--no-browser", "--port", str(port)], port, prefix, env=env)
 
 

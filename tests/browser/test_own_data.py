@@ -2,11 +2,13 @@
 
 import csv
 import io
+import time
 
 import pytest
 from playwright.sync_api import expect
 
 from dm_viz.intake import rows_to_csv
+from tests.browser.harness import dmviz, fetch
 from tests.browser.pointing import data_of, downloaded
 from tests.intake.files import TRICKY, baskets, columns
 
@@ -119,3 +121,17 @@ def test_odd_items_stay_text(tab):
     assert not any(
         cell.startswith("=") for row in csv.reader(io.StringIO(downloaded(tab, "The result (CSV)"))) for cell in row
     )
+
+
+def test_a_quiet_server_lets_go_of_an_upload_once_its_owner_has_left(new_tab):
+    with dmviz(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
+
+        def holds_an_upload():
+            return b"UploadedFileManager" in fetch(f"{server.url}/_stcore/metrics?families=cache_memory_bytes").read()
+
+        tab = new_tab(server.url).open("kmeans")
+        upload(tab, POINTS.encode())
+        shows(tab, "4 rows")
+        assert holds_an_upload()
+        tab.page.goto("about:blank")
+        assert any(time.sleep(0.5) or not holds_an_upload() for _ in range(120))

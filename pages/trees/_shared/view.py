@@ -43,7 +43,8 @@ class DecisionView(View[Node]):
 
     def set_up(self) -> None:
         self.context = context = Context(self.job, self.steps, self.style())
-        self.working, self.examiner = Working(context), Examiner(context, self.steps)
+        self.working: Working = Working(context)
+        self.examiner = Examiner(context, self.steps)
         flat = len(context.features) > 1 and all(feature.levels is None for feature in context.samples.features)
         self.boxes = Boxes(context, PLANE) if flat else None
         self.legend = [Key(clipped(name, 80), colour(at), shape(at)) for at, name in enumerate(context.classes[:5])]
