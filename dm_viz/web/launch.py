@@ -1,6 +1,7 @@
 """Starts the server for the `dmviz` command, with the settings that `streamlit run app.py` reads for itself."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -28,6 +29,4 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
 
 
 def _variable(key: str) -> str:
-    return (
-        "STREAMLIT_" + "".join(f"_{letter}" if letter.isupper() else letter for letter in key).replace(".", "_").upper()
-    )
+    return "STREAMLIT_" + re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", key).upper()
