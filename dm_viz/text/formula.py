@@ -56,6 +56,8 @@ def _linear(node: ElementTree.Element) -> str:
         part.strip() if re.fullmatch(r"[\w.]+|.|\([^()]*\)", part.strip()) else f"({part.strip()})" for part in parts
     ]
     match node.tag:
+        case "mfrac" if node.get("linethickness"):
+            return f"{parts[0].strip()} choose {parts[1].strip()}"
         case "mfrac":
             return f" {tight[0]}/{tight[1]} "
         case "msqrt":

@@ -28,6 +28,7 @@ def test_a_long_formula_can_wrap_only_outside_brackets():
 
 def test_formulas_read_as_plain_text():
     assert plain(rf"\sqrt{{{tex.squared_gaps([1], [-2])}}} = {tex.ratio(2 / 3)}") == "√((1 − (−2))^2) = 2/3"
+    assert plain(r"\binom{5}{2}") == "(5 choose 2)"
     assert plain(tex.n(1.5e-7)) == "1.5 × 10^(−7)"
 
 
