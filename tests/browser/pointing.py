@@ -4,7 +4,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from dm_viz.lesson.links import unpacked
 
-_PIXEL = """(plot, [x, y]) => {
+_PIXEL = """async (plot, [x, y]) => {
+  // Opening the tools makes the stage smaller, a frame later.
+  await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
   const { xaxis, yaxis, width } = plot._fullLayout, box = plot.getBoundingClientRect(), scale = box.width / width;
   return [box.left + scale * (xaxis._offset + xaxis.l2p(x)), box.top + scale * (yaxis._offset + yaxis.l2p(y))];
 }"""

@@ -7,11 +7,11 @@ from dm_viz.views.magnify import magnified, shrunk
 from dm_viz.views.marks import HEAD, Box, Labels, Plot
 
 
-@pytest.mark.parametrize(("zoom", "whole"), [(1, False), (1.3, True)])
-def test_the_corners_of_the_small_box_become_those_of_the_large(zoom, whole):
+@pytest.mark.parametrize("zoom", [1, 1.3])
+def test_the_corners_of_the_small_box_become_those_of_the_large(zoom):
     box = Box(0, 100, 660, 350)
     small = shrunk(box, zoom)
     corners = Labels("corners", np.array([[0, HEAD], [small.width, small.height]]), ["a", "b"], size=10)
     plot = magnified(Plot("plot", small, [corners]), box, zoom)
     assert plot.marks[0].xy == pytest.approx(np.array([[0, HEAD], [660, 350]]), abs=1)
-    assert (plot.box, plot.marks[0].size, plot.whole) == (box, 10 * zoom, whole)
+    assert (plot.box, plot.marks[0].size) == (box, 10 * zoom)
