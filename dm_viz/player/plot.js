@@ -77,7 +77,6 @@ export class Plot {
     const { layer } = this;
     if (before && layer && same(before.layout, panel.layout)) await this.update(before, panel, layer);
     else await this.replot(panel);
-    return this.catchUp();
   }
 
   get layer() {
@@ -132,7 +131,7 @@ export class Plot {
     const traces = this.isPartial && !this.drawing && this.shown ? this.traces(this.shown) : [];
     if (!traces.length) return;
     this.isPartial = false;
-    this.run(redraw(this.Plotly, this.element, traces, 1).then(() => this.catchUp()));
+    this.run(redraw(this.Plotly, this.element, traces, 1));
   }
 
   /** Puts what Plotly has just drawn where it belongs: a few points in their trace, and a new trace at its depth. */

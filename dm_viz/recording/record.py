@@ -70,7 +70,7 @@ def scene(run: Solved, step: Step, tracer: Tracer) -> Json:
 
 
 class Layers:
-    """For each plot, every trace that it ever has, back to front, so that the player need not add any while playing."""
+    """For each plot, every trace that it ever has, back to front, since patches do not keep the order of traces."""
 
     def __init__(self) -> None:
         self.order: dict[str, list[str]] = {}
