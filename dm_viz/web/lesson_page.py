@@ -10,6 +10,7 @@ from dm_viz.lesson.catalog import Page
 from dm_viz.text.words import Words
 from dm_viz.web import practise, sidebar, watch
 from dm_viz.web.classroom import compare, share
+from dm_viz.web.homework import homework_button
 from dm_viz.web.session import Session, current
 from dm_viz.web.widgets import bound
 
@@ -28,7 +29,7 @@ def show(page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         title, summary = escape(say("title")), escape(say("summary"))
         st.html(f"<header class='dm-palette dm-title'><h1>{title}</h1><p>{summary}</p></header>")
-        practise.homework_button(session, say)
+        homework_button(session, say)
         st.segmented_control(
             say("view"),
             VIEWS,
