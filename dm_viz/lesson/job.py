@@ -75,6 +75,15 @@ class Job:
         value: T = self._values[setting.name]
         return value
 
+    def has(self, setting: AnySetting) -> bool:
+        return setting.name in self._values
+
+    @property
+    def targets(self) -> list[str]:
+        """The names of the table's columns that were chosen as the target."""
+        names: list[str] = self._values["target"]
+        return names
+
     def rng(self, stream: int = 0) -> np.random.Generator:
         """The algorithm's randomness, which is apart from the data's. Give each use of chance a stream of its own."""
         return np.random.default_rng([self[SEED], 100 + stream])

@@ -11,27 +11,11 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice, Number, Whole
 from dm_viz.text.words import Phrase, Problem
 
 from ._checks import check_pairs
+from ._knn.settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P
 from ._knn.view import KnnView
-
-ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
-POWERS = {"majority": 0, "inverse": 1, "inverse-square": 2}
-COMPARED = 25
-
-K = Whole(
-    "k",
-    lambda job: min(3, len(job.samples.x)),
-    1,
-    99,
-    place="headline",
-    span=lambda job: (1, min(COMPARED, len(job.samples.x)), 1),
-)
-METRIC = Choice("metric", "euclidean", (*ORDERS, "minkowski"), place="headline")
-P = Number("p", 3, 0.5, 10, span=(0.5, 10, 0.5), when=lambda job: job[METRIC] == "minkowski")
-VOTE = Choice("vote", "majority", tuple(POWERS), place="headline")
 
 
 def run(job: Job) -> Run[Neighbours]:

@@ -10,15 +10,11 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice, Number, Switch
 from dm_viz.text.words import Phrase
 
+from ._bayes.settings import LAPLACE, SMOOTH_PRIOR, VARIANCE
 from ._bayes.view import BayesView
 from ._checks import check_classes
-
-LAPLACE = Number("laplace", 0, 0, 1000, place="headline", span=(0, 5, 0.1))
-SMOOTH_PRIOR = Switch("smooth_prior", False, place="folded")
-VARIANCE = Choice("variance", "n-1", ("n-1", "n"), place="folded")
 
 
 def run(job: Job) -> Run[Bayes]:

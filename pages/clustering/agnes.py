@@ -10,13 +10,11 @@ from dm_core.steps import Run, Step
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice
 from dm_viz.views.matrix import distances_of
 
+from ._agnes.settings import LINKAGE
 from ._agnes.view import AgnesView
 from ._hierarchy import K, clusters_wanted, whole_distances
-
-LINKAGE = Choice("linkage", "single", tuple(LINKAGES), place="headline")
 
 
 def run(job: Job) -> Run[Hierarchy]:

@@ -12,16 +12,12 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice, Switch, Whole
 
+from ._bisecting.settings import CHOOSE, COMPARE, START, TRIALS
 from ._bisecting.view import BisectingView
 from ._hierarchy import SHAPES, K, clusters_wanted
 
 RIVALS = 10
-CHOOSE = Choice("choose", "best", ("best", "largest"), place="headline")
-START = Choice("start", "farthest", ("farthest", "random"))
-TRIALS = Whole("trials", 3, 1, 10, when=lambda job: job[START] == "random")
-COMPARE = Switch("compare", False)
 
 
 def run(job: Job) -> Run[Hierarchy]:

@@ -1,58 +1,19 @@
 """The DBSCAN lesson."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, dbscan
-from dm_core.numeric import pairwise
-from dm_core.steps import Floats, Run, Step
-from dm_viz.data.kinds import Distances, Table
+from dm_core.steps import Run, Step
+from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.lesson import ROWS, Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Number, Span, Typed, Whole, find
-from dm_viz.lesson.spelling import LARGEST, items
-from dm_viz.views.matrix import distances_of, names_of
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
+from dm_viz.views.matrix import distances_of
 
+from ._dbscan.settings import EPS, MIN_PTS, START
 from ._dbscan.view import DbscanView
-
-SUITED = {"moons": 0.65, "circles": 1, "spiral": 0.8, "blobs": 0.9, "uneven": 0.9}
-SUITED |= {"stretched": 0.8, "outliers": 0.5, "bridge": 0.6, "xor": 1}
-"""The Eps that shows each generated shape at 150 points."""
-
-
-def some_distances(job: Job) -> Floats:
-    """The distances from a few dozen of the rows to all, which is enough to judge their scale."""
-    stride = len(names_of(job)) // 32 + 1
-    if isinstance(job.data, Distances):
-        return job.data.matrix[::stride]
-    return pairwise(job.samples.x[::stride], job.samples.x)
-
-
-def usual_eps(job: Job) -> float:
-    """About the radius within which four points in five have four neighbours."""
-    if job.source in SUITED:
-        # More points fill the gaps between clusters. A square root would shrink Eps so fast that their edges crumble.
-        return float(f"{SUITED[job.source] * (150 / len(job.samples.x)) ** 0.3:.2g}")
-    distances = some_distances(job)
-    fourth = np.sort(distances)[:, :4].max(axis=1)
-    return float(f"{np.quantile(fourth, 0.8) or distances.max() / 10 or 1:.2g}")
-
-
-def eps_span(job: Job) -> Span:
-    distances = some_distances(job)
-    high = max(2 * float(job.defaults["eps"]), distances.max() / (2 if distances.shape[1] <= 30 else 6))
-    step = float(f"1e{math.floor(math.log10(high / 30))}")
-    return step, float(f"{high:.2g}"), step
-
-
-EPS = Number("eps", usual_eps, 0, LARGEST, place="headline", span=eps_span)
-MIN_PTS = Whole("min_pts", 4, 1, ROWS, place="headline", span=(1, 20, 1))
-START: Typed[list[int]] = Typed(
-    "start", "", lambda text, job: [find(name, names_of(job), job) for name in items(text)], place="folded"
-)
 
 
 def run(job: Job) -> Run[Density]:

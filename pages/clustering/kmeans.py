@@ -6,36 +6,15 @@ import numpy as np
 
 from dm_core.clustering import starts
 from dm_core.clustering.kmeans import Assigned, Clustering, Converged, elbow, kmeans, online_kmeans
-from dm_core.steps import Floats, Run, Step
+from dm_core.steps import Run, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice, Typed, Whole
 
+from ._kmeans.settings import MAX_ROUNDS, METHODS, START, UPDATE, K
 from ._kmeans.view import KMeansView
-from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length, shaped, typed_centres
-
-METHODS = {
-    "random": starts.random_start,
-    "kmeans++": starts.plus_plus,
-    "farthest": starts.farthest_first,
-    "canopy": starts.canopy,
-    "hierarchical": starts.hierarchical,
-}
-START: Typed[str | Floats] = Typed(
-    "start", "random", lambda text, job: text if text in METHODS else typed_centres(text, job), tuple(METHODS)
-)
-K = Whole(
-    "k",
-    lambda job: min(3, len(job.samples.x)) if isinstance(job[START], str) else len(job[START]),
-    1,
-    MOST_CLUSTERS,
-    place="headline",
-    span=cluster_span,
-)
-UPDATE = Choice("update", "batch", ("batch", "online"), place="folded")
-MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, place="folded")
+from ._starts import check_clusters, note_length, shaped
 
 
 def run(job: Job) -> Run[Clustering]:

@@ -14,11 +14,12 @@ from dm_viz.lesson.columns import MOST_FEATURES
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
-from dm_viz.lesson.settings import Choice, Limit, Number, Switch, Typed, Whole, find
+from dm_viz.lesson.settings import Number, Switch, Typed, Whole, find
 from dm_viz.lesson.spelling import nested, spell
 from dm_viz.text.words import Phrase
 
 from ._shared import common as common
+from ._shared.common import FEATURE_DRAW, MAX_DEPTH
 from ._shared.forest_view import ForestView
 
 TREES = common.count_of("trees", 15)
@@ -32,8 +33,6 @@ MAX_FEATURES = Whole(
 )
 ELIMINATE = Switch("eliminate", False)
 SAMPLE_SHARE = Number("sample_share", 1, 0.05, 1, span=(0.05, 1, 0.05))
-FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
-MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))
 MELON_SAMPLES = [
     [1, 2, 2, 4, 5, 6, 6, 8, 8, 10, 11, 13, 14, 14, 15, 15, 17],
     [1, 4, 6, 6, 7, 7, 9, 10, 12, 12, 14, 15, 15, 16, 16, 17, 17],

@@ -16,29 +16,19 @@ from dm_core.trees.use import use
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
-from dm_viz.lesson.settings import Choice, Number, Switch, Typed, Whole, find
+from dm_viz.lesson.settings import Choice, Switch, Typed, Whole, find
 from dm_viz.lesson.spelling import items
 from dm_viz.text.words import Phrase, Problem
 
 from ._shared.context import Style
 from ._shared.exercises import MARGIN, choices, clear_cuts, leads, planted
 from ._shared.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ._shared.settings import CONFIDENCE, HOLDING_OUT, PRUNE
 from ._shared.view import DecisionView
 
 CRITERIA = {"filtered": by_filtered_ratio, "ratio": by_ratio, "gain": by_gain}
-HOLDING_OUT = ("validation", "early")
 J48 = Switch("j48", False, place="folded")
 CRITERION = Choice("criterion", "filtered", tuple(CRITERIA), when=lambda job: not job[J48])
-PRUNE = Choice("prune", "error", ("none", "error", *HOLDING_OUT), place="headline")
-CONFIDENCE = Number(
-    "confidence",
-    0.25,
-    0.001,
-    0.5,
-    place="headline",
-    when=lambda job: job[PRUNE] == "error",
-    stops=(0.001, 0.01, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5),
-)
 RAISING = Switch("raising", lambda job: job[J48], place="folded", when=lambda job: job[PRUNE] == "error")
 MIN_LEAF = Whole("min_leaf", 2, 1, 1000, place="folded", span=(1, 30, 1), when=lambda job: job[J48])
 VALIDATION = Typed(

@@ -9,7 +9,7 @@ from dm_core.classification.backprop_network import Network, encode, random_netw
 from dm_core.steps import Floats
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.settings import Choice, Number, Switch, Typed, Whole
-from dm_viz.lesson.spelling import arrays, items, numbers, spell
+from dm_viz.lesson.spelling import arrays, numbers, spell
 from dm_viz.text.words import Phrase, Problem
 from dm_viz.views.network import MOST_UNITS
 
@@ -67,7 +67,7 @@ ACTIVATION = Choice("activation", "logistic", ("logistic", "tanh", "relu"), plac
 WEIGHTS: Typed[str | list[Floats]] = Typed("weights", "random", lambda text, _: read_arrays(text, 2), STARTS)
 BIASES: Typed[str | list[Floats]] = Typed(
     "biases",
-    lambda job: "random" if job.texts["weights"] == "random" else "zero",
+    lambda job: "random" if job[WEIGHTS] == "random" else "zero",
     lambda text, _: read_arrays(text, 1),
     STARTS,
 )
@@ -113,8 +113,7 @@ class Task:
             assert samples.outputs is not None
             # Only a target with few values has rows held out, and those values are its class names.
             targets, held = samples.outputs, np.array([[float(samples.class_name(y))] for y in samples.test.y])
-            chosen = job.texts["target"]
-            self.outputs = [job.data.shown(name) for name in ([chosen] if targets.shape[1] == 1 else items(chosen))]
+            self.outputs = [job.data.shown(name) for name in job.targets]
         self.train, self.test = Samples(self.inputs(samples.x), targets), Samples(self.inputs(samples.test.x), held)
 
     def inputs(self, rows: Floats) -> Floats:

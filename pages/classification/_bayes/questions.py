@@ -9,6 +9,7 @@ from dm_core.steps import Step
 from dm_viz.lesson.questions import Blank, Question, Use
 from dm_viz.lesson.view import Explanation
 
+from .settings import VARIANCE
 from .working import Working, from_log
 
 BY_EYE = 22
@@ -29,7 +30,7 @@ class Questions:
         self.small = self.rows <= BY_EYE
 
     def statement(self) -> Explanation:
-        say, texts, parts = self.say, self.working.job.texts, self.model.likelihoods
+        say, parts = self.say, self.model.likelihoods
         added = [part.laplace for part in parts if isinstance(part, Shares)]
         sentences = [say("statement", row=", ".join(map(self.working.value, range(len(parts)))))]
         if added:
@@ -37,7 +38,7 @@ class Questions:
         if self.model.priors.laplace or any(added):
             sentences.append(say("statement.prior.smoothed" if self.model.priors.laplace else "statement.prior"))
         if len(added) < len(parts):
-            sentences.append(say("statement.normal", divisor=texts["variance"].replace("-", " − ")))
+            sentences.append(say("statement.normal", divisor=self.working.job[VARIANCE].replace("-", " − ")))
         return Explanation(say("title"), say.sentences(*sentences))
 
     def _each(self, prompt: str, hint: str, use: Use, columns: Mapping[str, Callable[[int], str | Blank]]) -> Question:
@@ -72,7 +73,7 @@ class Questions:
         return Blank(shares.probabilities[c, level], slips=slips, tolerance=0.006)
 
     def _fitted(self, step: Fitted) -> Question:
-        bells, divisor = step.bells, self.working.job.texts["variance"]
+        bells, divisor = step.bells, self.working.job[VARIANCE]
         other = bells.squares / (bells.sizes - (divisor == "n"))
 
         def variance(c: int) -> Blank:

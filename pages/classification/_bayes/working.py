@@ -27,6 +27,8 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
+from .settings import VARIANCE
+
 CLASSES, ROWS = 3, 5
 """A table has room for this many classes, the likeliest for the query, and this many rows."""
 
@@ -149,7 +151,7 @@ class Working:
     def _fitted(self, step: Fitted) -> tuple[str, list[str], Grid]:
         say, bells, c, shown = self.say, step.bells, self.shown[0], self.shown
         widened = [self._quoted(at) for at in np.flatnonzero(bells.widened).tolist()]
-        holes, divisor = len(self.samples.x) - int(bells.sizes.sum()), self.job.texts["variance"]
+        holes, divisor = len(self.samples.x) - int(bells.sizes.sum()), self.job[VARIANCE]
         text = say.sentences(
             say("fitted", feature=self.samples.features[step.feature].title),
             say("fitted.widened", names=widened) * bool(widened),

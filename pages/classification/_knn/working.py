@@ -16,6 +16,8 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
+from .settings import METRIC, VOTE
+
 ROWS = 7
 BY_HAND = 20
 SHADED = 40_000
@@ -145,20 +147,20 @@ class Working:
         return [self.names[row] for row in rows]
 
     def statement(self) -> Explanation:
-        say, texts = self.say, self.job.texts
-        metric = say(f"statement.{texts['metric']}", p=self.model.p)
+        say = self.say
+        metric = say(f"statement.{self.job[METRIC]}", p=self.model.p)
         text = say(
             "statement",
             at=point(self.query, most=200),
             k=self.model.k,
             metric=metric,
-            vote=say(f"statement.{texts['vote']}"),
+            vote=say(f"statement.{self.job[VOTE]}"),
         )
         return Explanation(say("title"), text)
 
     def ask(self, step: Step) -> Question | None:
         say, small = self.say, len(self.x) <= BY_HAND
-        hint = say(f"hint.{self.job.texts['metric']}")
+        hint = say(f"hint.{self.job[METRIC]}")
         if isinstance(step, Measured) and step.row < 3 and len(self.query) <= 4:
             prompt = say("ask.measured", name=self.names[step.row], at=point(self.x[step.row]), query=point(self.query))
             return Question(prompt, [[say("distance"), self._blank(step.row)]], hint, use="quiz")
@@ -185,7 +187,7 @@ class Working:
         ties = [self.classes[label] for label in step.tied if label != step.prediction]
         slips = {"unweighted": self.classes[counts.argmax()]} if power else {"nearest": self.classes[labels[0]]}
         rows.append([say("prediction"), Blank(self.classes[step.prediction], self.classes, ties=ties, slips=slips)])
-        return Question(say("ask.voted"), rows, say(f"statement.{self.job.texts['vote']}"), use="sheet")
+        return Question(say("ask.voted"), rows, say(f"statement.{self.job[VOTE]}"), use="sheet")
 
     def _blank(self, row: int) -> Blank:
         d, blocks = self.voted.distances[row], np.abs(self.x[row] - self.query).sum()

@@ -17,6 +17,7 @@ from dm_viz.views.matrix import SHOWN, matrix_grid
 from dm_viz.views.shapes import clipped
 
 from .._hierarchy import HierarchyView
+from .settings import LINKAGE
 
 DEFINITIONS = {
     "single": r"d(A, B) = \min_{p \in A,\ q \in B} d(p, q)",
@@ -30,7 +31,7 @@ class AgnesWorking(HierarchyView):
     def set_up(self) -> None:
         super().set_up()
         assert isinstance(self.steps[-1], Cut)
-        self.cut, self.linkage = self.steps[-1], self.job.texts["linkage"]
+        self.cut, self.linkage = self.steps[-1], self.job[LINKAGE]
 
     def name(self, cluster: Cluster) -> str:
         n = len(self.names)

@@ -21,7 +21,8 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import point
 from dm_viz.views.grid import Cell, Entry, Grid, window
 
-from .._hierarchy import ROWS, HierarchyView
+from .._hierarchy import ROWS, HierarchyView, K
+from .settings import CHOOSE, START, TRIALS
 
 SSE = r"\mathrm{SSE}(G) = \sum_{x \in G} \lVert x - \mu_G \rVert^2"
 BY_HAND = 12
@@ -47,9 +48,7 @@ class BisectingWorking(HierarchyView):
                 text = say("picked", name=self.name(step.cluster), sse=step.cluster.height)
                 return Explanation(heading, text, grid=self.table(clusters, [step.cluster]))
             case Seeded():
-                text = say(
-                    f"seeded.{self.job.texts['start']}", name=self.name(step.cluster), seeds=self.named(step.seeds)
-                )
+                text = say(f"seeded.{self.job[START]}", name=self.name(step.cluster), seeds=self.named(step.seeds))
                 x = self.job.samples.x
                 starts = [rf"\mu_{at + 1} = {tex.vector(x[row])}" for at, row in enumerate(step.seeds)]
                 return Explanation(
@@ -105,10 +104,10 @@ class BisectingWorking(HierarchyView):
         return Grid(head, rows, lit=[best - shown.start], foot=foot)
 
     def statement(self) -> Explanation:
-        say, texts = self.say, self.job.texts
+        say, job = self.say, self.job
         drawn = [f"({', '.join(self.named(step.seeds))})" for step in self.steps if isinstance(step, Seeded)]
-        start = say(f"statement.{texts['start']}", pairs="; ".join(drawn), trials=texts["trials"])
-        text = say.sentences(say("statement", k=texts["k"]), start, say(f"statement.{texts['choose']}"))
+        start = say(f"statement.{job[START]}", pairs="; ".join(drawn), trials=job[TRIALS])
+        text = say.sentences(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"))
         return Explanation(say("title"), text, [SSE])
 
     def ask(self, step: Step) -> Question | None:

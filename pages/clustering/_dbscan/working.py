@@ -20,7 +20,6 @@ from dm_core.steps import Ints, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import Blank, Question
-from dm_viz.lesson.spelling import number
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
@@ -28,6 +27,8 @@ from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import names_of
 from dm_viz.views.shapes import clipped
+
+from .settings import EPS, MIN_PTS, START
 
 ROLES = ("unvisited", "core", "border", "noise")
 COLUMNS = 7
@@ -40,7 +41,7 @@ class Working:
     def __init__(self, job: Job, end: Finished, places: Sequence[str]) -> None:
         self.job, self.say, self.end, self.places = job, job.words, end, places
         self.names = names_of(job)
-        self.eps, self.min_pts = number(job.texts["eps"]), int(number(job.texts["min_pts"]))
+        self.eps, self.min_pts = job[EPS], job[MIN_PTS]
         self.small = len(self.names) <= BY_HAND
         self.roles = [self.say(f"role.{role}") for role in ROLES]
 
@@ -125,7 +126,7 @@ class Working:
         return [self.names[row] for row in rows.tolist()]
 
     def statement(self) -> Explanation:
-        first = self.job.texts["start"]
+        first = ",".join(self.names[row] for row in self.job[START])
         task = self.say(f"statement.{self.job.data.kind}", eps=self.eps, min_pts=self.min_pts)
         order = self.say("statement.first", names=first) if first else self.say("statement.order")
         return Explanation(self.say("title"), self.say.sentences(task, self.say("statement.rules"), order))

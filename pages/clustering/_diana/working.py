@@ -14,7 +14,8 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import distances_of
 from dm_viz.views.shapes import clipped
 
-from .._hierarchy import ROWS, HierarchyView
+from .._hierarchy import ROWS, HierarchyView, K
+from .settings import RULE
 
 DIAMETER = r"\mathrm{diam}(G) = \max_{p,\,q \in G} d(p, q)"
 
@@ -31,7 +32,7 @@ class DianaWorking(HierarchyView):
 
     @cached_property
     def rule(self) -> str:
-        return self.job.texts["rule"]
+        return self.job[RULE]
 
     def groups(self, step: Seeded | Weighed) -> tuple[Ints, Ints, int]:
         """The splinter group and the old party after this step, and the point in hand."""
@@ -138,7 +139,7 @@ class DianaWorking(HierarchyView):
 
     def statement(self) -> Explanation:
         say = self.say
-        parts = say("statement", k=int(float(self.job.texts["k"]))), say(f"statement.{self.rule}")
+        parts = say("statement", k=self.job[K]), say(f"statement.{self.rule}")
         return Explanation(say("title"), say.sentences(*parts, say(f"hierarchy.{self.job.data.kind}")))
 
     def ask(self, step: Step) -> Question | None:

@@ -16,6 +16,8 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
+from .settings import START, UPDATE
+
 ROWS = 8
 COLUMNS = 6
 TERMS = 6
@@ -77,10 +79,9 @@ class Working:
         return Explanation(heading, text, grid=self._centres(step.state, step.errors))
 
     def _picked(self, step: Picked) -> tuple[str, list[str], Grid | None]:
-        method, facts = (
-            self.job.texts["start"],
-            {"centre": centre_name(len(step.centres) - 1), "at": point(step.centres[-1])},
-        )
+        start = self.job[START]
+        method = start if isinstance(start, str) else "typed"
+        facts = {"centre": centre_name(len(step.centres) - 1), "at": point(step.centres[-1])}
         if step.point < 0:
             text = self.say(f"picked.{method}", count=len(step.members), radius=step.radius or 0, **facts)
             return (
@@ -234,5 +235,5 @@ class Working:
         return "; ".join(f"{name} = {point(at)}" for name, at in zip(self.centres, centres, strict=True))
 
     def statement(self) -> Explanation:
-        text = self.say(f"statement.{self.job.texts['update']}", k=len(self.start), centres=self.positions(self.start))
+        text = self.say(f"statement.{self.job[UPDATE]}", k=len(self.start), centres=self.positions(self.start))
         return Explanation(self.say("title"), text)

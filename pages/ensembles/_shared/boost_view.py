@@ -15,7 +15,8 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import Panel
 from dm_viz.views.shapes import clipped
 
-from .common import LEARNER, worked_rounds
+from .boosting import ROUNDS
+from .common import learner_of, worked_rounds
 from .stage import fraction, name_of
 from .view import EnsembleView
 
@@ -33,7 +34,7 @@ def _both(weight: float) -> str:
 
 class BoostView(EnsembleView[Committee]):
     def set_up(self) -> None:
-        self.seat(self.model, self.job.texts.get(LEARNER.name, "stump").lower(), weighted=True)
+        self.seat(self.model, learner_of(self.job), weighted=True)
         self.k = next(step.classes for step in self.steps if isinstance(step, steps.Started))
         self.voted = [step for step in self.steps if isinstance(step, steps.Voted | steps.Perfect)]
         errors = {
@@ -76,7 +77,7 @@ class BoostView(EnsembleView[Committee]):
         match step:
             case steps.Started():
                 text = say.sentences(
-                    say("boost.started", n=n, rounds=self.job.texts["rounds"]),
+                    say("boost.started", n=n, rounds=self.job[ROUNDS]),
                     say("boost.samme", k=self.k) * (self.k > 2),
                     self.sliced(),
                 )
@@ -226,7 +227,7 @@ class BoostView(EnsembleView[Committee]):
     def statement(self) -> Explanation:
         say, draws = self.say, [step.draws for step in self.steps if isinstance(step, steps.Resampled)]
         parts = (
-            say("boost.statement.resample" if draws else "boost.statement", count=self.job.texts["rounds"]),
+            say("boost.statement.resample" if draws else "boost.statement", count=self.job[ROUNDS]),
             self.conventions(draws),
             say("boost.statement.two" if self.k == 2 else "boost.statement.samme"),
             say("boost.over_n") * any(map(self._over_n, self.voted)),

@@ -1,6 +1,7 @@
 """The settings, examples, ending and exercise data that the ensemble lessons share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,6 +50,8 @@ def typed_samples(text: str, job: Job) -> list[Ints]:
 
 SAMPLES = Typed("samples", "", typed_samples, place="folded")
 LEARNER = Choice("learner", "entropy", (*IMPURITIES, "stump"))
+FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
+MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))
 
 
 def count_of(name: str, default: int) -> Whole:
@@ -57,9 +60,12 @@ def count_of(name: str, default: int) -> Whole:
 
 
 def depth_of(default: object) -> Limit:
-    return Limit(
-        "max_depth", default, 1, 100, place="headline", span=(1, 8, 1), when=lambda job: job[LEARNER] != "stump"
-    )
+    return replace(MAX_DEPTH, default=default, place="headline", when=lambda job: job[LEARNER] != "stump")
+
+
+def learner_of(job: Job) -> str:
+    """AdaBoost has no choice of learner."""
+    return job[LEARNER] if job.has(LEARNER) else "stump"
 
 
 def learner(job: Job, depth: int | None) -> Learner:

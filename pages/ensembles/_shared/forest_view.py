@@ -25,6 +25,7 @@ from dm_viz.views.shapes import boxes, clipped, segments
 from dm_viz.views.tree import Look, TreeView
 
 from .bag_view import BagView
+from .common import FEATURE_DRAW
 from .splits import unique
 from .stage import LEFT, name_of
 from .view import ROWS
@@ -161,7 +162,7 @@ class ForestView(BagView[Forests]):
         heading = say(f"heading.{step.kind}", t=step.round)
         match step:
             case Offered():
-                split, key = step.split, f"offered.{self.job.texts['feature_draw'].lower()}"
+                split, key = step.split, f"offered.{self.job[FEATURE_DRAW]}"
                 text = say(key, drawn=self._titled(split.features), test=self.splits.naming.test(split.winner.test))
                 idle = self._titled(sorted(set(split.features) - {test.feature for test, _ in split.offers}))
                 text = say.sentences(text, say("offered.idle", features=idle) * bool(idle), self.splits.tie(split))

@@ -19,7 +19,7 @@ from dm_viz.views.marks import Mark, Panel, Plot, Sheet
 from dm_viz.views.shapes import clipped
 
 from .ballot import Ballot
-from .common import BY_HAND
+from .common import BY_HAND, MAX_DEPTH
 from .splits import Splits, unique
 from .stage import Stage, name_of, with_new
 
@@ -200,13 +200,13 @@ class EnsembleView(View[Model]):
 
     def conventions(self, draws: Sequence[Ints]) -> str:
         """For a problem's statement: the base learner, the ties, and the samples if they are few enough to print."""
-        say, depth = self.say, self.job.texts.get("max_depth", "1")
-        limit = say("statement.depth", depth=depth) if depth.isdigit() else say("statement.full")
-        learner = (
-            say("statement.stump")
-            if self.splits.measure == "stump"
-            else say("statement.tree", measure=self.splits.title, limit=limit)
-        )
+        say = self.say
+        if self.splits.measure == "stump":
+            learner = say("statement.stump")
+        else:
+            depth = self.job[MAX_DEPTH]
+            limit = say("statement.full") if depth is None else say("statement.depth", depth=depth)
+            learner = say("statement.tree", measure=self.splits.title, limit=limit)
         listed = [f"D{t}: {{{', '.join(self.named(np.sort(rows)))}}}" for t, rows in enumerate(draws, 1)]
         samples = say("statement.samples", samples="; ".join(listed)) if listed and self.is_small else ""
         return say.sentences(learner, say("statement.ties", first=self.classes[0]), samples)

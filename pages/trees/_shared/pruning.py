@@ -6,6 +6,7 @@ from dm_core.trees.c45 import Collapsed
 from dm_core.trees.grow import Validated
 from dm_core.trees.prune import Estimate, Estimated, Spared, Weighed
 from dm_core.trees.tree import Path
+from dm_viz.lesson.spelling import spell
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
@@ -15,6 +16,7 @@ from dm_viz.views.marks import Box, Plot
 from dm_viz.views.shapes import clipped
 
 from .context import Context
+from .settings import CONFIDENCE
 
 PRUNING = (Validated, Estimated, Weighed)
 
@@ -92,7 +94,7 @@ def _upper_limit(leaf: Estimate, z: float, confidence: str) -> list[str]:
 
 
 def _estimated(context: Context, step: Estimated) -> tuple[list[str], Grid]:
-    say, confidence = context.say, context.job.texts["confidence"]
+    say, confidence = context.say, spell(context.job[CONFIDENCE])
     leaves = [leaf for leaf in step.leaves if leaf.weight]
     rows: list[list[Entry]] = [
         [name, num(leaf.weight, 2), num(leaf.errors, 2), fixed(leaf.rate), fixed(leaf.expected)]

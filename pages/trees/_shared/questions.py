@@ -16,6 +16,7 @@ from dm_viz.views.decisions import tally
 
 from .context import Context
 from .exercises import leads
+from .growing import MAX_DEPTH
 from .pruning import link_name
 
 MOST = 8
@@ -34,8 +35,8 @@ class Examiner:
         self.use: Use = "both" if context.small else "quiz"
 
     def statement(self) -> Explanation:
-        context, say, texts = self.context, self.say, self.context.job.texts
-        depth = say("statement.depth", depth=texts["max_depth"]) if texts["max_depth"].isdigit() else ""
+        context, say, limit = self.context, self.say, self.context.job[MAX_DEPTH]
+        depth = "" if limit is None else say("statement.depth", depth=limit)
         numeric = say("statement.numeric") if not all(context.problem.levels) else ""
         query = say("statement.query", row=self._query()) if context.samples.query is not None else ""
         task = say("statement.task", measure=context.measure)

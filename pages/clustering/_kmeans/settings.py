@@ -1,0 +1,28 @@
+"""The settings of the k-means lesson."""
+
+from dm_core.clustering import starts
+from dm_core.steps import Floats
+from dm_viz.lesson.settings import Choice, Typed, Whole
+
+from .._starts import MOST_CLUSTERS, cluster_span, typed_centres
+
+METHODS = {
+    "random": starts.random_start,
+    "kmeans++": starts.plus_plus,
+    "farthest": starts.farthest_first,
+    "canopy": starts.canopy,
+    "hierarchical": starts.hierarchical,
+}
+START: Typed[str | Floats] = Typed(
+    "start", "random", lambda text, job: text if text in METHODS else typed_centres(text, job), tuple(METHODS)
+)
+K = Whole(
+    "k",
+    lambda job: min(3, len(job.samples.x)) if isinstance(job[START], str) else len(job[START]),
+    1,
+    MOST_CLUSTERS,
+    place="headline",
+    span=cluster_span,
+)
+UPDATE = Choice("update", "batch", ("batch", "online"), place="folded")
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, place="folded")
