@@ -46,7 +46,7 @@ class Run:
         job = solved.job
         self._solved = solved
         self.lesson: str = job.page.name
-        self.settings: dict[str, object] = {s.name: s.plain(job.texts[s.name], job) for s in job.settings}
+        self.settings: dict[str, object] = {s.name: s.plain(job) for s in job.settings}
         self.steps: list[Step] = solved.steps
         """Those that the player shows. Of a long run, that is fewer than `total`."""
         self.total: int = solved.total

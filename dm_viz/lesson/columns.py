@@ -119,18 +119,24 @@ class Encoding:
         ).astype(float)
 
     def typed(self, text: str) -> Floats | None:
-        """A row typed as one value for each chosen column."""
+        """A row typed as one value for each chosen column, not yet encoded."""
         parts = items(text[1:-1] if text[:1] in "(（" and text[-1:] in ")）" else text)
         if not parts:
             return None
         if len(parts) != len(self.columns):
             names = [self.job.data.shown(column.name) for column in self.columns]
             raise Problem(Phrase("problem.query", given=len(parts), count=len(names), columns=names))
-        row: Floats = self(np.array([list(map(self._value, parts, self.columns))]))[0]
-        return row
+        return np.array(list(map(self._value, parts, self.columns)), dtype=float)
+
+    def written(self, row: Floats | None) -> list[object]:
+        """The values of a typed row, with categories as the data spells them."""
+        if row is None:
+            return []
+        pairs = zip(row.tolist(), self.columns, strict=True)
+        return ["?" if np.isnan(x) else column.levels[int(x)] if column.levels else x for x, column in pairs]
 
     def _value(self, text: str, column: Column) -> float:
-        if text in ("", "?") and self.job.lesson.takes.missing:
+        if text in ("", "?", "？") and self.job.lesson.takes.missing:
             return np.nan
         try:
             value = number(text) if column.levels is None else find(text, column.levels, self.job)

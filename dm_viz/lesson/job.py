@@ -1,6 +1,7 @@
 """A request made ready to run: its data loaded, and every setting read and checked."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
@@ -15,7 +16,7 @@ from dm_viz.lesson.prepare import prepare
 from dm_viz.lesson.samples import Samples
 from dm_viz.lesson.settings import AnySetting, Setting
 from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.spelling import Ambiguous, spell
 from dm_viz.lesson.thinning import thin
 from dm_viz.text.words import Phrase, Problem
 
@@ -43,6 +44,7 @@ class Job:
     """
 
     spec: RunSpec
+    """The request, with each setting that could be read in its one spelling."""
     data: Dataset
     samples: Samples
     """A table's chosen rows and columns, as numbers."""
@@ -58,6 +60,7 @@ class Job:
         """The example's data set, by its name in `dm_viz.data.examples`."""
         self.settings: list[AnySetting] = []
         self.texts: dict[str, str] = {}
+        """Each value's one spelling, for links, files and keys. Nothing reads a value back from it."""
         self.defaults: dict[str, str] = {}
         self.notes = [Note(message) for message in told]
         self.has_data = False
@@ -114,27 +117,37 @@ class Job:
         """Read a setting from the request, or else from the example, or else from its declaration."""
         name = setting.name
         default = self._preset.get(name)
-        if default is None or not self._fits(setting, default):
+        # An example's setting may not suit the user's other choices, as its query does not with fewer features.
+        if default is None or (self.spec.settings and not self._reads(setting, default)):
             default = spell(setting.default(self) if callable(setting.default) else setting.default)
         self.settings.append(setting)
         self.defaults[name] = default
+        with suppress(Problem):  # A default that does not suit the data matters only if it is used.
+            self.defaults[name] = setting.write(self._read(setting, default), self)
         text = self.spec.settings.get(name, default).strip()
         try:
-            value = self._read(setting, text)
+            self.texts[name] = self._keep(setting, text)
         except Problem as problem:
             if not self.lenient or text == default:
                 raise
-            self.notes.append(Note(problem.message, [(Phrase("fix.default"), {name: None})], tone="problem"))
-            text, value = default, self._read(setting, default)
-        self.texts[name], self._values[name] = text, value
-        return value
+            fixes = [*problem.fixes, (Phrase("fix.default"), {name: None})]
+            self.notes.append(Note(problem.message, fixes, tone="problem"))
+            self.texts[name] = self._keep(setting, default)
+        else:
+            if name in self.spec.settings:
+                self.spec = self.spec.changed({name: self.texts[name]})
+        return self[setting]
 
-    def _fits(self, setting: Setting[T], text: str) -> bool:
-        """An example's setting may not suit the user's other choices, as its query does not with fewer features."""
+    def _keep(self, setting: Setting[T], text: str) -> str:
+        """Keep the value that `text` spells, and return its one spelling."""
+        self._values[setting.name] = self._read(setting, text)
+        return setting.write(self[setting], self)
+
+    def _reads(self, setting: Setting[T], text: str) -> bool:
         try:
             self._read(setting, text)
         except Problem:
-            return not self.spec.settings
+            return False
         return True
 
     def _read(self, setting: Setting[T], text: str) -> T:
@@ -144,6 +157,12 @@ class Job:
             return setting.read(text, self)
         except Problem:
             raise
+        except Ambiguous as error:
+            big, small = spell(error.thousands), spell(error.decimal)
+            fits = (reading for reading in (big, small) if self._reads(setting, reading))
+            fixes = [(Phrase("fix.reading", value=reading), {setting.name: reading}) for reading in fits]
+            message = Phrase("problem.ambiguous", name=setting.name, text=text, big=big, small=small)
+            raise Problem(message, fixes) from error
         except ValueError as error:
             shown = text if len(text) <= 60 else text[:60] + "…"
             raise Problem(

@@ -14,6 +14,7 @@ from dm_viz.intake import MAX_BYTES, pack, unpack
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.strays import without_strays
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem
 
 Place: TypeAlias = int | Literal["end"]
@@ -67,7 +68,7 @@ def without_defaults(spec: RunSpec) -> RunSpec:
     job = Job(spec, lenient=True)
     if job.stopped and not job.has_data:
         raise job.stopped
-    kept = {name: text for name, text in spec.settings.items() if text != job.defaults.get(name)}
+    kept = {name: text for name, text in job.spec.settings.items() if text != job.defaults.get(name)}
     return replace(spec, settings=kept)
 
 
@@ -98,13 +99,13 @@ def from_query(lesson: str, query: Mapping[str, str], lang: Lang) -> Link:
         rival = Rival()
         problems.append(_bad("with", query, Phrase("expected.choice", options=", ".join([ALL, *catalog.names()]))))
 
-    names = (name for name in query if name not in RESERVED and not name.startswith(("utm_", "with.")))
+    names = (name for name in query if name not in RESERVED and not name.startswith("with."))
     settings = {name: query[name] for name in names}
     spec = RunSpec(lesson, query.get("example", ""), settings, named or lang)
     try:
         if "data" in query:
             spec = replace(spec, data=unpacked(query["data"]))
-        spec = without_defaults(spec)
+        spec = without_defaults(without_strays(spec, RESERVED))
     except Problem as problem:
         problems.append(problem.message)
         spec, place = RunSpec(lesson, lang=spec.lang), 0

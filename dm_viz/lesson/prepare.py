@@ -51,7 +51,8 @@ def prepare(job: Job) -> Samples:
     axes = names
     if len(names) > 2:
         axes = job.take(Pick("axes", names[:2], lambda _: names, 2, 2, place="data"))
-    query = job.take(Typed("query", "", lambda text, _: encoding.typed(text))) if targets else None
+    typed = Typed("query", "", lambda text, _: encoding.typed(text), writer=lambda row, _: encoding.written(row))
+    query = job.take(typed) if targets else None
     numeric_targets = targets and all(column.levels is None for column in targets)
     return Samples(
         x=x[train],
@@ -63,7 +64,7 @@ def prepare(job: Job) -> Samples:
         outputs=np.column_stack([column.values[rows[train]] for column in targets]) if numeric_targets else None,
         test=Labelled(x[test], y[test]),
         test_names=tuple(table.names[row] for row in rows[test]),
-        query=None if query is None else (query - offset) / unit,
+        query=None if query is None else (encoding(query[None])[0] - offset) / unit,
         axes=tuple(names.index(name) for name in axes),
         offset=offset,
         unit=unit,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
-from dm_viz.lesson.spelling import items, number, spell
+from dm_viz.lesson.spelling import as_json, folded, items, number, spell
 from dm_viz.text.words import Phrase
 
 if TYPE_CHECKING:
@@ -34,13 +34,17 @@ class Setting(Generic[T]):
         """The value that `text` spells. Raises ValueError, or a Problem that says more."""
         raise NotImplementedError
 
+    def write(self, value: T, job: Job) -> str:
+        """The one spelling of a value, however it was typed. `read` gives the value back."""
+        return spell(value)
+
     def expected(self, job: Job) -> Phrase:
         """What a valid value looks like."""
         return Phrase(f"setting.{self.name}.help")
 
-    def plain(self, text: str, job: Job) -> object:
-        """The value for JSON."""
-        return self.read(text, job)
+    def plain(self, job: Job) -> object:
+        """The job's value, for JSON."""
+        return job[self]
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,14 @@ class Ranged(Setting[T]):
     span: Span | Callable[[Job], Span] | None = None
     stops: Sequence[float] = ()
 
-    def within(self, text: str) -> float:
-        value = number(text)
+    def within(self, text: str, is_count: bool = False) -> float:
+        value = number(text, is_count)
         if not self.low <= value <= self.high:
             raise ValueError(text)
         return value
 
     def whole(self, text: str) -> int:
-        value = self.within(text)
+        value = self.within(text, is_count=True)
         if not value.is_integer():
             raise ValueError(text)
         return int(value)
@@ -77,9 +81,8 @@ class Number(Ranged[float]):
     def expected(self, job: Job) -> Phrase:
         return Phrase("expected.number", low=spell(self.low), high=spell(self.high))
 
-    def plain(self, text: str, job: Job) -> object:
-        value = self.read(text, job)
-        return "inf" if value == float("inf") else value
+    def plain(self, job: Job) -> object:
+        return "inf" if job[self] == float("inf") else job[self]
 
 
 class Whole(Ranged[int]):
@@ -94,7 +97,10 @@ class Limit(Ranged[int | None]):
     """A whole number, or `none` for no limit, which is the slider's last stop."""
 
     def read(self, text: str, job: Job) -> int | None:
-        return None if text.lower() in ("", "none", "inf") else self.whole(text)
+        return None if folded(text) in ("", "none", "inf", "∞") else self.whole(text)
+
+    def write(self, value: int | None, job: Job) -> str:
+        return "none" if value is None else spell(value)
 
     def expected(self, job: Job) -> Phrase:
         return Phrase("expected.limit", low=self.low, high=self.high)
@@ -107,7 +113,7 @@ class Choice(Setting[str]):
     options: Sequence[str]
 
     def read(self, text: str, job: Job) -> str:
-        return self.options[self.options.index(text.lower())]
+        return self.options[list(map(folded, self.options)).index(folded(text))]
 
     def expected(self, job: Job) -> Phrase:
         return Phrase("expected.choice", options=", ".join(self.options))
@@ -115,7 +121,11 @@ class Choice(Setting[str]):
 
 class Switch(Setting[bool]):
     def read(self, text: str, job: Job) -> bool:
-        return bool(["false", "true"].index(text.lower()))
+        if folded(text) in ("true", "yes", "on", "1"):
+            return True
+        if folded(text) in ("false", "no", "off", "0"):
+            return False
+        raise ValueError(text)
 
     def expected(self, job: Job) -> Phrase:
         return Phrase("expected.choice", options="true, false")
@@ -127,12 +137,22 @@ class Typed(Setting[T]):
 
     reader: Callable[[str, Job], T]
     options: Sequence[str] = ()
+    _: KW_ONLY
+    writer: Callable[[T, Job], object] | None = None
+    """Undoes `reader` for a value that cannot be spelt as it is: from rows' positions to their names, say."""
 
     def read(self, text: str, job: Job) -> T:
-        return self.reader(text, job)
+        option = next((option for option in self.options if folded(option) == folded(text)), None)
+        # A row that is called Random can still be named.
+        return self.reader(text if option is None or text in job.data.names else option, job)
 
-    def plain(self, text: str, job: Job) -> object:
-        return text
+    def write(self, value: T, job: Job) -> str:
+        written = self.writer(value, job) if self.writer else value
+        text = spell(written)
+        return as_json(written) if text in self.options and written == [text] else text
+
+    def plain(self, job: Job) -> object:
+        return job.texts[self.name]
 
 
 @dataclass(frozen=True)
@@ -157,12 +177,14 @@ class Pick(Setting[list[str]]):
 
 
 def find(name: str, names: Sequence[str], job: Job) -> int:
-    """The position of a typed name: as spelt, or else in any letter case, or as the screen translates it."""
+    """The position of a typed name: as spelt, or else in any letter case or width, or as the screen shows it."""
     if name in names:
         return names.index(name)
-    for at, candidate in enumerate(names):
-        if name.casefold() in (candidate.casefold(), job.data.shown(candidate).casefold()):
-            return at
+    for fold in (str.casefold, folded):
+        wanted = fold(name)
+        for at, candidate in enumerate(names):
+            if wanted in (fold(candidate), fold(job.data.shown(candidate))):
+                return at
     raise ValueError(name)
 
 

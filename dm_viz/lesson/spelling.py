@@ -1,8 +1,9 @@
 """Settings as text: the one spelling that links, the command line and the page's fields share."""
 
 import json
+import math
 import re
-import unicodedata
+from fractions import Fraction
 
 import numpy as np
 
@@ -10,34 +11,77 @@ from dm_core.steps import Floats
 
 LARGEST = 1e100
 """Squares and sums of numbers up to this size stay finite."""
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | {ord("−"): ord("-")}
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,\s'])\d{3}(\1\d{3})*(\.\d*)?")
+_TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+class Ambiguous(ValueError):
+    """1,500 is fifteen hundred to some and one and a half to others."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.thousands, self.decimal = float(text.replace(",", "")), float(text.replace(",", "."))
 
 
 def spell(value: object) -> str:
-    """A switch is true or false, a list a,b,c, and a nested list JSON."""
+    """A switch is true or false, and a list a,b,c. A list that would not read back so, as a nested one, is JSON."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
         parts = [spell(item) for item in value]
-        if any(np.iterable(item) and not isinstance(item, str) for item in value) or re.search(
-            r"[,，、\[]", "".join(parts)
-        ):
-            return json.dumps(value, default=lambda array: array.tolist(), ensure_ascii=False, separators=(",", ":"))
-        return ",".join(parts)
+        is_nested = any(np.iterable(item) and not isinstance(item, str) for item in value)
+        text = ",".join(parts)
+        if is_nested or re.search(r"^[(（]|[,，、\[]", "".join(parts)) or items(text) != parts:
+            return as_json(value)
+        return text
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return repr(value).removesuffix(".0") if value else "0"
     return "" if value is None else str(value)
 
 
-def number(text: str) -> float:
-    """0.25, 0,25, 1/4, 25% or inf."""
-    text = _ascii(text).replace(",", ".").replace("∞", "inf")
+def as_json(value: object) -> str:
+    """With no spaces, and numbers spelt as they are alone."""
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list | tuple | np.ndarray):
+        return f"[{','.join(map(as_json, value))}]"
+    return "null" if value is None else spell(value)
+
+
+def folded(word: str) -> str:
+    """What is left of a word to compare, once its letter case, width and kind of gap no longer count."""
+    return re.sub(r"[\s_-]+", "-", _ascii(word).casefold())
+
+
+def number(text: str, is_count: bool = False) -> float:
+    """0.25, 0,25, 1/4, 25%, 1,234.5 or inf. 1,000 is a thousand if it is a count, and otherwise Ambiguous."""
+    text = _ascii(text).replace("∞", "inf").replace("。", ".")
+    if not is_count and _TWO_WAYS.fullmatch(text):
+        raise Ambiguous(text)
     top, slash, bottom = text.removesuffix("%").partition("/")
-    divisor = (float(bottom) if slash else 1) * (100 if text.endswith("%") else 1)
-    if not divisor:
-        raise ValueError(text)
-    return float(top) / divisor
+    value = _decimal(top)
+    if slash:
+        value = _divided(value, _decimal(bottom))
+    if text.endswith("%"):
+        value = _divided(value, 100)
+    return value or 0.0  # Never −0.
+
+
+def _decimal(text: str) -> float:
+    text = text.strip()
+    if grouped := _GROUPED.fullmatch(text):
+        return float(text.replace(grouped[1], ""))
+    return float(text.replace(",", "."))
+
+
+def _divided(top: float, bottom: float) -> float:
+    """As on paper, so that 0.7% is the very same number as 0.007."""
+    if not bottom or not math.isfinite(top / bottom):
+        raise ValueError(f"{top}/{bottom}")
+    return float(Fraction(str(top)) / Fraction(str(bottom)))
 
 
 def items(text: str) -> list[str]:
@@ -60,7 +104,10 @@ def arrays(text: str) -> list[Floats]:
 
 def nested(text: str) -> list[object]:
     """JSON lists. Round brackets will do, and so will (1,2),(3,4) without the outer pair."""
-    parts = _json_list("[" + _ascii(text).replace("(", "[").replace(")", "]") + "]")
+    pieces = re.split(r'("(?:[^"\\]|\\.)*")', text)
+    # Every other piece is a name in quotes, which is left as it is.
+    pieces[::2] = [_ascii(piece).replace("(", "[").replace(")", "]") for piece in pieces[::2]]
+    parts = _json_list(f"[{''.join(pieces)}]")
     return parts[0] if len(parts) == 1 and isinstance(parts[0], list) else parts
 
 
@@ -78,9 +125,10 @@ def _finite(values: object) -> Floats:
         raise ValueError(values) from error
     if not (np.abs(array) <= LARGEST).all():
         raise ValueError(values)
+    array[array == 0] = 0  # Never −0.
     return array
 
 
 def _ascii(text: str) -> str:
     """Full-width digits and brackets, and the minus sign that the screen shows, as a parser wants them."""
-    return unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    return text.translate(_HALF_WIDTH).strip()

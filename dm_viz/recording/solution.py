@@ -16,7 +16,7 @@ def solution_json(run: Solved) -> Json:
     job = run.job
     return {
         "lesson": job.page.name,
-        "settings": {setting.name: setting.plain(job.texts[setting.name], job) for setting in job.settings},
+        "settings": {setting.name: setting.plain(job) for setting in job.settings},
         "data": data_summary(job),
         "notes": [note.message.say(job.words) for note in run.notes],
         "steps": [{"kind": step.kind, "text": run.view.explain(step).text, "values": step} for step in run.steps],

@@ -85,7 +85,7 @@ def _several(job: Job, visit: Visit, setting: Pick, label: str, key: str) -> Non
 def _typed(job: Job, visit: Visit, setting: Typed[Any], label: str, key: str) -> None:
     """The field keeps what was typed, even when the run had to use the default instead."""
     name, say = setting.name, job.words
-    text = visit.spec.settings.get(name, job.texts[name])
+    text = job.spec.settings.get(name, job.texts[name])
     is_typing = text not in setting.options or st.session_state.get("typing") == key
     if setting.options:
 

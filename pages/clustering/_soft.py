@@ -16,7 +16,7 @@ from dm_viz.views.marks import HEAD, Areas, Box, Labels, Mark, Plot, Points
 from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.shapes import boxes, clipped, stacked
 
-from ._starts import cluster_span, note_length, typed_centres
+from ._starts import Centres, cluster_span, note_length, placed, start_setting
 
 MOST_CLUSTERS = 12
 BY_HAND = 10
@@ -30,11 +30,9 @@ RIBBON = Box(0, 432, 380, 118)
 CHART = Box(384, 432, 276, 118)
 
 
-def start_settings(*methods: str) -> tuple[Typed[str | Floats], Whole]:
+def start_settings(*methods: str) -> tuple[Typed[str | Centres], Whole]:
     """`start`, which is one of the methods or else typed centres, and `k`, which follows it."""
-    start: Typed[str | Floats] = Typed(
-        "start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods
-    )
+    start = start_setting(*methods)
 
     def usual(job: Job) -> int:
         return min(3, len(job.samples.x)) if isinstance(job[start], str) else min(len(job[start]), MOST_CLUSTERS)
@@ -42,10 +40,10 @@ def start_settings(*methods: str) -> tuple[Typed[str | Floats], Whole]:
     return start, Whole("k", usual, 1, MOST_CLUSTERS, place="headline", span=cluster_span)
 
 
-def exactly(k: int, given: Floats, job: Job) -> Floats:
+def exactly(k: int, given: Centres, job: Job) -> Floats:
     """The typed centres, cut or completed to k, with a note."""
     note_length(job, len(given), k)
-    return finish(farthest_first(job.samples.x, k, job.rng(), given=given))
+    return finish(farthest_first(job.samples.x, k, job.rng(), given=placed(given, job)))
 
 
 def affordable(rounds: int, work: int, job: Job) -> int:

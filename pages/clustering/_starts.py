@@ -1,16 +1,19 @@
 """The `start` setting of the lessons that begin from k centres: a method by name, row names, or coordinates."""
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example
-from dm_viz.lesson.settings import Span, find
+from dm_viz.lesson.settings import Span, Typed, find
 from dm_viz.lesson.spelling import items, numbers
 from dm_viz.text.words import Phrase, Problem
 
+Centres: TypeAlias = list[str] | Floats
+"""Rows' names, or coordinates (m, d) in the table's units."""
 MOST_CLUSTERS = 30
 GROUPS = {"iris": 3, "blobs": 3, "five-blobs": 5, "uneven": 3, "stretched": 3, "outliers": 3}
 GROUPS |= {"moons": 2, "circles": 2, "spiral": 2, "xor": 4}
@@ -23,15 +26,17 @@ def shaped(usual: int, changes: Mapping[str, Mapping[str, object]] | None = None
     return [Example(name, name, **{**own, **(changes or {}).get(name, {})}) for name, own in settings.items()]
 
 
-def typed_centres(text: str, job: Job) -> Floats:
-    """Centres (m, d) in the algorithm's units, from row names, or from coordinates in the table's units."""
-    samples = job.samples
-    width = len(samples.features)
-    if text.startswith(("[", "(", "（")) and not text.startswith('["'):
+def start_setting(*methods: str) -> Typed[str | Centres]:
+    return Typed("start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods)
+
+
+def typed_centres(text: str, job: Job) -> Centres:
+    names, width = job.samples.names, len(job.samples.features)
+    if text.startswith(("[", "(", "（", "［")) and not text.startswith('["'):
         centres = numbers(text)
     else:
         try:
-            return samples.x[[find(name, samples.names, job) for name in items(text) or [""]]]
+            return [names[find(name, names, job)] for name in items(text) or [""]]
         except ValueError:
             if width > 1:
                 raise
@@ -39,6 +44,14 @@ def typed_centres(text: str, job: Job) -> Floats:
     centres = centres.reshape(-1, 1) if width == 1 and centres.ndim == 1 else np.atleast_2d(centres)
     if centres.shape[1:] != (width,) or not len(centres):
         raise Problem(Phrase("start.width", width=width))
+    return centres
+
+
+def placed(centres: Centres, job: Job) -> Floats:
+    """Typed centres (m, d) in the algorithm's units."""
+    samples = job.samples
+    if isinstance(centres, list):
+        return samples.x[[samples.names.index(name) for name in centres]]
     return samples.scaled(centres)
 
 

@@ -14,7 +14,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
 from ._kmeans.settings import MAX_ROUNDS, METHODS, START, UPDATE, K
 from ._kmeans.view import KMeansView
-from ._starts import check_clusters, note_length, shaped
+from ._starts import check_clusters, note_length, placed, shaped
 
 
 def run(job: Job) -> Run[Clustering]:
@@ -24,7 +24,7 @@ def run(job: Job) -> Run[Clustering]:
         centres = yield from METHODS[start](points, k, job.rng())
     else:
         note_length(job, len(start), k)
-        centres = yield from starts.farthest_first(points, k, job.rng(), given=start)
+        centres = yield from starts.farthest_first(points, k, job.rng(), given=placed(start, job))
     if job[UPDATE] == "online":
         state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])
     else:

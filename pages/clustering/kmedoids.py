@@ -30,7 +30,11 @@ def read_start(text: str, job: Job) -> str | Ints:
     return np.array(rows)
 
 
-START = Typed("start", "random", read_start, METHODS)
+def named_start(start: str | Ints, job: Job) -> str | list[str]:
+    return start if isinstance(start, str) else [names_of(job)[row] for row in start]
+
+
+START = Typed("start", "random", read_start, METHODS, writer=named_start)
 K = Whole(
     "k",
     lambda job: min(2, len(names_of(job))) if isinstance(job[START], str) else len(job[START]),

@@ -64,7 +64,11 @@ def typed_draws(text: str, job: Job) -> list[list[list[int]]]:
     ]
 
 
-DRAWN = Typed("drawn", "", typed_draws, place="folded")
+def named_draws(draws: list[list[list[int]]], job: Job) -> list[list[list[str]]]:
+    return [[[job.samples.features[at].name for at in node] for node in tree] for tree in draws]
+
+
+DRAWN = Typed("drawn", "", typed_draws, writer=named_draws, place="folded")
 
 
 def run(job: Job) -> Run[Forests]:

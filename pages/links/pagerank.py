@@ -18,16 +18,16 @@ from ._pagerank_working import DAMPING, DANGLING, TOTAL, total_rank
 from ._web import MAX_ROUNDS, TOLERANCE, draw_graph
 
 
-def typed_start(text: str, job: Job) -> Floats:
-    """The same for all, everything on one page, or a number for each page."""
-    n = len(job.graph.names)
+def typed_start(text: str, job: Job) -> str | Floats:
+    """Nothing, a page's name, or a number for each page."""
+    names = job.graph.names
     if not text:
-        return np.full(n, total_rank(job) / n)
+        return text
     try:
-        return np.where(np.arange(n) == find(text, job.graph.names, job), total_rank(job), 0.0)
+        return names[find(text, names, job)]
     except ValueError:
         ranks = numbers(text)
-    if ranks.shape != (n,) or ranks.min() < 0 or ranks.sum() < 1e-9:
+    if ranks.shape != (len(names),) or ranks.min() < 0 or ranks.sum() < 1e-9:
         raise ValueError(text)
     return ranks
 
@@ -35,8 +35,18 @@ def typed_start(text: str, job: Job) -> Floats:
 START = Typed("start", "", typed_start)
 
 
+def starting_ranks(job: Job) -> Floats:
+    """The same for all, everything on one page, or as typed."""
+    start, names = job[START], job.graph.names
+    if not isinstance(start, str):
+        return start
+    if not start:
+        return np.full(len(names), total_rank(job) / len(names))
+    return np.where(np.arange(len(names)) == names.index(start), total_rank(job), 0.0)
+
+
 def run(job: Job) -> Run[Floats]:
-    start, total = job[START], total_rank(job)
+    start, total = starting_ranks(job), total_rank(job)
     if not np.isclose(start.sum(), total):
         job.note(Phrase("rescaled", given=start.sum(), total=total))
         start = start * total / start.sum()

@@ -35,6 +35,7 @@ VALIDATION = Typed(
     "validation",
     "",
     lambda text, job: [find(name, job.samples.names, job) for name in items(text)],
+    writer=lambda rows, job: [job.samples.names[row] for row in rows],
     when=lambda job: job[PRUNE] in HOLDING_OUT,
 )
 

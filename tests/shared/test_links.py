@@ -51,3 +51,38 @@ def test_a_bad_link_gets_a_message_and_a_lesson(query, key):
     link = from_query("kmeans", query, "en")
     assert [note.message.key for note in link.problems] == [key]
     assert Job(link.spec).example == "han-kmeans"
+
+
+ADDED = (
+    "from isappinstalled fbclid gclid spm utm_source msclkid igshid mc_cid _ga si s t ref vd_source share_source "
+    "scene clicktime enterid sessionid code state wxfid yclid ttclid xsec_token app_platform timestamp tdsourcetag "
+    "continueFlag trk nsukey dt_dapp exportkey pass_ticket devicetype version nettype bd_vid srsltid"
+)
+
+
+@pytest.mark.parametrize("name", catalog.names())
+def test_what_chat_apps_and_trackers_add_is_ignored(name):
+    link = from_query(name, dict.fromkeys(ADDED.split(), "1") | {"seed": "5"}, "en")
+    assert (link.spec.settings, link.problems) == ({"seed": "5"}, [])
+
+
+def pointed_out(lesson, name):
+    job = Job(from_query(lesson, {name: "1"}, "en").spec, lenient=True)
+    return any(note.message.key == "problem.setting" and note.message.values["name"] == name for note in job.notes)
+
+
+@pytest.mark.parametrize("lesson", catalog.names())
+def test_a_slip_in_any_setting_is_pointed_out(lesson):
+    for name in (setting.name for setting in catalog.page(lesson).lesson.settings):
+        slips = [name.upper(), name + name[-1], f"amp;{name}"]
+        if len(name) > 2:
+            slips += [name[:-1], name[1] + name[0] + name[2:], name.replace("_", "") + "s"]
+        assert [slip for slip in slips if slip != "sample" and not pointed_out(lesson, slip)] == []
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name"),
+    [("kmeans", "n_clusters"), ("dbscan", "epsilon"), ("dbscan", "k"), ("apriori", "support"), ("id3", "exmaple")],
+)
+def test_a_guess_at_a_name_is_pointed_out(lesson, name):
+    assert pointed_out(lesson, name)

@@ -143,7 +143,7 @@ def _query(job: Job, given: Mapping[str, float]) -> str:
     """The features out of sight keep their values, or else take those of the first row."""
     columns = {column.name: column for column in job.table.columns}
     names, row = items(job.texts["features"]), job.samples.rows[0]
-    known = items(job.texts["query"].strip("()（）")) or [
+    known = items(job.texts["query"]) or [
         texts(columns[name])[row] if name in columns else job.table.names[row] for name in names
     ]
     return spell([given.get(name, text) for name, text in zip(names, known, strict=True)])

@@ -71,7 +71,13 @@ BIASES: Typed[str | list[Floats]] = Typed(
     lambda text, _: read_arrays(text, 1),
     STARTS,
 )
-HIDDEN = Typed("hidden", lambda job: hidden_of(job[WEIGHTS]), read_hidden, ("none", "2", "4", "8", "4,2", "8,8"))
+HIDDEN = Typed(
+    "hidden",
+    lambda job: hidden_of(job[WEIGHTS]),
+    read_hidden,
+    ("none", "2", "4", "8", "4,2", "8,8"),
+    writer=lambda sizes, _: sizes or "none",
+)
 BATCH = Whole("batch", 1, 1, 5000, span=(1, 50, 1))
 STANDARDISE = Switch("standardise", False)
 SHUFFLE = Switch("shuffle", False, place="folded")

@@ -46,5 +46,9 @@ def eps_span(job: Job) -> Span:
 EPS = Number("eps", usual_eps, 0, LARGEST, place="headline", span=eps_span)
 MIN_PTS = Whole("min_pts", 4, 1, ROWS, place="headline", span=(1, 20, 1))
 START: Typed[list[int]] = Typed(
-    "start", "", lambda text, job: [find(name, names_of(job), job) for name in items(text)], place="folded"
+    "start",
+    "",
+    lambda text, job: [find(name, names_of(job), job) for name in items(text)],
+    writer=lambda rows, job: [names_of(job)[row] for row in rows],
+    place="folded",
 )

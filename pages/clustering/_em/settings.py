@@ -19,7 +19,9 @@ def read_variance(text: str, job: Job) -> float | None:
 
 START, K = start_settings("kmeans++", "random", "kmeans")
 COVARIANCE = Choice("covariance", "full", tuple(SHAPES), place="headline")
-VARIANCE = Typed("variance", "auto", read_variance, ("auto",), place="folded")
+VARIANCE = Typed(
+    "variance", "auto", read_variance, ("auto",), writer=lambda variance, _: variance or "auto", place="folded"
+)
 RIDGE = Number("ridge", 0, 0, 1e30, place="folded", stops=(0, 1e-6, 0.0001, 0.001, 0.01, 0.1, 1))
 TOLERANCE = Number("tolerance", 1e-5, 0, 1, place="folded", stops=(1e-7, 1e-6, 1e-5, 0.0001, 0.001, 0.01))
 MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded")

@@ -1,10 +1,9 @@
 """The settings of the k-means lesson."""
 
 from dm_core.clustering import starts
-from dm_core.steps import Floats
-from dm_viz.lesson.settings import Choice, Typed, Whole
+from dm_viz.lesson.settings import Choice, Whole
 
-from .._starts import MOST_CLUSTERS, cluster_span, typed_centres
+from .._starts import MOST_CLUSTERS, cluster_span, start_setting
 
 METHODS = {
     "random": starts.random_start,
@@ -13,9 +12,7 @@ METHODS = {
     "canopy": starts.canopy,
     "hierarchical": starts.hierarchical,
 }
-START: Typed[str | Floats] = Typed(
-    "start", "random", lambda text, job: text if text in METHODS else typed_centres(text, job), tuple(METHODS)
-)
+START = start_setting(*METHODS)
 K = Whole(
     "k",
     lambda job: min(3, len(job.samples.x)) if isinstance(job[START], str) else len(job[START]),

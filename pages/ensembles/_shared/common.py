@@ -1,5 +1,6 @@
 """The settings, examples, ending and exercise data that the ensemble lessons share."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,7 +49,13 @@ def typed_samples(text: str, job: Job) -> list[Ints]:
     return samples
 
 
-SAMPLES = Typed("samples", "", typed_samples, place="folded")
+def named_samples(samples: list[Ints], job: Job) -> list[list[str | int]]:
+    """Rows that are only numbered need no quotes."""
+    names = [[job.samples.names[row] for row in sample] for sample in samples]
+    return [[int(name) if re.fullmatch("[1-9][0-9]{0,8}", name) else name for name in each] for each in names]
+
+
+SAMPLES = Typed("samples", "", typed_samples, writer=named_samples, place="folded")
 LEARNER = Choice("learner", "entropy", (*IMPURITIES, "stump"))
 FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
 MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))

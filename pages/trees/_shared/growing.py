@@ -22,8 +22,13 @@ def overruled(text: str, job: Job) -> dict[int, int]:
     return {int(node or 1): find(name.strip(), names, job) for node, _, name in wishes}
 
 
+def named_wishes(wishes: dict[int, int], job: Job) -> list[str]:
+    names = {node: job.samples.features[feature].name for node, feature in sorted(wishes.items())}
+    return [names[1]] if list(names) == [1] else [f"{node}:{name}" for node, name in names.items()]
+
+
 MAX_DEPTH = Limit("max_depth", "none", 0, 100, place="headline", span=(1, 10, 1))
-OVERRULE = Typed("overrule", "", overruled, place="folded")
+OVERRULE = Typed("overrule", "", overruled, writer=named_wishes, place="folded")
 WEATHER = Example("weather-nominal", query="sunny,cool,high,TRUE")
 COMPUTER = Example("han-buys-computer", query="youth,medium,yes,fair")
 IRIS = Example("iris", test=0.3, axes="petal_length,petal_width")
