@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
+
+from dm_core.steps import Floats
 
 Answer: TypeAlias = float | str | frozenset[str]
 Use: TypeAlias = Literal["both", "quiz", "sheet"]
+
+BY_HAND = 60
+"""A run has tables for up to this many rows, baskets or pages."""
+PAIRS_BY_HAND = 30
+"""The same, where the tables go through all pairs of rows."""
+FIRST_ROUNDS, MOST_ROUNDS = 3, 10
+"""A long run asks for its first rounds and its result. The student may go on, up to the most."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +31,12 @@ class Blank:
     """Other options that are just as right. The run continues with `answer`."""
     slips: Mapping[str, Answer] = field(default_factory=dict)
     """What each known mistake would give. Its words are slip.NAME. One that gives the right answer is ignored."""
-    tolerance: float | None = None
-    """How far rounding on the way can move a number. By default a whole count is exact, and others have some room."""
+    worked: Floats | None = field(default=None, compare=False)
+    """What each student of a `Hand` gets. Without it, only the answer itself may be rounded, and an int is exact."""
+    rivals: Sequence[float] = ()
+    """Nearby values that must not pass, such as another pair's distance. The question's other answers are rivals."""
+    never_zero: bool = False
+    """Its size matters however small it is, as with a product of probabilities."""
 
 
 @dataclass(frozen=True)
@@ -39,3 +52,18 @@ class Question:
     """A quiz question is asked in the player, over the step before. A sheet's questions are an exam's tables."""
     hide: Sequence[str] = ("progress",)
     """The panels to cover while the player asks it. Axes and layouts come from the finished run, and can tell."""
+    is_result: bool = False
+    """It asks how the run ends, so that a student may come to it straight from the first rounds."""
+
+    @property
+    def blanks(self) -> list[Blank]:
+        """In reading order."""
+        return [cell for row in self.rows for cell in row if isinstance(cell, Blank)]
+
+
+class Bound(NamedTuple):
+    """A run has tables only if `size` is at most `most`. What is counted has the words bound.WHAT."""
+
+    what: str
+    size: int
+    most: int

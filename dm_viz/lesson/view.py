@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from dm_core.steps import Floats, Model, Step
+from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import BY_HAND, Bound, Question
 from dm_viz.views.grid import Grid
 from dm_viz.views.marks import Panel
 
@@ -27,6 +28,8 @@ class View(ABC, Generic[Model]):
 
     working: Any
     """A view that keeps its words in another class sets this. Otherwise it has its own explain, ask and statement."""
+    questions: Any = None
+    """A view sets this too if yet another class has its ask and statement."""
 
     def __init__(self, job: Job, steps: Sequence[Step], model: Model) -> None:
         self.job, self.steps, self.model = job, steps, model
@@ -49,13 +52,17 @@ class View(ABC, Generic[Model]):
 
     def ask(self, step: Step) -> Question | None:
         """What to ask before this step is shown."""
-        asked: Question | None = self.working.ask(step)
+        asked: Question | None = (self.questions or self.working).ask(step)
         return asked
 
     def statement(self) -> Explanation:
         """The run as an exam problem: the task, the starting state and the conventions. The data is shown beside it."""
-        stated: Explanation = self.working.statement()
+        stated: Explanation = (self.questions or self.working).statement()
         return stated
+
+    def bounds(self) -> Sequence[Bound]:
+        """The sizes beyond which the run has no tables. Within them it must have some."""
+        return [Bound(self.job.data.kind, rows_in_use(self.job), BY_HAND)]
 
     @abstractmethod
     def result(self) -> Mapping[str, object]:
@@ -68,3 +75,8 @@ class View(ABC, Generic[Model]):
     def handles(self) -> Mapping[str, Floats]:
         """For each setting that points can be dragged to set, its coordinates (m, d) in the table's units."""
         return {}
+
+
+def rows_in_use(job: Job) -> int:
+    """Rows, objects, baskets or pages, without any that are left out or held for testing."""
+    return len(job.samples.names if isinstance(job.data, Table) else job.data.names)

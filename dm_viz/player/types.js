@@ -33,8 +33,21 @@
  *
  * @typedef {{text: string, tone: string, fixes: [string, Settings][]}} Note
  * @typedef {number | string | string[]} Answer
- * @typedef {{answer: Answer, options: string[], ties: string[], slips: [Answer, string][], tolerance: number}} Blank
- * @typedef {{prompt: string, head: string[], rows: (string | Blank)[][], hint: string, use: string, hide: string[]}} Question
+ * @typedef {{prompt: string, head: string[], rows: (string | Blank)[][], hint: string, use: string, hide: string[], isResult: boolean}} Question
+ *
+ * @typedef {object} Blank
+ * @property {Answer} answer
+ * @property {string[]} options
+ * @property {string[]} ties
+ * @property {[Answer, string][]} slips
+ * @property {[number, number]} [room] The least and the greatest number that working by hand can give.
+ * @property {number} [reach] How far from the answer it could be if no wrong number were near.
+ * @property {number[]} [rivals] The nearest wrong numbers.
+ *
+ * @typedef {object} Worksheet
+ * @property {string} statement
+ * @property {string[]} keys Its own, then those of the shorter sheets whose working it takes over.
+ * @property {number[]} further The steps of the tables that may be skipped.
  *
  * @typedef {object} Recording
  * @property {string} id
@@ -51,7 +64,8 @@
  * @property {Json[]} frames
  * @property {Record<string, string[]>} layers
  * @property {Record<string, Question>} questions
- * @property {{key: string, statement: string} | null} worksheet For a run that can be done by hand.
+ * @property {Record<string, string>} keys Of the questions, by step.
+ * @property {Worksheet | {refusal: string} | null} worksheet A preview has none.
  * @property {[string, string][]} scores
  * @property {Record<string, string>} words
  */

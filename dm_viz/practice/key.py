@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from dm_viz.lesson.common import SEED
 from dm_viz.lesson.questions import Blank, Question
-from dm_viz.recording.questions import tolerance
+from dm_viz.recording.room import Marker
 from dm_viz.recording.solve import Solved
 from dm_viz.text.numbers import num
 from dm_viz.text.words import Words
 from dm_viz.views.grid import Cell, Entry, Grid
 
-COLUMNS = ("sheet", "seed", "part", "question", "row", "column", "answer", "ties", "tolerance")
+COLUMNS = ("sheet", "seed", "part", "question", "row", "column", "answer", "ties", "tolerance", "lowest", "highest")
 
 
 def parts(run: Solved) -> list[Question]:
@@ -19,7 +19,7 @@ def parts(run: Solved) -> list[Question]:
 
 
 def blanks(run: Solved) -> list[Blank]:
-    return [cell for part in parts(run) for row in part.rows for cell in row if isinstance(cell, Blank)]
+    return [blank for part in parts(run) for blank in part.blanks]
 
 
 def answer(blank: Blank) -> str:
@@ -41,13 +41,16 @@ def filled(part: Question, say: Words) -> Grid:
 def rows(run: Solved, number: int) -> Iterator[list[object]]:
     """One for each blank, under COLUMNS. Numbers are written so that a spreadsheet reads them as numbers."""
     for index, part in enumerate(parts(run), 1):
+        marker = Marker(part)
         for row in part.rows:
             for at, cell in enumerate(row):
                 if isinstance(cell, str):
                     continue
                 place = [part.prompt, row[0] if isinstance(row[0], str) else "", part.head[at] if part.head else ""]
                 if isinstance(cell.answer, str | frozenset):
-                    marking = [answer(cell), "; ".join(cell.ties), ""]
+                    marking = [answer(cell), "; ".join(cell.ties), "", "", ""]
                 else:
-                    marking = [f"{float(cell.answer):z.6g}", "", f"{tolerance(cell):.2g}"]
+                    value, (low, high, *_) = float(cell.answer), marker.room(cell)
+                    tolerance = max(value - low, high - value)
+                    marking = [f"{value:z.6g}", "", f"{tolerance:.2g}", f"{low:z.8g}", f"{high:z.8g}"]
                 yield [number, run.job[SEED], index, *place, *marking]

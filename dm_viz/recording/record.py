@@ -10,8 +10,9 @@ from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording import controls
 from dm_viz.recording.encode import encode
 from dm_viz.recording.patch import diff
-from dm_viz.recording.questions import question, worksheet
+from dm_viz.recording.questions import question
 from dm_viz.recording.solve import Solved, solve
+from dm_viz.recording.worksheet import question_keys, worksheet
 from dm_viz.text.words import Words, load
 from dm_viz.views import markup
 from dm_viz.views.traces import Json, Tracer
@@ -52,7 +53,8 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
         "frames": frames,
         "layers": layers.order,
         "questions": questions,
-        "worksheet": worksheet(run, questions),
+        "keys": question_keys(job, questions),
+        "worksheet": worksheet(run, questions) if only is None else None,
         "scores": list(run.view.scores().items()),
         "words": job.words.under("player.") | {"round": job.words.raw("round")},
     }

@@ -1,13 +1,15 @@
 /** The Practise view: the problem and an exam's tables, in place of the player's picture. practise.py is the other end. */
 /** @import { Player } from "../player/player.js" */
-/** @import { Question } from "../player/types.js" */
+/** @import { Question, Recording } from "../player/types.js" */
 import { el, fill, setHtml, setText } from "../player/dom.js";
 import { Form } from "../player/quiz/form.js";
+import { forget, meet, met } from "../player/quiz/met.js";
 import { Shelf } from "../player/quiz/shelf.js";
 
 /**
  * @typedef {{words: Record<string, string>, data: string}} Offer
- * @typedef {{typed: string[], done?: boolean, helped?: boolean}} Work What the learner did on one table.
+ * @typedef {{typed: string[], done?: boolean, helped?: boolean, shown?: number[], skipped?: boolean}} Work
+ *   What the learner did on one table. `shown` are the blanks that were filled in for them.
  */
 
 const shelf = new Shelf("working");
@@ -32,6 +34,8 @@ export class Practise {
     this.work = {};
     /** @type {[number, Question][]} */
     this.tables = [];
+    /** @type {number[]} The steps of a long run's later rounds, which the learner may skip. */
+    this.further = [];
     /** @type {Form | undefined} The table whose step is being looked at. */
     this.left = undefined;
   }
@@ -92,48 +96,85 @@ export class Practise {
     if (this.fresh.lang !== lang) this.fresh.replaceChildren(...this.exercises());
     this.fresh.lang = lang;
     setText(this.back, this.say("back"));
-    this.problem.hidden = !worksheet;
-    if (worksheet?.key !== this.key) this.player.root.dataset.practise = "sheet";
-    this.key = worksheet?.key ?? "";
-    if (!worksheet) return this.parts.replaceChildren(this.notice(this.say("large")));
+    if (!worksheet) return;
+    const [key = ""] = "keys" in worksheet ? worksheet.keys : [];
+    this.problem.hidden = !key;
+    if (!key || key !== this.key) this.player.root.dataset.practise = "sheet";
+    this.key = key;
+    if ("refusal" in worksheet) return this.parts.replaceChildren(this.notice(worksheet.refusal));
 
     setHtml(this.statement, worksheet.statement);
     setHtml(this.data, this.offer.data);
     this.problem.ariaLabel = this.say("problem");
     this.problem.replaceChildren(el("h2", { className: "dm-label" }, this.say("problem")), this.statement, this.data);
     this.tables = Object.entries(questions).flatMap(([step, asked]) => (asked.use === "quiz" ? [] : [[Number(step), asked]]));
-    this.work = shelf.get(this.key) ?? {};
+    this.further = worksheet.further;
+    this.work = shelf.first(worksheet.keys) ?? {};
     return this.begin();
+  }
+
+  get recording() {
+    return /** @type {Recording} */ (this.player.recording);
   }
 
   begin() {
     const lead = el("p", { className: "dm-aside" }, this.say("forms"));
     this.parts.replaceChildren(el("h2", { className: "dm-label" }, this.say("working")), lead);
-    this.extend(0);
+    const form = this.extend(0);
     this.parts.scrollTop = this.parts.children.length > 3 ? this.parts.scrollHeight : 0;
+    return form;
   }
 
   /**
    * Adds the tables from this one to the first that is not done. A later one would give answers away.
+   * Of a long run's later rounds, only those that the learner goes on to are added.
    * @param {number} from
    */
   extend(from) {
+    let isSkipping = false;
     for (const [index, [step, question]] of [...this.tables.entries()].slice(from)) {
+      const isSkipped = this.work[step] ? this.work[step].skipped : step === this.further[0];
+      if (this.further.includes(step) && (isSkipping || isSkipped)) {
+        if (!isSkipping) this.parts.append(this.fork(step));
+        isSkipping = true;
+        continue;
+      }
       const form = this.part(index, step, question);
       this.parts.append(form.element);
       if (!this.work[step]?.done) return form;
     }
-    const right = this.tables.filter(([step]) => !this.work[step]?.helped).length;
+    this.parts.append(this.ending());
+    return undefined;
+  }
+
+  /** @param {number} step Of the first table that is skipped. */
+  fork(step) {
+    const rounds = Math.max(...this.recording.rounds);
+    const further = this.button("further", () => this.skip(step, false));
+    return el("div", { className: "dm-fork" }, el("p", {}, this.say("long", { rounds })), further);
+  }
+
+  /**
+   * @param {number} step
+   * @param {boolean} skipped
+   */
+  skip(step, skipped) {
+    this.work[step] = { ...(this.work[step] ?? { typed: [] }), skipped };
+    shelf.set(this.key, this.work);
+    this.begin()?.fields[0]?.focus();
+  }
+
+  ending() {
+    const done = this.tables.map(([step]) => this.work[step]).filter((work) => work?.done);
     const again = this.button("again", () => {
       shelf.set(this.key, (this.work = {}));
-      this.begin();
-      this.parts.querySelector("input")?.focus();
+      forget(this.recording, this.tables.map(([step]) => step));
+      this.begin()?.fields[0]?.focus();
     });
-    const end = this.notice(this.say("tally", { right, count: this.tables.length }), again);
+    const end = this.notice(this.say("tally", { right: done.filter((work) => !work?.helped).length, count: done.length }), again);
     end.prepend(el("h3", {}, this.say("finished")));
     end.dataset.finished = "";
-    this.parts.append(end);
-    return undefined;
+    return end;
   }
 
   /**
@@ -156,13 +197,11 @@ export class Practise {
       Object.assign(work, changes, { typed: form.fields.map(({ state }) => state) });
       shelf.set(this.key, this.work);
     };
-    const lock = () => {
-      form.table.disabled = true;
-      form.element.dataset.done = "";
-    };
-    const finish = () => {
-      lock();
-      keep({ done: true });
+    /** @param {number[]} shown */
+    const finish = (shown) => {
+      keep({ done: true, shown, helped: work.helped || met(this.recording, step) === "shown" });
+      meet(this.recording, step, "tried");
+      form.settle(shown);
       const next = this.extend(index + 1);
       (next?.fields[0] ?? /** @type {HTMLElement} */ (this.parts.lastElementChild)).focus();
       this.parts.lastElementChild?.scrollIntoView({ block: "nearest" });
@@ -170,28 +209,26 @@ export class Practise {
     const check = () => {
       const { solved, missed } = form.check();
       if (missed) keep({ helped: true });
-      if (solved) finish();
+      if (solved) finish([]);
       else form.verdict.scrollIntoView({ block: "nearest" });
     };
     const look = this.button("step", () => {
       if (!work.done) keep({ helped: true });
+      meet(this.recording, step, "shown");
       this.look(step, form);
     });
     const give = this.button("fill", () => {
-      form.solve();
-      work.helped = true;
-      finish();
+      meet(this.recording, step, "shown");
+      finish(form.solve());
     });
+    const skip = this.further.includes(step) ? [this.button("skip", () => this.skip(step, true))] : [];
     /** @type {Form} */
-    const form = new Form(question, this.player.recording?.words ?? {}, check, [look, give]);
+    const form = new Form(question, this.recording.words, check, [look, give, ...skip]);
     form.element.dataset.part = String(step + 1);
-    form.element.firstElementChild?.prepend(el("b", {}, `${index + 1}. `));
+    form.element.firstElementChild?.prepend(el("b", {}, `${this.parts.querySelectorAll("form").length + 1}. `));
     form.fields.forEach((field, i) => (field.state = work.typed[i] ?? ""));
     form.table.addEventListener("input", () => keep());
-    if (work.done) {
-      form.check(false);
-      lock();
-    }
+    if (work.done) form.settle(work.shown ?? []);
     return form;
   }
 

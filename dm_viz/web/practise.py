@@ -8,7 +8,6 @@ from dm_viz.export import paper
 from dm_viz.lesson.common import SEED
 from dm_viz.lesson.job import EXERCISES, Job
 from dm_viz.lesson.spec import RunSpec
-from dm_viz.recording.questions import BY_HAND
 from dm_viz.web.session import Session
 
 VIEW = "practise"
@@ -20,8 +19,7 @@ def offer(session: Session, job: Job) -> dict[str, object] | None:
     """What the view needs besides the recording, if it is on display."""
     if session.visit.view != VIEW:
         return None
-    is_shown = not job.stopped and len(job.data.names) <= BY_HAND
-    return {"words": job.words.under("practise."), "data": paper.data_table(job) if is_shown else ""}
+    return {"words": job.words.under("practise."), "data": "" if job.stopped else paper.data_table(job)}
 
 
 def new_exercise(session: Session, action: Mapping[str, Any]) -> None:

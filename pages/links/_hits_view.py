@@ -14,6 +14,7 @@ from dm_viz.views.graph import Diagram, arrows
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Mark, Panel, Plot
 from dm_viz.views.shapes import boxes, clipped
 
+from ._hits_questions import Questions
 from ._hits_working import Working, own_and_other, side_of
 from ._web import BESIDE, GRAPH, History, Pages, best, decimals
 
@@ -43,6 +44,7 @@ class HitsView(View[Scores]):
         changes = {rounds_done(step): step.change for step in self.steps if isinstance(step, Updated)}
         self.history = History(self.say, list(rounds), series, changes)
         self.working: Working = Working(self.job, self.pages, self.steps, self.links)
+        self.questions = Questions(self.working)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         if isinstance(step, Scoring):

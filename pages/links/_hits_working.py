@@ -1,10 +1,10 @@
-"""HITS in words, formulas, tables and questions."""
+"""HITS in words, formulas and tables."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.links.flow import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS, received
+from dm_core.links.flow import SHOWN_ROUNDS
 from dm_core.links.hits import (
     NORMS,
     Converged,
@@ -20,7 +20,6 @@ from dm_core.links.hits import (
 )
 from dm_core.steps import Bools, Floats, Ints, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.settings import Choice
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
@@ -57,11 +56,11 @@ class Working:
         heading = say(f"heading.{step.kind}", t=step.round)
         match step:
             case Expanded():
-                text = say("expanded", cited=self._named(step.cited), citing=self._named(step.citing))
+                text = say("expanded", cited=self.named(step.cited), citing=self.named(step.citing))
                 sizes = say("expanded.size", size=len(self.base), left=self.pages.n - len(self.base))
                 return Explanation(heading, say.sentences(text, sizes))
             case Rooted():
-                return Explanation(heading, say("rooted", names=self._named(step.root)))
+                return Explanation(heading, say("rooted", names=self.named(step.root)))
             case Started():
                 text = say("started", size=len(self.base), links=step.links)
                 return Explanation(heading, text, [formula.format("p") for formula in SUMS.values()])
@@ -79,7 +78,7 @@ class Working:
         text = say(f"all.{side}", names=self.pages.leaders(own), top=own.max())
         return Explanation(heading, text, [SUMS[side].format("p")], self.pages.table(self.base, own, columns))
 
-    def _named(self, pages: Bools) -> list[str]:
+    def named(self, pages: Bools) -> list[str]:
         return self.pages.names(np.flatnonzero(pages))
 
     def _summed(self, step: Summed, side: str) -> tuple[str, list[str], Grid | None]:
@@ -118,46 +117,3 @@ class Working:
         text = say("updated", a=step.norms[0], h=step.norms[1])
         aside = say("web.skipped") if step.round > SHOWN_ROUNDS else leaders
         return say.sentences(text, aside), [change], self.pages.table(self.base, a + h, columns)
-
-    def statement(self) -> Explanation:
-        say, first = self.say, self.steps[0]
-        root = say("statement.root", names=self._named(first.root)) if isinstance(first, Rooted) else ""
-        rounds = max(1, min(WORKED_ROUNDS, len(self.before) - 1))
-        text = say("statement", rounds=rounds, norm=say(f"statement.{self.job[NORM]}"))
-        return Explanation(say("title"), say.sentences(root, text), [formula.format("p") for formula in SUMS.values()])
-
-    def ask(self, step: Step) -> Question | None:
-        say, side = self.say, side_of(step)
-        if isinstance(step, Expanded) and self.pages.n <= 2 * READABLE:
-            answer, forwards = (frozenset(self._whole(pages)) for pages in (step.cited | step.citing, step.cited))
-            blank = Blank(answer, self._whole(~step.root), slips={"forwards-only": forwards})
-            return Question(say("ask.expanded"), [[blank]], say("hint.expanded")) if answer else None
-        if len(self.base) > READABLE:
-            return None
-        if isinstance(step, Summed) and len(step.neighbours) > 1 and step.page in self.base[:5]:
-            blank = self._sums(step, side, own_and_other(step.scores, side)[0])[step.page]
-            prompt = say(f"ask.{side}", name=self.pages.name(step.page))
-            return Question(prompt, [[say(f"column.{side}"), blank]], say(f"hint.{side}"), use="quiz")
-        if not isinstance(step, Scaled):
-            return None
-        sums, scaled = self._sums(step, side, step.raw), own_and_other(step.scores, side)[0]
-        rows: list[list[str | Blank]] = []
-        for page in self.base.tolist():
-            slips = {f"by-{name}": step.raw[page] / norm(step.raw) for name, norm in NORMS.items()}
-            rows.append([self.pages.name(page), sums[page], Blank(scaled[page], slips=slips | {"raw": step.raw[page]})])
-        head = [say("web.page"), say(f"column.{side}"), say("column.scaled")]
-        return Question(say(f"ask.all.{side}", t=step.round), rows, say(f"hint.{side}"), head=head, use="sheet")
-
-    def _whole(self, pages: Bools) -> list[str]:
-        """Names as the picture has them, so that a click on a page can answer."""
-        return [self.pages.name(page, 1e9) for page in np.flatnonzero(pages).tolist()]
-
-    def _sums(self, step: Scoring, side: str, right: Floats) -> dict[int, Blank]:
-        links, other = self.links[:, ::-1] if side == "hub" else self.links, own_and_other(step.scores, side)[1]
-        slips = {"direction": received(links[:, ::-1], other)}
-        if side == "hub":
-            slips["stale"] = received(links, self.before[step.round].authorities)
-        return {
-            page: Blank(right[page], slips={name: wrong[page] for name, wrong in slips.items()}, tolerance=0.02)
-            for page in self.base.tolist()
-        }

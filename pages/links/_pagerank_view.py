@@ -16,6 +16,7 @@ from dm_viz.views.graph import Diagram
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.shapes import boxes, clipped
 
+from ._pagerank_questions import Questions
 from ._pagerank_working import DAMPING, Working
 from ._web import BESIDE, GRAPH, History, Pages, best, decimals
 
@@ -44,6 +45,7 @@ class PageRankView(View[Floats]):
         changes = {rounds_done(s): s.flow.change for s in self.steps if isinstance(s, Updated | Converged)}
         self.history = History(self.say, list(self.ranks), series, changes)
         self.working: Working = Working(self.job, self.pages, self.ranks, self.linked)
+        self.questions = Questions(self.working, self.steps[-1])
 
     def picture(self, step: Step) -> Sequence[Panel]:
         done = np.full(self.pages.n, isinstance(step, Updated | Converged))

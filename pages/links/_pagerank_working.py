@@ -1,22 +1,21 @@
-"""PageRank's conventions, and its steps in words, formulas, tables and questions."""
+"""PageRank's conventions, and its steps in words, formulas and tables."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from dm_core.links.flow import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS, received
+from dm_core.links.flow import READABLE, SHOWN_ROUNDS
 from dm_core.links.pagerank import Converged, Flow, Flowing, Shared, Started, Summed, Updated
 from dm_core.numeric import tied_greatest
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.settings import Choice, Number
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import num, point
+from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ._web import ROWS, TOLERANCE, Pages, best, decimals, term
+from ._web import ROWS, TOLERANCE, Pages, best, term
 
 DAMPING = Number("damping", 0.85, 0, 1, place="headline")
 DANGLING = Choice("dangling", "spread", ("spread", "leak"), place="headline")
@@ -44,7 +43,7 @@ class Working:
             text = say(key, n=self.n, links=len(self.job.graph.links), rank=step.ranks[0])
             columns = {"R": step.ranks, say("web.out"): step.degrees.astype(float)}
             grid = self.pages.table(self.every, step.ranks + step.degrees, columns, rows=ROWS - 1)
-            return Explanation(heading, text, [self._formula("i")], grid)
+            return Explanation(heading, text, [self.formula("i")], grid)
         assert isinstance(step, Flowing)
         if isinstance(step, Shared):
             return Explanation(heading, *self._shared(step.flow))
@@ -59,7 +58,7 @@ class Working:
         tolerance = (" < " if step.flow.change < self.job[TOLERANCE] else r" \ge ") + tex.n(self.job[TOLERANCE])
         return Explanation(heading, self._ended(step), [change + tolerance], self._final(step.flow.ranks))
 
-    def _formula(self, page: str, t: int = 0) -> str:
+    def formula(self, page: str, t: int = 0) -> str:
         """For round t, or for any round."""
         new, old = (t, t - 1) if t else ("t", "t-1")
         inflow = rf"\sum_{{j \to {page}}} \frac{{R_{{{old}}}(j)}}{{N(j)}}"
@@ -113,7 +112,7 @@ class Working:
         )
         columns = {"R(j)": flow.previous, "N(j)": flow.degrees.astype(float), "R(j) / N(j)": flow.shares}
         grid = self.pages.table(sources, flow.shares, columns, rows=ROWS - 2) if len(sources) else None
-        return text, [self._formula(tex.text(name) if len(name) <= 5 else "i", step.round), numbers], grid
+        return text, [self.formula(tex.text(name) if len(name) <= 5 else "i", step.round), numbers], grid
 
     def _updated(self, step: Updated) -> str:
         flow = step.flow
@@ -146,55 +145,3 @@ class Working:
         return self.pages.table(
             pages, ranks, {self.say("web.in"): self.linked.astype(float), "R": ranks}, rows=READABLE - 1
         )
-
-    def statement(self) -> Explanation:
-        say, start = self.say, self.ranks[0]
-        start_text = say("statement.even", rank=start[0]) if np.ptp(start) == 0 else point(start, 4, 12)
-        text = say("statement", d=self.d, start=start_text, rounds=min(WORKED_ROUNDS, max(self.ranks)))
-        dead = say(f"statement.{self.job[DANGLING]}") if len(self.dead) else ""
-        return Explanation(say("title"), say.sentences(text, dead), [self._formula("i")])
-
-    def ask(self, step: Step) -> Question | None:
-        say, pages = self.say, self.pages
-        if self.n > READABLE or not 1 <= step.round <= WORKED_ROUNDS:
-            return None
-        if isinstance(step, Shared) and step.flow.degrees.any():
-            flow, page = step.flow, int(step.flow.degrees.argmax())
-            into = np.count_nonzero(self.job.graph.links[:, 1] == page)
-            slips = {"undivided": flow.previous[page], "by-links-in": flow.previous[page] / (into or 1)}
-            blank = Blank(flow.shares[page], slips=slips, tolerance=0.002 * total_rank(self.job))
-            prompt = say("ask.shared", name=pages.name(page), rank=flow.previous[page])
-            return Question(prompt, [["R / N", blank]], say("hint.shared"), use="quiz")
-        if isinstance(step, Summed) and step.page < 4 and len(step.sources):
-            shares = decimals(step.flow.shares[step.sources])
-            sent = [f"{name} ({share})" for name, share in zip(pages.names(step.sources), shares, strict=True)]
-            prompt = say(
-                "ask.summed", name=pages.name(step.page), sent=say("list.comma").join(sent), d=self.d, n=self.n
-            )
-            prompt = say.sentences(prompt, say("ask.stranded", stranded=step.flow.stranded) * self.spreads)
-            return Question(prompt, [["R", self._blanks(step.flow)[step.page]]], say("hint.summed"), use="quiz")
-        if isinstance(step, Updated):
-            rows: list[list[str | Blank]] = [
-                [pages.name(page), blank] for page, blank in enumerate(self._blanks(step.flow))
-            ]
-            return Question(
-                say("ask.updated", t=step.round), rows, say("hint.summed"), head=[say("web.page"), "R"], use="sheet"
-            )
-        return None
-
-    def _blanks(self, flow: Flow) -> list[Blank]:
-        d, links, total = self.d, self.job.graph.links, total_rank(self.job)
-        in_place = flow.previous.copy()
-        for page in range(self.n):
-            in_place[page] = d * (received(links, in_place / flow.degrees.clip(1))[page] + flow.spread) + flow.escape
-        slips = {
-            "undivided": d * (received(links, flow.previous) + flow.spread) + flow.escape,
-            "no-escape": flow.ranks - flow.escape,
-            "no-dead-ends": flow.ranks - d * flow.spread,
-            "reversed": (1 - d) * (flow.inflow + flow.spread) + d * total / self.n,
-            "in-place": in_place,
-        }
-        return [
-            Blank(rank, slips={name: wrong[page] for name, wrong in slips.items()}, tolerance=0.004 * total)
-            for page, rank in enumerate(flow.ranks)
-        ]

@@ -29,6 +29,13 @@ ROWS = 9
 """Of a table in the side column, under a sentence and a formula."""
 
 
+def link_matrix(links: Ints, n: int) -> Floats:
+    """(n, n) with a 1 where the row's page links to the column's. For small graphs only."""
+    matrix = np.zeros((n, n))
+    matrix[links[:, 0], links[:, 1]] = 1
+    return matrix
+
+
 def fractions(values: Floats, common: bool = False) -> list[str] | None:
     """The values as fractions, if they all are, with a small `common` denominator or in their lowest terms."""
     near = [Fraction(value).limit_denominator(4500) for value in values.tolist()]

@@ -1,7 +1,6 @@
 """Filling in a question's form, as a learner would."""
 
 from dm_viz.lesson.questions import Blank
-from tests.lessons.support import blanks
 
 
 def questions(run, skip):
@@ -22,6 +21,6 @@ def fill_blank(field, blank: Blank):
 
 
 def answer(form, question):
-    for at, blank in enumerate(blanks(question)):
+    for at, blank in enumerate(question.blanks):
         fill_blank(form.locator(".dm-blank").nth(at), blank)
     form.locator("button[name=check]").click()

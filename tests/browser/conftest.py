@@ -3,6 +3,8 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
+from dm_viz.player import files
+from dm_viz.recording.encode import encode
 from tests.browser.harness import Tab, dmviz, find_browser
 
 
@@ -43,3 +45,16 @@ def new_tab(browser):
 @pytest.fixture
 def tab(new_tab, server):
     return new_tab(server)
+
+
+@pytest.fixture(scope="session")
+def grader(browser):
+    """Calls one of the grader's functions on each list of arguments."""
+    page = browser.new_page()
+    page.set_content(f'<script type="importmap">{files.import_map()}</script>')
+    script = """async ([name, cases]) => {
+      const grader = await import("dmviz/grade.js");
+      return JSON.parse(cases).map((values) => grader[name](...values));
+    }"""
+    yield lambda name, cases: page.evaluate(script, [name, encode(cases).decode()])
+    page.close()

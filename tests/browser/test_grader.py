@@ -1,30 +1,12 @@
-"""The player's grader, in one browser page: on what people type, and on every lesson's questions."""
+"""The player's grader, in one browser page, on what people type."""
 
+import numpy as np
 import pytest
 
-from dm_viz.lesson import catalog
-from dm_viz.lesson.job import EXERCISES
+from dm_viz.lesson.hand import ROUNDERS, STUDENTS
 from dm_viz.lesson.questions import Blank, Question
-from dm_viz.player import files
-from dm_viz.recording.encode import encode
 from dm_viz.recording.questions import question
 from dm_viz.text.words import Words
-from tests.lessons.support import solved
-
-SEEDS = range(12)
-
-
-@pytest.fixture(scope="module")
-def grader(browser):
-    """Calls one of the module's functions on each list of arguments."""
-    page = browser.new_page()
-    page.set_content(f'<script type="importmap">{files.import_map()}</script>')
-    script = """async ([name, cases]) => {
-      const grader = await import("dmviz/grade.js");
-      return JSON.parse(cases).map((values) => grader[name](...values));
-    }"""
-    yield lambda name, cases: page.evaluate(script, [name, encode(cases).decode()])
-    page.close()
 
 
 def sent(*blanks):
@@ -42,11 +24,12 @@ def outcome(grader, blank, given):
         (0.75, ["０．７５", "０，７５", "０。７５", "３／４", "７５％"]),
         (-1.5, ["-1.5", "−1.5", "– 1,5", "－１．５", "-3/2", "−1 1/2", "-1½", "−150%"]),
         (20**0.5, ["4.47", "4.472", "4.5", "√20", "2√5", "2*sqrt(5)", "10/√5"]),
-        (2 / 3, ["2/3", "0.67", "0.667", "0.66", "67%", "66.7%", "≈0.67"]),
+        (2 / 3, ["2/3", "0.67", "0.667", "0.666", "67%", "66.7%", "≈0.67"]),
         (1250, ["1250", "1,250", "1250.0", "1.25e3"]),
         (1.25, ["1,250"]),
         (0.00442, ["0.0044", "0.004", "0.44%"]),
-        (149.4, ["149"]),
+        (0.0004, ["0.000", "0.0004", "4e-4"]),
+        (0.9996, ["1", "1.000", "0.999"]),
     ],
 )
 def test_a_right_number_is_accepted_however_it_is_written(grader, answer, spellings):
@@ -61,10 +44,19 @@ def test_a_right_number_is_accepted_however_it_is_written(grader, answer, spelli
         (0.75, "0.78", "wrong"),
         (5, "5.01", "wrong"),
         (149, "1.5e2", "wrong"),
-        (0.544, "1", "coarse"),
+        (0.544, "1", "wrong"),
+        (0.247, "0", "wrong"),
+        (0.94, "1", "wrong"),
+        (0.97, "1.0", "wrong"),
+        (0.996, "1.00", "coarse"),
+        (0.0004, "0", "wrong"),
+        (5.099, "5", "wrong"),
+        (149.4, "149", "coarse"),
+        (0.25, "0.251", "wrong"),
+        (0.152, "0.141", "wrong"),
+        (2 / 3, "0.66", "wrong"),
         (0.544, "0.5", "coarse"),
         (0.544, "0.50", "wrong"),
-        (0.3, "0", "coarse"),
         (0, " ", "empty"),
     ],
 )
@@ -84,11 +76,29 @@ def test_typed_text_is_not_run(grader):
     assert outcome(grader, Blank(32), "(() => 32)()") == "unreadable"
 
 
-def test_a_rounded_slip_is_named_and_a_rounding_that_is_also_a_slip_needs_more_digits(grader):
+def test_a_slip_is_named_however_it_is_rounded(grader):
     blank = sent(Blank(10.4))["rows"][0][0] | {"slips": [[108.16, "squared"], [10, "largest gap"]]}
     verdicts = grader("grade", [[blank, text] for text in ("108", "108.2", "10.0", "10", "50")])
-    assert [verdict.get("slip") for verdict in verdicts] == ["squared", "squared", "largest gap", None, None]
-    assert [verdict["outcome"] for verdict in verdicts[3:]] == ["coarse", "wrong"]
+    assert [verdict.get("slip") for verdict in verdicts] == ["squared", "squared", "largest gap", "largest gap", None]
+
+
+def test_the_room_stops_short_of_a_rival(grader):
+    worked = 0.148 + np.append(np.zeros(ROUNDERS), np.linspace(-0.004, 0.004, STUDENTS - ROUNDERS))
+    alone, beside = Blank(0.148, worked=worked), Blank(0.148, worked=worked, rivals=[0.151])
+    assert [outcome(grader, alone, text) for text in ("0.151", "0.15", "0.145")] == ["right"] * 3
+    assert [outcome(grader, beside, text) for text in ("0.151", "0.149", "0.145")] == ["coarse", "right", "right"]
+    assert [outcome(grader, Blank(0.148, rivals=[0.151]), text) for text in ("0.151", "0.15")] == ["wrong", "coarse"]
+
+
+def test_a_figure_that_rounding_really_gives_passes_and_more_digits_tell_it_from_a_rival(grader):
+    blank = Blank(0.1483, worked=np.full(STUDENTS, 0.149), rivals=[0.14912])
+    assert [outcome(grader, blank, text) for text in ("0.149", "0.14912", "0.1483")] == ["right", "wrong", "right"]
+
+
+def test_two_decimal_working_is_told_to_keep_three(grader):
+    assert grader("grade", [[sent(Blank(0.1559))["rows"][0][0], "0.15"]]) == [
+        {"outcome": "wrong", "slip": None, "rough": True}
+    ]
 
 
 def test_a_table_points_to_its_first_fault_and_excuses_what_follows_a_tie(grader):
@@ -102,44 +112,3 @@ def test_a_table_points_to_its_first_fault_and_excuses_what_follows_a_tie(grader
         (False, -1, 1, False),
         (False, 3, -1, True),
     ]
-
-
-def typed(answer):
-    return f"{answer:.12e}" if isinstance(answer, float) else answer
-
-
-def trials(blank):
-    """What is given, its outcome, and the slips that may be named."""
-    answer, options, slips = blank["answer"], blank["options"], blank["slips"]
-    yield typed(answer), "right", [None]
-    for tie in blank["ties"]:
-        yield tie, "tie" if tie != answer else "right", [None]
-    for wrong, _ in slips:
-        same = [text for other, text in slips if other == (pytest.approx(wrong) if not options else wrong)]
-        yield typed(wrong), *(("wrong", same) if wrong != [] else ("empty", [None]))
-    anything = [None, *(text for _, text in slips)]
-    if isinstance(answer, float):
-        for places in (2, 3, 4):
-            if not any(round(answer, places) == pytest.approx(wrong) for wrong, _ in slips):
-                yield f"{answer:.{places}f}".replace(".", ",").replace("-", "−"), "right", [None]
-        yield typed(answer + 0.2 * abs(answer) + 0.2), "wrong", anything
-    elif isinstance(answer, list):
-        yield answer[::-1], "right", [None]
-        for option in options:
-            if changed := sorted(set(answer) ^ {option}):
-                yield changed, "wrong", anything
-    else:
-        for option in set(options) - {answer, *blank["ties"]}:
-            yield option, "wrong", anything
-
-
-@pytest.mark.parametrize("name", catalog.names())
-def test_right_answers_and_ties_are_accepted_wrong_ones_refused_and_slips_named(grader, name):
-    runs = [solved(name), *(solved(name, size, seed=seed) for size in EXERCISES for seed in SEEDS)]
-    asked = [question(one, run.job.words) for run in runs for step in run.steps if (one := run.view.ask(step))]
-    blanks = {encode(cell): cell for one in asked for row in one["rows"] for cell in row if isinstance(cell, dict)}
-    cases = [(blank, *trial) for blank in blanks.values() for trial in trials(blank)]
-    verdicts = grader("grade", [case[:2] for case in cases])
-    pairs = zip(cases, verdicts, strict=True)
-    assert [(case, got) for case, got in pairs if got["outcome"] != case[2] or got.get("slip") not in case[3]][:3] == []
-    assert any(verdict.get("slip") for verdict in verdicts)

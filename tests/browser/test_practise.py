@@ -90,7 +90,7 @@ def test_own_data_stays_text_and_follows_the_sliders(tab):
 def test_large_data_offers_an_exercise_which_has_a_link(tab):
     forms = practise(tab, "kmeans?example=blobs")
     notice = tab.page.locator(".dm-notice")
-    expect(notice).to_contain_text("too large to work by hand")
+    expect(notice).to_contain_text("This run has 150 rows, and tables to fill in are made for up to 60.")
     notice.get_by_role("button", name="New longer exercise").click()
     expect(forms).to_have_count(1)
     tab.wait_for_address("example=exercise-large")

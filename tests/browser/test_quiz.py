@@ -8,7 +8,7 @@ from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import numeric_table
 from tests.browser.answering import answer, questions
 from tests.browser.pointing import pixel
-from tests.lessons.support import blanks, solved
+from tests.lessons.support import solved
 
 expect.set_options(timeout=30_000)
 
@@ -91,7 +91,7 @@ def test_an_attribute_is_chosen_by_clicking_its_label(asking):
 def test_itemsets_are_ticked_by_click_and_it_works_without_storage(asking):
     refuse = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})"
     tab, step, question = asking(solved("apriori"), "kept", refuse)
-    first, *rest = sorted(blanks(question)[0].answer)
+    first, *rest = sorted(question.blanks[0].answer)
     for name in (first, first, first, *rest):
         tab.player.locator(f".dm-target[title='{name}']").click()
     tab.press("check")

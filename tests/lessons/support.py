@@ -5,7 +5,6 @@ from functools import cache
 
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.lesson.spelling import spell
 from dm_viz.recording.encode import encode
@@ -43,10 +42,6 @@ def a_few_of_each_kind(run):
 def on_screen(run):
     """All the sentences, formulas and table cells of a run, as one text."""
     return solution_text(run)
-
-
-def blanks(question):
-    return [cell for row in question.rows for cell in row if isinstance(cell, Blank)]
 
 
 def plain(value):

@@ -6,7 +6,7 @@ from dm_viz.data.kinds import Baskets
 from dm_viz.lesson.drawing import lettered, numbered
 from dm_viz.recording.solution import solution_json
 from dm_viz.text.words import Problem
-from tests.lessons.support import blanks, on_screen, plain, solved, tried
+from tests.lessons.support import on_screen, plain, solved, tried
 
 
 def test_hans_example_shows_the_books_prune_and_rules():
@@ -45,7 +45,7 @@ def test_baskets_with_no_item_get_a_message():
 
 def test_hans_sheet_asks_for_the_books_third_level():
     run = solved("apriori", "han-allelectronics")
-    asked = {step.kind: blanks(q) for step in run.steps if step.round == 3 and (q := run.view.ask(step))}
+    asked = {step.kind: q.blanks for step in run.steps if step.round == 3 and (q := run.view.ask(step))}
     assert len(asked["joined"][0].answer) == 6
     assert asked["pruned"][0].answer == {"{I1, I2, I3}", "{I1, I2, I5}"}
     assert [blank.answer for blank in asked["counted"]] == [2, 2]

@@ -7,7 +7,7 @@ from dm_core.classification.backprop_network import forward
 from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import table
 from dm_viz.text.words import Problem
-from tests.lessons.support import blanks, on_screen, solved, tried
+from tests.lessons.support import on_screen, solved, tried
 
 
 def accuracy(run):
@@ -35,7 +35,7 @@ def test_the_picture_reveals_one_unit_at_a_time():
 
 def test_updated_weights_in_the_backward_pass_are_a_known_slip():
     run = solved("backprop", "han-backprop")
-    (blank,) = blanks(run.view.ask([step for step in run.steps if step.kind == "blamed"][1]))
+    (blank,) = run.view.ask([step for step in run.steps if step.kind == "blamed"][1]).blanks
     assert blank.slips["new-weights"] == pytest.approx(0.3318122 * 0.6681878 * -0.2608288 * 0.1311691, abs=1e-7)
     assert abs(blank.slips["new-weights"] - blank.answer) > blank.tolerance
 

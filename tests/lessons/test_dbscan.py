@@ -5,7 +5,7 @@ import numpy as np
 from dm_core.clustering.pairs import distance_matrix
 from dm_viz.data.kinds import Distances
 from tests.clusters import agreement, classes_of, labels_of
-from tests.lessons.support import blanks, on_screen, solved, tried
+from tests.lessons.support import on_screen, solved, tried
 
 
 def test_maos_example_shows_the_books_neighbourhoods_and_clusters():
@@ -17,7 +17,7 @@ def test_maos_example_shows_the_books_neighbourhoods_and_clusters():
 
 def test_a_neighbourhood_question_knows_both_ways_to_miscount():
     run = solved("dbscan", "mao-dbscan")
-    neighbours, _ = blanks(run.view.ask(run.steps[1]))
+    neighbours, _ = run.view.ask(run.steps[1]).blanks
     assert (neighbours.answer, neighbours.slips) == ({"1", "4"}, {"itself": {"4"}, "circle": {"1"}})
 
 

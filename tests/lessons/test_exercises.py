@@ -8,7 +8,7 @@ from dm_viz.lesson import catalog
 from dm_viz.recording.encode import encode
 from dm_viz.recording.questions import question
 from dm_viz.text.words import load
-from tests.lessons.support import blanks, showcase, solved
+from tests.lessons.support import showcase, solved
 
 every_lesson = pytest.mark.parametrize("name", catalog.names())
 SEEDS = range(12)
@@ -29,9 +29,9 @@ def test_questions_can_be_answered(name):
         for _, asking in asked(run):
             assert asking.prompt
             assert asking.hint
-            assert blanks(asking)
+            assert asking.blanks
             assert not asking.head or {len(row) for row in asking.rows} == {len(asking.head)}
-            for blank in blanks(asking):
+            for blank in asking.blanks:
                 assert len(set(blank.options)) == len(blank.options)
                 if isinstance(blank.answer, str | frozenset):
                     assert {*([blank.answer] if isinstance(blank.answer, str) else blank.answer), *blank.ties} <= {
@@ -48,7 +48,7 @@ def test_exercises_are_fresh_hand_sized_and_meet_their_own_conditions(name, size
     assert len({encode([run.job.data, run.view.statement().text]) for run in runs}) >= len(SEEDS) - 1
     for run in runs:
         assert run.job.lesson.exercise.good(run.steps, run.view.model)
-        assert 4 <= sum(len(blanks(asking)) for _, asking in asked(run) if asking.use != "quiz") <= 120
+        assert 4 <= sum(len(asking.blanks) for _, asking in asked(run) if asking.use != "quiz") <= 120
 
 
 @every_lesson

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lessons.support import blanks, on_screen, solved, tried
+from tests.lessons.support import on_screen, solved, tried
 
 
 def test_hans_example_shows_the_books_pattern_bases():
@@ -19,7 +19,7 @@ def test_the_itemsets_and_rules_are_aprioris(example):
 
 def test_a_student_who_reads_the_counts_off_the_path_is_recognised():
     run = solved("fp-growth", "han-allelectronics")
-    asked = blanks(run.view.ask(next(step for step in run.steps if step.kind == "conditioned")))
+    asked = run.view.ask(next(step for step in run.steps if step.kind == "conditioned")).blanks
     assert [(blank.answer, blank.slips["own-count"]) for blank in asked] == [(2, 7), (2, 4), (1, 2)]
 
 

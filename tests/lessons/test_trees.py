@@ -6,7 +6,7 @@ from pytest import approx
 
 from dm_viz.lesson.drawing import numeric_table, table
 from dm_viz.text.words import Problem
-from tests.lessons.support import blanks, on_screen, solved, tried
+from tests.lessons.support import on_screen, solved, tried
 
 
 def of_kind(run, kind):
@@ -36,7 +36,7 @@ def test_id3_works_out_the_weather_data_as_the_books_do():
 
 def test_an_unweighted_average_and_natural_logarithms_are_known_slips():
     run = solved("id3")
-    (gain,) = blanks(run.view.ask(of_kind(run, "scored")[0]))
+    (gain,) = run.view.ask(of_kind(run, "scored")[0]).blanks
     assert (gain.slips["unweighted"], gain.slips["ln"]) == approx((0.293, 0.171), abs=1e-3)
 
 

@@ -146,8 +146,8 @@ export class Form {
     const [field, verdict] = [this.fields[fault], verdicts[fault]];
     if (field && verdict) {
       const where = this.fields.length > 1 && field.label ? this.say("at", { blank: field.label }) : "";
-      const advice = verdict.outcome === "wrong" ? (verdict.slip ?? this.question.hint) : "";
-      this.tell(verdict.outcome, where + this.say(verdict.outcome), advice, ...ties);
+      const advice = verdict.slip ? [verdict.slip] : [verdict.rough ? this.say("rough") : "", this.question.hint];
+      this.tell(verdict.outcome, where + this.say(verdict.outcome), ...(verdict.outcome === "wrong" ? advice : []), ...ties);
     } else if (solved) this.tell("right", this.say("right"), ...ties);
     else this.tell("empty", this.say(this.fields.some(({ state }) => state) ? "so-far" : "empty"), ...ties);
     if (move) this.fields[fault < 0 ? gap : fault]?.focus();
@@ -164,16 +164,27 @@ export class Form {
     this.verdict.replaceChildren(el("b", {}, headline), ...[...new Set(more)].filter(Boolean).map((text) => el("span", {}, text)));
   }
 
-  /** Fills in whatever is not right yet, and says that it did. */
+  /** Fills in whatever is not right yet, and returns the positions of those blanks. */
   solve() {
     const { verdicts } = this.check(false);
-    this.fields.forEach((field, i) => {
-      if (verdicts[i]?.outcome === "right") return;
-      field.solve();
-      field.element.dataset.outcome = "shown";
-      field.control?.removeAttribute("aria-invalid");
+    const shown = verdicts.flatMap(({ outcome }, i) => (outcome === "right" ? [] : [i]));
+    for (const i of shown) this.fields[i]?.solve();
+    return shown;
+  }
+
+  /**
+   * Marks a finished table: the learner's own answers are ticked, and those that were filled in are not.
+   * @param {number[]} shown
+   */
+  settle(shown) {
+    if (!this.check(false).solved) this.tell("right", "");
+    this.fields.forEach(({ element, control }, i) => {
+      element.dataset.outcome = shown.includes(i) ? "shown" : "right";
+      control?.removeAttribute("aria-invalid");
     });
-    this.tell("shown", this.say("shown"));
+    if (shown.length) this.tell("shown", this.say("shown"));
+    this.table.disabled = true;
+    this.element.dataset.done = "";
   }
 
   /** The first few answers in a line. */

@@ -4,8 +4,9 @@
 /**
  * @typedef {string | string[]} Given What was typed, the option chosen or the options ticked.
  * @typedef {"right" | "tie" | "wrong" | "coarse" | "unreadable" | "empty"} Outcome "coarse" needs more digits.
- * @typedef {{outcome: Outcome, slip?: string}} Verdict
+ * @typedef {{outcome: Outcome, slip?: string, rough?: boolean}} Verdict `rough` could come from working with two decimals.
  * @typedef {{value: number, unit: number, fine: boolean}} Reading `unit` is the last decimal place, or 0 if it is exact.
+ *   A `fine` one has two decimals or two significant digits.
  */
 
 const LONGEST = 40;
@@ -92,23 +93,63 @@ function matches(answer, given) {
  * @param {string} typed
  * @returns {Verdict}
  */
-function gradeNumber({ slips, tolerance }, answer, typed) {
+function gradeNumber(blank, answer, typed) {
   if (!typed.trim()) return { outcome: "empty" };
   const read = readings(typed);
   if (!read.length) return { outcome: "unreadable" };
-  /** @type {(reading: Reading, target: Answer, room: number) => boolean} */
-  const near = ({ value }, target, room) => Math.abs(value - Number(target)) <= room + DUST * Math.abs(Number(target)) + 1e-12;
-  if (read.some((reading) => near(reading, answer, tolerance))) return { outcome: "right" };
+  const outcomes = read.map((reading) => judge(blank, answer, reading));
+  if (outcomes.includes("right")) return { outcome: "right" };
+  if (outcomes.includes("coarse")) return { outcome: "coarse" };
 
-  const isCount = !tolerance && Number.isInteger(answer);
-  const rounded = isCount ? undefined : read.find((reading) => near(reading, answer, reading.unit / 2));
-  if (rounded) return { outcome: rounded.fine && !slips.some(([wrong]) => near(rounded, wrong, 0)) ? "right" : "coarse" };
-
-  // A slip that gives a larger number carries its rounding with it.
-  const room = (/** @type {Answer} */ wrong) => (tolerance ? tolerance + 0.003 * Math.abs(Number(wrong)) : 0);
+  const spread = 2 * (blank.reach ?? 0);
+  // A slip is rounded on the way too, and more so if it gives a larger number.
+  const fits = (/** @type {Reading} */ one, /** @type {number} */ wrong) =>
+    near(one, wrong, spread && Math.max(spread + 0.003 * Math.abs(wrong), one.fine ? one.unit / 2 : 0));
   const gap = (/** @type {Answer} */ wrong) => Math.min(...read.map(({ value }) => Math.abs(value - Number(wrong))));
-  const met = slips.filter(([wrong]) => read.some((one) => near(one, wrong, Math.max(room(wrong), one.fine ? one.unit / 2 : 0))));
-  return { outcome: "wrong", slip: met.toSorted(([a], [b]) => gap(a) - gap(b))[0]?.[1] };
+  const met = blank.slips.filter(([wrong]) => read.some((one) => fits(one, Number(wrong))));
+  const slip = met.toSorted(([a], [b]) => gap(a) - gap(b))[0]?.[1];
+  return { outcome: "wrong", slip, rough: read.some((one) => one.fine && decimals(one) === 2 && near(one, answer, Math.min(10 * spread, 0.03 * Math.max(1, Math.abs(answer))))) };
+}
+
+/**
+ * @param {Blank} blank
+ * @param {number} answer
+ * @param {Reading} reading
+ * @returns {Outcome}
+ */
+function judge({ slips, room, reach = 0, rivals = [] }, answer, reading) {
+  const [low, high] = room ?? [answer, answer];
+  const places = decimals(reading);
+  const rounds = (/** @type {number} */ target) => near(reading, target, reading.unit / 2);
+  const isCount = low === high;
+  if (near(reading, answer, 0) || (places >= 3 && !isCount && rounds(answer))) return "right";
+
+  const wrongs = slips.map(([wrong]) => Number(wrong));
+  const fitsAnother = [...wrongs, ...rivals].some(rounds);
+  const isGuess = places < 3 && [0, 1].includes(reading.value);
+  if (near(reading, (low + high) / 2, (high - low) / 2)) {
+    // More digits can tell apart what three decimals cannot.
+    if (places > 3 && fitsAnother) return places > 4 ? "wrong" : "coarse";
+    return isGuess && !near(reading, answer, 0.0005) ? "coarse" : "right";
+  }
+  if (places === 3 && near(reading, answer, reach) && !wrongs.some(rounds)) return "coarse";
+  if (isCount || !rounds(answer) || wrongs.some((wrong) => near(reading, wrong, 0))) return "wrong";
+  if (isGuess ? places < 2 : places < 1 && !reading.fine) return "wrong";
+  return reading.fine && places > 0 && !isGuess && !fitsAnother ? "right" : "coarse";
+}
+
+/**
+ * @param {Reading} reading
+ * @param {number} target
+ * @param {number} room
+ */
+function near({ value }, target, room) {
+  return Math.abs(value - target) <= room + DUST * Math.abs(target) + 1e-12;
+}
+
+/** @param {Reading} reading A fraction or a root has endless decimals. */
+function decimals({ unit }) {
+  return Math.round(-Math.log10(unit));
 }
 
 /**

@@ -4,6 +4,7 @@
 import { el, fill, setText } from "../dom.js";
 import { Form } from "./form.js";
 import { GLIDE } from "../player.js";
+import { forget, meet, met } from "./met.js";
 import { Shelf } from "./shelf.js";
 import { Targets } from "./targets.js";
 
@@ -15,7 +16,7 @@ const shelf = new Shelf("quiz");
 /** Like the score, the switch outlives a player. It is off when a page opens, as a projector may be showing it. */
 let isOn = false;
 
-/** @typedef {{step: number, form: Form, targets: Targets, half: string}} Asking `half` is the first click of a pair. */
+/** @typedef {{step: number, form: Form, targets: Targets, half: string, isOld: boolean}} Asking `half` is the first click of a pair. */
 
 export class Quiz {
   /** @param {Player} player */
@@ -31,8 +32,6 @@ export class Quiz {
     this.asking = undefined;
     /** @type {Set<number>} Not asked again until the run starts over. */
     this.passed = new Set();
-    /** @type {Set<string>} Only a question's first try is scored. */
-    this.scored = new Set();
   }
 
   attach() {
@@ -115,7 +114,7 @@ export class Quiz {
     const form = new Form(question, recording?.words ?? {}, () => this.check(), [give]);
     const names = form.fields.flatMap(({ blank }) => blank.options.flatMap((option) => [option, ...option.split(PAIR)]));
     const targets = new Targets(stage, names, question.hide, (name) => this.pick(name));
-    this.asking = { step, form, targets, half: "" };
+    this.asking = { step, form, targets, half: "", isOld: Boolean(recording && met(recording, step)) };
     form.table.addEventListener("input", () => this.light());
     if (targets.names.size) form.buttons.append(el("small", {}, this.say("click")));
     this.outcome.replaceChildren();
@@ -191,8 +190,11 @@ export class Quiz {
   /** @param {boolean} solved */
   reveal(solved) {
     if (!this.asking) return;
-    const { step, form } = this.asking;
+    const { step, form, isOld } = this.asking;
+    const { recording } = this.player;
+    if (solved && isOld) form.verdict.append(el("span", {}, this.say("again")));
     if (!solved) form.tell("shown", this.say("answer"), form.answers());
+    if (!solved && recording) meet(recording, step, "shown");
     this.passed.add(step);
     this.player.seek(step, GLIDE);
     form.verdict.role = null;
@@ -204,19 +206,21 @@ export class Quiz {
     return shelf.get(this.player.recording?.lesson ?? "") ?? [0, 0];
   }
 
-  /** @param {boolean} solved */
+  /** @param {boolean} solved Only a question's first try is scored. */
   count(solved) {
-    const key = `${this.player.recording?.id} ${this.asking?.step}`;
-    if (this.scored.has(key)) return;
-    this.scored.add(key);
+    const { recording } = this.player;
+    if (!recording || !this.asking || met(recording, this.asking.step)) return;
+    meet(recording, this.asking.step, "tried");
     const [right, asked] = this.tally;
-    shelf.set(this.player.recording?.lesson ?? "", [right + Number(solved), asked + 1]);
+    shelf.set(recording.lesson, [right + Number(solved), asked + 1]);
     this.showScore();
   }
 
   reset() {
-    shelf.set(this.player.recording?.lesson ?? "", [0, 0]);
-    this.scored.clear();
+    const { recording } = this.player;
+    if (!recording) return;
+    shelf.set(recording.lesson, [0, 0]);
+    forget(recording);
     this.showScore();
     this.box.focus();
   }

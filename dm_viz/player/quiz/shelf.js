@@ -11,15 +11,25 @@ export class Shelf {
     this.isStored = true;
   }
 
-  /** @param {string} key */
-  get(key) {
+  read() {
     try {
       // Read each time, as another tab may have written.
       if (this.isStored) this.entries = new Map(JSON.parse(localStorage.getItem(this.name) ?? "[]"));
     } catch {
       this.isStored = false;
     }
-    return this.entries.get(key);
+    return this.entries;
+  }
+
+  /** @param {string} key */
+  get(key) {
+    return this.read().get(key);
+  }
+
+  /** @param {string[]} keys What the first of these that is on the shelf holds. */
+  first(keys) {
+    const entries = this.read();
+    return structuredClone(entries.get(keys.find((key) => entries.has(key)) ?? ""));
   }
 
   /**
@@ -27,8 +37,7 @@ export class Shelf {
    * @param {unknown} value
    */
   set(key, value) {
-    this.get(key);
-    this.entries.delete(key);
+    this.read().delete(key);
     this.entries.set(key, value);
     try {
       localStorage.setItem(this.name, JSON.stringify([...this.entries].slice(-KEPT)));

@@ -55,7 +55,7 @@ class AprioriView(MiningView):
         self.lattice = Lattice(self.names, self.levels)
         self.items = len(self.levels[0].candidates)
         self.counted = sum(len(level.counts) for level in self.levels)
-        self.questions = Questions(self.names, self.shelf, self.min_count)
+        self.search_questions = Questions(self.names, self.shelf, self.min_count)
 
     def search_picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, Searching)
@@ -203,7 +203,7 @@ class AprioriView(MiningView):
 
     def search_ask(self, step: Step) -> Question | None:
         assert isinstance(step, Searching)
-        return self.questions.ask(step)
+        return self.search_questions.ask(step)
 
     def scores(self) -> Mapping[str, str]:
         return {**super().scores(), self.say("score.counted"): f"{self.counted:,}"}

@@ -34,7 +34,7 @@ def question(working: Working, step: Fired, weights_are_drawn: bool) -> Question
             working.parameters(layer, unit), old, step.changes, step.pulls, strict=False
         ):
             slips = {"uphill": was - change, "no-rate": was + pull, "no-input": was + rate * error}
-            rows.append([name, Blank(was + change, slips=slips, tolerance=0.0007 + 0.02 * abs(change))])
+            rows.append([name, Blank(was + change, slips=slips)])
         return Question(prompt(say("ask.adjusted", j=j, rate=rate), old[:-1]), rows, say("hint.adjusted"), use=use)
     if isinstance(step, Blamed):
         back, outgoing = update.back, np.empty(0)
@@ -45,7 +45,7 @@ def question(working: Working, step: Fired, weights_are_drawn: bool) -> Question
             slips["new-weights"] = back.slopes[into][0, unit] * (
                 update.after.weights[layer][unit] @ back.errors[layer][0]
             )
-        blank = Blank(error, slips=slips, tolerance=0.00015 + 0.02 * abs(error))
+        blank = Blank(error, slips=slips)
         hint = say("hint.hidden" if len(outgoing) else "hint.output", slope=say(f"slope.{before.activations[into]}"))
         return Question(
             prompt(say("ask.blamed", j=j, function=function), outgoing), [[f"Err{subscript(j)}", blank]], hint, use=use

@@ -20,7 +20,7 @@ SMALLEST = -20
 
 def product(value: float, **slips: float) -> Blank:
     """A product of rounded factors is off by a share of itself, however small it is."""
-    return Blank(value, slips=slips, tolerance=0.05 * value)
+    return Blank(value, slips=slips)
 
 
 class Questions:
@@ -70,7 +70,7 @@ class Questions:
         count, size = shares.counts[c, level], max(shares.counts[c].sum(), 1)
         slips = {"unsmoothed": count / size, "numerator": (count + shares.laplace) / size}
         slips |= {"reversed": count / max(shares.counts[:, level].sum(), 1), "joint": count / self.rows}
-        return Blank(shares.probabilities[c, level], slips=slips, tolerance=0.006)
+        return Blank(shares.probabilities[c, level], slips=slips)
 
     def _fitted(self, step: Fitted) -> Question:
         bells, divisor = step.bells, self.working.job[VARIANCE]
@@ -78,7 +78,7 @@ class Questions:
 
         def variance(c: int) -> Blank:
             slips = {"divisor": other[c], "deviation": np.sqrt(bells.variances[c])}
-            return Blank(bells.variances[c], slips=slips, tolerance=0.02 * bells.variances[c])
+            return Blank(bells.variances[c], slips=slips)
 
         feature = self.working.samples.features[step.feature].title
         prompt = self.say("ask.fitted", feature=feature, divisor=divisor.replace("-", " − "))

@@ -9,8 +9,7 @@ from dm_core.classification.naive_bayes import Asked, Bayes, Bells, Counted, Dec
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores
-from dm_viz.lesson.questions import Question
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import STAGE, Areas, Box, Lines, Mark, Panel, Plot, Sheet
@@ -125,12 +124,6 @@ class BayesView(View[Bayes]):
         assert self.plane
         mesh = Mesh(self.plane)
         return mesh.regions(log_scores(self.model, mesh.points), len(self.job.samples.classes))
-
-    def ask(self, step: Step) -> Question | None:
-        return self.questions.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.questions.statement()
 
     def result(self) -> Mapping[str, object]:
         samples, decided = self.job.samples, self.decided

@@ -58,7 +58,7 @@ def _best(working: Working, step: Solved, by_hand: bool) -> tuple[str, list[list
     ]
     if by_hand:
         gap = machine.errors[i] - machine.errors[j]
-        rows.insert(0, ["Eᵢ − Eⱼ", Blank(gap, slips={"direction": -gap}, tolerance=0.03)])
+        rows.insert(0, ["Eᵢ − Eⱼ", Blank(gap, slips={"direction": -gap})])
     return working.say("ask.solved", t=step.round, i=first, j=second), rows, working.say("hint.solved")
 
 
@@ -80,8 +80,7 @@ def _line(working: Working, step: Updated) -> Question:
     machine, say = step.machine, working.say
     unsigned = machine.alpha @ machine.problem.x
     rows: list[list[str | Blank]] = [
-        [f"w{subscript(at + 1)}", Blank(value, slips={"no-y": unsigned[at]}, tolerance=0.03)]
-        for at, value in enumerate(machine.w)
+        [f"w{subscript(at + 1)}", Blank(value, slips={"no-y": unsigned[at]})] for at, value in enumerate(machine.w)
     ]
     return Question(say("ask.updated", t=step.round), rows, say("hint.updated"), use="sheet")
 
@@ -93,8 +92,8 @@ def _margin(working: Working, machine: Machine) -> Question:
         [say("support.count"), Blank(frozenset(working.named(machine, machine.support)), names)]
     ]
     if machine.free.any():
-        rows.append(["b", Blank(machine.b, tolerance=0.06)])
-    rows.append([say("width"), Blank(width, slips={"half": width / 2}, tolerance=0.02 * width)])
+        rows.append(["b", Blank(machine.b)])
+    rows.append([say("width"), Blank(width, slips={"half": width / 2})])
     return Question(say("ask.converged"), rows, say("hint.converged"), use="sheet")
 
 

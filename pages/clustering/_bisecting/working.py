@@ -122,7 +122,7 @@ class BisectingWorking(HierarchyView):
             ]
             for key, squares, error in zip(("ask.this", "ask.other"), trial.squares, trial.errors, strict=True):
                 slips = {"mean": squares.mean(), "unsquared": np.sqrt(squares).sum()}
-                rows.append([say(key), Blank(error, slips=slips, tolerance=0.02 + 0.005 * error)])
+                rows.append([say(key), Blank(error, slips=slips)])
             prompt = say("ask.tried", t=step.round, first=first, second=second)
             return Question(prompt, rows, say("hint.tried"), hide=["dendrogram"])
         if isinstance(step, Compared) and len(step.trials) <= ROWS:
@@ -137,7 +137,7 @@ class BisectingWorking(HierarchyView):
             return Question(say("ask.compared", facts="; ".join(facts)), rows, say("hint.compared"), use="quiz")
         if isinstance(step, Split) and small:
             halves = sum(part.height for part in step.fork.parts)
-            blank = Blank(step.sse, slips={"halves": halves}, tolerance=0.02 + 0.005 * step.sse)
+            blank = Blank(step.sse, slips={"halves": halves})
             return Question(say("ask.split", t=step.round), [["SSE", blank]], say("hint.split"), use="sheet")
         return None
 

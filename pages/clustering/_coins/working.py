@@ -131,7 +131,7 @@ class Working:
                 j, own = step.coin, self.counts[step.shares.argmax(axis=1) == step.coin]
                 slips = {"all-tosses": step.heads / self.counts.sum()}
                 slips |= {"hard": own[:, 0].sum() / own.sum()} if len(own) else {}
-                row: list[str | Blank] = ["pq"[j], Blank((step.coins.p, step.coins.q)[j], slips=slips, tolerance=0.012)]
+                row: list[str | Blank] = ["pq"[j], Blank((step.coins.p, step.coins.q)[j], slips=slips)]
                 prompt = say("ask.estimated", t=step.round, coin=COINS[j])
                 return Question(prompt, [row], say("hint.estimate"), use="both" if small else "quiz")
             case Mixed() if small:
@@ -141,9 +141,7 @@ class Working:
     def _share(self, step: Guess, row: int, joint: float = np.nan) -> Blank:
         (first, second), mix = step.shares[row], step.coins.mix
         without = first * (1 - mix) / (first * (1 - mix) + second * mix or 1)
-        return Blank(
-            first, slips={"no-mix": without, "unnormalised": joint}, tolerance=0.011 if step.round == 1 else 0.03
-        )
+        return Blank(first, slips={"no-mix": without, "unnormalised": joint})
 
 
 def _ratio(coin: int, heads: float, tails: float, chance: float) -> str:

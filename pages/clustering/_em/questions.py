@@ -24,7 +24,7 @@ def ask(job: Job, step: Step) -> Question | None:
                     str(j + 1),
                     num(step.mixture.weights[j]),
                     num(densities[j], 4),
-                    Blank(share, slips={"unnormalised": joint[j]}, tolerance=0.011),
+                    Blank(share, slips={"unnormalised": joint[j]}),
                 ]
                 for j, share in enumerate(step.shares[step.point])
             ]
@@ -52,10 +52,7 @@ def _shares(job: Job, step: Expected) -> Question:
     rows: list[list[str | Blank]] = [
         [
             name,
-            *(
-                Blank(share, slips={"unweighted": slip}, tolerance=0.011 if step.round == 1 else 0.025)
-                for share, slip in zip(shares, slips, strict=True)
-            ),
+            *(Blank(share, slips={"unweighted": slip}) for share, slip in zip(shares, slips, strict=True)),
         ]
         for name, shares, slips in zip(job.samples.names, step.shares, unweighted, strict=True)
     ]
@@ -72,8 +69,8 @@ def _component(job: Job, step: Refitted) -> Question:
     variance_slips = {"old-mean": variance + (mean - step.previous.means[j, 0]) ** 2, "deviation": variance**0.5}
     blanks = [
         Blank(step.mixture.weights[j]),
-        Blank(mean, slips=mean_slips, tolerance=0.001 + 0.005 * step.round * np.ptp(x)),
-        Blank(variance, slips=variance_slips, tolerance=0.02 * variance + 0.002 * step.round * np.ptp(x) ** 2),
+        Blank(mean, slips=mean_slips),
+        Blank(variance, slips=variance_slips),
     ]
     prompt = job.words("ask.refitted", t=step.round, j=j + 1)
     return Question(prompt, [blanks], job.words("hint.refit"), head=["π", "μ", "σ²"])

@@ -128,12 +128,10 @@ class Working:
                 rows = list(zip(self.centres, map(num, step.squares[i]), self._shares(step, i), strict=True))
                 return Question(prompt, rows, say("hint.shares"), head=[say("centre"), "d²", "u"], use="quiz")
             case Shared() if self.small and step.round <= 3:
-                # Later centres come from rounded memberships, and squaring magnifies their error.
-                slack = 0 if step.round == 1 else 0.15
                 table: list[list[str | Blank]] = [
                     [
                         name,
-                        *(Blank(d, tolerance=0.011 + slack * d**0.5) for d in step.squares[i]),
+                        *(Blank(d) for d in step.squares[i]),
                         *self._shares(step, i),
                     ]
                     for i, name in enumerate(self.names)
@@ -143,7 +141,7 @@ class Working:
             case Averaged() if self.small and step.mass and step.round <= 3:
                 return self._ask_centre(step)
             case Moved() if self.small and step.kind == "gave_up" and self.rounds <= 3:
-                blank = Blank(step.objective, tolerance=0.01 + 0.04 * step.objective)
+                blank = Blank(step.objective)
                 return Question(say("ask.objective"), [["J", blank]], say("hint.objective"), use="sheet")
         return None
 
@@ -151,7 +149,7 @@ class Working:
         squares = step.squares[row]
         plain = memberships(np.sqrt(squares)[None], self.m)[0]
         return [
-            Blank(share, slips={"unsquared": plain[j], "inverted": squares[j] / (squares.sum() or 1)}, tolerance=0.015)
+            Blank(share, slips={"unsquared": plain[j], "inverted": squares[j] / (squares.sum() or 1)})
             for j, share in enumerate(step.state.memberships[row])
         ]
 
@@ -159,7 +157,7 @@ class Working:
         name, shares = self.centres[step.cluster], step.state.memberships[:, step.cluster]
         slips = {"no-power": shares @ self.points / shares.sum(), "over-n": step.total / len(shares)}
         blanks = [
-            Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}, tolerance=0.001 + 0.007 * width)
+            Blank(value, slips={key: wrong[i] for key, wrong in slips.items()})
             for i, (value, width) in enumerate(
                 zip(step.state.centres[step.cluster], np.ptp(self.points, axis=0), strict=True)
             )

@@ -34,7 +34,7 @@ def ask(working: Working, step: Step) -> Question | None:
         case Averaged() if len(step.members) and d <= COLUMNS and (small or (early and step.cluster == 0)):
             return _mean(working, step, small)
         case Moved() if small and not step.round:
-            blank = Blank(step.sse, tolerance=0.02 + 0.005 * step.sse)
+            blank = Blank(step.sse)
             return Question(say("ask.sse"), [["SSE", blank]], say("hint.sse"))
     return None
 

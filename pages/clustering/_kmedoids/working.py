@@ -143,7 +143,7 @@ class Working:
         match step:
             case Started():
                 slips = {"squared": (step.state.gaps**2).sum()}
-                cost = Blank(step.state.cost, slips=slips, tolerance=0.03)
+                cost = Blank(step.state.cost, slips=slips)
                 return Question(say("ask.started"), [["E", cost]], say("hint.cost"), use="sheet")
             case Tried() if step.round == 1:
                 row = (self._swap(step.state, step.slot, step.new), self._change(step.state, step.slot, step.new))
@@ -158,7 +158,7 @@ class Working:
                 head = ["", *(say("out", name=name) for name in self.named(medoids))]
                 return Question(say("ask.compared", t=step.round), rows, say("hint.change"), head=head, use="sheet")
             case Swapped():
-                cost = Blank(step.state.cost, tolerance=0.03)
+                cost = Blank(step.state.cost)
                 return Question(say("ask.swapped", t=step.round), [["E", cost]], say("hint.swapped"))
         return None
 
@@ -171,4 +171,4 @@ class Working:
             "old-medoid": change - after.gaps[state.medoids[slot]],
             "unmoved": (self.distances[own, new] - state.gaps[own]).sum(),
         }
-        return Blank(change, slips=slips, tolerance=0.05)
+        return Blank(change, slips=slips)

@@ -148,8 +148,7 @@ class Working:
     def _ask_winner(self, step: Competed, facts: dict[str, object]) -> Question:
         """A sheet must not print the weights, which are earlier answers. A large map offers its nearest few."""
         say, shown = self.say, np.sort(_least(step.squares, FEW))
-        slack = 0.011 + 2 * self.slack * np.sqrt(step.squares) * (step is not self.contests[0])
-        blanks = [Blank(step.squares[j], slips={"root": step.squares[j] ** 0.5}, tolerance=slack[j]) for j in shown]
+        blanks = [Blank(step.squares[j], slips={"root": step.squares[j] ** 0.5}) for j in shown]
         options = [self.units[j] for j in shown]
         first, *ties = (self.units[j] for j in step.nearest if j in shown)
         labels = options if self.small else [f"{self.units[j]} {point(step.weights[j])}" for j in shown]
@@ -165,8 +164,7 @@ class Working:
             old, new = step.previous[j], step.weights[j]
             slips = {"full-pull": old + step.rate * (x - old), "backwards": 2 * old - new, "left-out": old}
             blanks = [
-                Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}, tolerance=self.slack)
-                for i, value in enumerate(new)
+                Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}) for i, value in enumerate(new)
             ]
             rows.append(
                 [self.units[j] if self.small else f"{self.units[j]} {point(old)}, h = {num(step.pulls[j])}", *blanks]

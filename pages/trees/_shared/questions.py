@@ -52,8 +52,8 @@ class Examiner:
                 parts = [say("ask.part", n=leaf.weight, u=fixed(leaf.rate)) for leaf in step.leaves if leaf.weight]
                 prompt = say("ask.estimated", n=step.leaf.weight, u=fixed(step.leaf.rate), parts=parts)
                 rows: list[list[str | Blank]] = [
-                    [say("prune.leaf"), Blank(step.leaf.expected, tolerance=ROOM + 0.001 * step.leaf.weight)],
-                    [say("prune.split"), Blank(step.as_split, tolerance=ROOM + 0.001 * step.leaf.weight)],
+                    [say("prune.leaf"), Blank(step.leaf.expected)],
+                    [say("prune.split"), Blank(step.as_split)],
                 ]
                 return Question(prompt, rows, say("hint.estimated"), use="quiz")
             case Weighed():
@@ -61,7 +61,7 @@ class Examiner:
                 facts = {"leaf": step.as_leaf[at], "split": step.as_split[at], "leaves": step.leaves[at]}
                 prompt = say("ask.weighed", test=link_name(context, step, at), rows=step.before.weight, **facts)
                 slips = {"all-leaves": step.g[at] * (1 - 1 / step.leaves[at])}
-                blank = Blank(step.g[at], slips=slips, tolerance=0.03 * step.g[at] + 1e-5)
+                blank = Blank(step.g[at], slips=slips)
                 return Question(prompt, [["g", blank]], say("hint.weighed"), use="quiz")
             case Answered() if context.small:
                 classes = list(dict.fromkeys(context.classes))
@@ -118,12 +118,12 @@ class Examiner:
             head = ["", say("figure.info"), say("figure.ratio")]
             return Question(say("ask.ratios", number=number), rows, say("hint.rated"), head=head, use="sheet")
         # Leaving out a feature that is used up would tell which one was chosen before.
-        idle = Blank(step.impurity if self.style.merit == "after" else 0.0, tolerance=ROOM)
+        idle = Blank(step.impurity if self.style.merit == "after" else 0.0)
         numeric, rows = not all(context.problem.levels), []
         for at in range(len(context.features)) if len(context.features) <= MOST else by_feature:
             c = by_feature.get(at)
             cut = c.test.cut if c and leads(c.gains.tolist()) else None
-            threshold: list[str | Blank] = ["" if cut is None else Blank(cut, tolerance=1e-3 * abs(cut))]
+            threshold: list[str | Blank] = ["" if cut is None else Blank(cut)]
             rows.append([context.title(at), *threshold * numeric, self._score(c) if c else idle])
         head = ["", *[say("ask.threshold")] * numeric, context.figure]
         prompt = say("ask.table", number=number, figure=context.figure)
@@ -135,16 +135,16 @@ class Examiner:
     def _score(self, candidate: Candidate) -> Blank:
         plain = float(candidate.impurities[candidate.best][candidate.sizes > 0].mean())
         if self.style.merit == "after":
-            return Blank(candidate.after, slips={"unweighted": plain, "fall": candidate.gain}, tolerance=ROOM)
+            return Blank(candidate.after, slips={"unweighted": plain, "fall": candidate.gain})
         slips = {"unweighted": candidate.known_share * (candidate.before - plain), "remainder": candidate.after}
         if self.style.impurity == "entropy":
             slips["ln"] = candidate.gain * log(2)
-        return Blank(candidate.gain, slips=slips, tolerance=ROOM)
+        return Blank(candidate.gain, slips=slips)
 
     def _rating(self, candidate: Candidate) -> tuple[Blank, Blank]:
         slips = {"upside-down": 1 / candidate.ratio} if candidate.ratio else {}
         info = Blank(candidate.split_info, slips={"ln": candidate.split_info * log(2)})
-        return info, Blank(candidate.ratio, slips=slips, tolerance=ROOM)
+        return info, Blank(candidate.ratio, slips=slips)
 
     def _query(self) -> str:
         samples = self.context.samples
