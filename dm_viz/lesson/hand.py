@@ -65,7 +65,7 @@ class Hand:
         unit = last_place(float(np.abs(values[0]).max(initial=0)))
         size = np.abs(values) / unit
         error = np.floor(size + shift + half) + 0.5 - shift - size
-        error[np.abs(size - np.round(size)) < 1e-6] = 0
+        error *= np.abs(size - np.rint(size)) > 1e-6
         written: Floats = values + np.sign(values) * error * unit * writes
         return written
 

@@ -78,8 +78,8 @@ def _extremes(blank: Blank, answer: float) -> tuple[tuple[float, float], tuple[f
 
 
 def _share(gap: float, unit: float) -> float:
-    """The answer's part of the gap to a wrong number, which keeps its own rounding and at least a third."""
-    return max(gap / 2, min(gap * 2 / 3, gap - 0.51 * unit))
+    """The answer's part of the gap to a wrong number, which keeps its own rounding and at least a quarter."""
+    return max(gap / 2, min(gap * 3 / 4, gap - 0.51 * unit))
 
 
 def _rounded(value: float, unit: float) -> float:

@@ -8,7 +8,7 @@ from dm_core.association.itemsets import Counts, Itemset
 from dm_core.association.mining import GaveUp
 from dm_core.association.rules import Collected, Findings, Finished, Mined, Rule, Sifted, Split, Tested
 from dm_core.steps import Step
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import Question
 from dm_viz.lesson.spelling import spell
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text import tex
@@ -18,6 +18,7 @@ from dm_viz.views.marks import Panel, Sheet
 
 from ._baskets import LEFT, Names, Shelf
 from ._rule_charts import LISTED, RuleCharts
+from ._rule_questions import rule_question
 from ._support import MIN_CONFIDENCE, MIN_COUNT, MIN_SUPPORT, min_count
 
 COUNT_BOTH, COUNT_X = r"\mathrm{count}(X \cup Y)", r"\mathrm{count}(X)"
@@ -179,30 +180,8 @@ class MiningView(View[Findings]):
         remark = say("rule.misleading" if misleading else "rule.liveliest", **facts)
         return say.sentences(text, remark), self._working(rule)
 
-    @cached_property
-    def examined(self) -> Itemset:
-        """The itemset whose rules an exam asks for: the last of the longest."""
-        return next(reversed(list(self.model.frequent)), ())
-
     def ask(self, step: Step) -> Question | None:
-        if not isinstance(step, Mined):
-            return self.search_ask(step)
-        say = self.say
-        if isinstance(step, Tested) and len(step.rules) == 1:
-            rule = step.rules[0]
-            counts = {"both": rule.both, "x": rule.antecedents, "y": rule.consequents, "n": self.n}
-            lift = Blank(rule.lift, slips={"lift-by-x": rule.confidence * self.n / rule.antecedents})
-            rows: list[list[str | Blank]] = [[say("rule.confidence"), self._confidence(rule)], [say("rule.lift"), lift]]
-            return Question(say("rule.ask", rule=self.charts.name(rule), **counts), rows, say("rule.hint"), use="quiz")
-        if type(step) is Split and step.itemset == self.examined and len(step.rules) <= 14 and self.shelf.is_whole:
-            verdicts = [say("rule.weak"), say("rule.strong")]
-            rows = [[self.charts.name(r), self._confidence(r), Blank(verdicts[r.strong], verdicts)] for r in step.rules]
-            head = [say("rule.rule"), say("rule.confidence"), say("rule.verdict")]
-            return Question(say("rule.ask.all"), rows, say("rule.hint"), head=head, use="sheet")
-        return None
-
-    def _confidence(self, rule: Rule) -> Blank:
-        return Blank(rule.confidence, slips={"backwards": rule.both / rule.consequents, "support": rule.support})
+        return rule_question(step, self.model, self.charts) if isinstance(step, Mined) else self.search_ask(step)
 
     def statement(self) -> Explanation:
         task = self.say("statement", count=self.min_count)

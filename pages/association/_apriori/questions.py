@@ -2,26 +2,46 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from math import comb
 
-from dm_core.association.apriori import READABLE, Checked, Counted, Joined, Kept, Paired, Pruned, Searching, Tallied
+from dm_core.association.apriori import (
+    READABLE,
+    Checked,
+    Counted,
+    Joined,
+    Kept,
+    Level,
+    Paired,
+    Pruned,
+    Searching,
+    Tallied,
+)
 from dm_core.association.itemsets import Itemset
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import BY_HAND, Blank, Bound, Question
 
 from .._baskets import Names, Shelf
 
 QUIZZED = 2
 """How many candidates of a level are asked about singly."""
+FEW_ITEMS = 5
+"""With so few, every itemset of a level's size is on offer."""
+MOST_CANDIDATES = 120
 
 
 class Questions:
-    """A sheet's tables offer every itemset that might belong, so that no table gives away the one before it."""
+    """A sheet's tables offer more itemsets than belong, so that the options do not give the answer away."""
 
-    def __init__(self, names: Names, shelf: Shelf, min_count: int) -> None:
+    def __init__(self, names: Names, shelf: Shelf, min_count: int, levels: Sequence[Level]) -> None:
         self.names, self.say, self.shelf, self.min_count = names, names.say, shelf, min_count
+        self.bounds = [
+            Bound("baskets", len(shelf.data.baskets), BY_HAND),
+            Bound("candidates", max(len(level.candidates) for level in levels), MOST_CANDIDATES),
+        ]
+        self.has_sheet = all(size <= most for _, size, most in self.bounds)
 
     def ask(self, step: Searching) -> Question | None:
         say, k, level = self.say, step.round, step.levels[-1]
-        every = self._every(k)
+        every = self._offered(step) if isinstance(step, Joined | Pruned | Counted | Kept) else []
         match step:
             case Tallied() if len(level.counts) <= QUIZZED and self.shelf.is_whole:
                 prompt = say("ask.tallied", itemset=self.names(step.candidate))
@@ -41,12 +61,7 @@ class Questions:
                     say("ask.checked", itemset=self.names(step.candidate)), [[blank]], say("hint.prune"), use="quiz"
                 )
             case Joined() if k > 2 and every and step.candidates:
-                unions = [
-                    u
-                    for a, b in combinations(step.levels[-2].frequent or (), 2)
-                    if len(u := tuple(sorted({*a, *b}))) == k
-                ]
-                blank = self._choice(step.candidates, every, overlap=unions)
+                blank = self._choice(step.candidates, every, overlap=_unions(step))
                 return Question(say("ask.joined", k=k), [[blank]], say("hint.join"), use="sheet")
             case Pruned() if every and len(step.pruned) < len(level.candidates):
                 blank = self._choice(
@@ -55,17 +70,22 @@ class Questions:
                 return Question(say("ask.pruned", k=k), [[blank]], say("hint.prune"), use="sheet")
             case Counted() if every:
                 return self._counts(step)
-            case Kept() if step.frequent and len(level.candidates) <= READABLE:
+            case Kept() if step.frequent and (every or len(level.candidates) <= READABLE):
                 above = [c for c in step.frequent if level.counts[c] > self.min_count]
                 blank = self._choice(step.frequent, every or list(level.counts), strict=above)
                 prompt = say("ask.kept", k=k, least=self.min_count)
                 return Question(prompt, [[blank]], say("hint.kept"), use="both" if every else "quiz")
         return None
 
-    def _every(self, k: int) -> list[Itemset]:
-        """All the itemsets of a size, if the data is small enough for a sheet."""
-        items = sorted(self.shelf.index.rows)
-        return list(combinations(items, k)) if self.shelf.is_whole and len(items) <= 5 else []
+    def _offered(self, step: Searching) -> list[Itemset]:
+        """The itemsets to choose from in this level's tables; none if the run has no sheet."""
+        k, items = step.round, sorted(self.shelf.index.rows)
+        if not self.has_sheet:
+            return []
+        if len(items) <= FEW_ITEMS or k == 1:
+            return list(combinations(items, k))
+        left = sorted({item for itemset in step.levels[-2].frequent or () for item in itemset})
+        return list(combinations(left, k)) if comb(len(left), k) <= 2 * READABLE else _unions(step)
 
     def _counts(self, step: Counted) -> Question:
         """Beyond pairs, naming the candidates would answer the prune, so they go by their order."""
@@ -89,3 +109,9 @@ class Questions:
         return Blank(
             frozenset(each(right)), each(options), slips={name: frozenset(each(wrong)) for name, wrong in slips.items()}
         )
+
+
+def _unions(step: Searching) -> list[Itemset]:
+    """What comes of joining any two frequent itemsets of the level before that differ in one item."""
+    pairs = combinations(step.levels[-2].frequent or (), 2)
+    return sorted({union for a, b in pairs if len(union := tuple(sorted({*a, *b}))) == step.round})

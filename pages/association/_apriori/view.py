@@ -23,7 +23,7 @@ from dm_core.association.apriori import (
 from dm_core.association.itemsets import Itemset
 from dm_core.association.rules import Finished
 from dm_core.steps import Step
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.views.colours import tint
@@ -55,7 +55,7 @@ class AprioriView(MiningView):
         self.lattice = Lattice(self.names, self.levels)
         self.items = len(self.levels[0].candidates)
         self.counted = sum(len(level.counts) for level in self.levels)
-        self.search_questions = Questions(self.names, self.shelf, self.min_count)
+        self.search_questions = Questions(self.names, self.shelf, self.min_count, self.levels)
 
     def search_picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, Searching)
@@ -200,6 +200,9 @@ class AprioriView(MiningView):
         whole, part = (names.tex(step.candidate), names.tex(rare[0])) if names.width(name) < 140 else ("c", "s")
         bound = rf"\mathrm{{count}}({whole}) \le \mathrm{{count}}({part})"
         return say("checked.pruned", itemset=name, subset=names(rare[0])), [f"{bound}{known} < {self.min_count}"], grid
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.search_questions.bounds
 
     def search_ask(self, step: Step) -> Question | None:
         assert isinstance(step, Searching)

@@ -20,7 +20,7 @@ from dm_core.association.fp_growth import (
 )
 from dm_core.association.itemsets import Itemset
 from dm_core.steps import Step
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import BY_HAND, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import tint
@@ -192,7 +192,7 @@ class FpView(MiningView):
 
     def search_ask(self, step: Step) -> Question | None:
         nested = isinstance(step, Mining) and len(step.suffix) > 1
-        return self.working.ask(step) if self.shelf.is_whole and not nested else None
+        return self.working.ask(step) if self.n <= BY_HAND and not nested else None
 
     def scores(self) -> Mapping[str, str]:
         return {**super().scores(), self.say("score.nodes"): f"{self.built.nodes:,}"}

@@ -16,7 +16,7 @@ from dm_core.trees.splits import Candidate
 from dm_core.trees.tree import Node, Path, whole
 from dm_core.trees.use import Answered, Asked, Deepened
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.views.chart import Progress
 from dm_viz.views.colours import colour, shape
@@ -44,7 +44,7 @@ class DecisionView(View[Node]):
     def set_up(self) -> None:
         self.context = context = Context(self.job, self.steps, self.style())
         self.working: Working = Working(context)
-        self.examiner = Examiner(context, self.steps)
+        self.examiner = self.questions = Examiner(context, self.steps)
         flat = len(context.features) > 1 and all(feature.levels is None for feature in context.samples.features)
         self.boxes = Boxes(context, PLANE) if flat else None
         self.legend = [Key(clipped(name, 80), colour(at), shape(at)) for at, name in enumerate(context.classes[:5])]
@@ -221,11 +221,8 @@ class DecisionView(View[Node]):
             return explain_pruning(self.context, step)
         return explain_ending(self.context, step, self.model, self.judged, with_rules=bool(self.boxes))
 
-    def ask(self, step: Step) -> Question | None:
-        return self.examiner.ask(step)
-
-    def statement(self) -> Explanation:
-        return self.examiner.statement()
+    def bounds(self) -> Sequence[Bound]:
+        return self.examiner.bounds
 
     def result(self) -> Mapping[str, object]:
         samples = self.job.samples
