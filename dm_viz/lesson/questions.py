@@ -51,7 +51,7 @@ class Question:
     use: Use = "both"
     """A quiz question is asked in the player, over the step before. A sheet's questions are an exam's tables."""
     hide: Sequence[str] = ("progress",)
-    """The panels to cover while the player asks it. Axes and layouts come from the finished run, and can tell."""
+    """Each PANEL or PANEL/MARK to cover while the player asks it. Axes come from the finished run, and can tell."""
     is_result: bool = False
     """It asks how the run ends, so that a student may come to it straight from the first rounds."""
 

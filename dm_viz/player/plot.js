@@ -83,6 +83,12 @@ export class Plot {
     return this.element.querySelector(".scatterlayer");
   }
 
+  /** @param {string} id Of a mark, whose group Plotly gives the class `trace` followed by this. */
+  uid(id) {
+    if (!this.uids.has(id)) this.uids.set(id, `t${this.uids.size}`);
+    return this.uids.get(id);
+  }
+
   /** @param {Panel} panel */
   traces(panel) {
     return this.layers.filter((id) => id in panel.traces).map((id) => this.trace(id, /** @type {Json} */ (panel.traces[id])));
@@ -155,12 +161,11 @@ export class Plot {
    * @returns {Json}
    */
   trace(id, source) {
-    if (!this.uids.has(id)) this.uids.set(id, `t${this.uids.size}`);
     const { paint } = this.palette;
     const { marker, line, fillcolor, textfont } = source;
     return {
       ...source,
-      uid: this.uids.get(id),
+      uid: this.uid(id),
       ...(marker && { marker: { ...marker, color: paint(marker.color), line: { ...marker.line, color: paint(marker.line.color) } } }),
       ...(line && { line: { ...line, color: paint(line.color) } }),
       ...(fillcolor && { fillcolor: paint(fillcolor) }),

@@ -8,10 +8,8 @@ def questions(run, skip):
     return {at: one for at, step in enumerate(run.steps, 1) if (one := run.view.ask(step)) and one.use != skip}
 
 
-def fill_blank(field, blank: Blank):
-    if not blank.options:
-        field.locator("input").fill(f"{blank.answer:.3f}")
-    elif isinstance(blank.answer, frozenset):
+def choose(field, blank: Blank):
+    if isinstance(blank.answer, frozenset):
         for option in blank.options:
             field.get_by_label(option, exact=True).last.set_checked(option in blank.answer)
     elif field.locator("select").count():
@@ -20,7 +18,13 @@ def fill_blank(field, blank: Blank):
         field.get_by_role("radio", name=blank.answer, exact=True).check()
 
 
-def answer(form, question):
+def answer(form, question, numbers=None):
+    """`numbers` are typed in place of the exact ones."""
+    numbers = iter(numbers or [blank.answer for blank in question.blanks if not blank.options])
     for at, blank in enumerate(question.blanks):
-        fill_blank(form.locator(".dm-blank").nth(at), blank)
+        field = form.locator(".dm-blank").nth(at)
+        if blank.options:
+            choose(field, blank)
+        else:
+            field.locator("input").fill(f"{next(numbers):.3f}")
     form.locator("button[name=check]").click()

@@ -79,13 +79,79 @@ def test_points_with_awkward_names_are_chosen_by_click(asking):
     assert tab.step == step
 
 
-def test_an_attribute_is_chosen_by_clicking_its_label(asking):
-    tab, step, _ = asking(solved("id3"), "chose")
+@pytest.mark.parametrize("name", ["id3", "c45"])
+def test_an_attribute_is_chosen_by_clicking_its_label_with_the_scores_out_of_sight(asking, name):
+    tab, step, _ = asking(solved(name, "weather-nominal"), "chose")
+    lanes = tab.player.locator("[data-panel=lanes]")
+    expect(lanes.get_by_text("0.247")).to_be_hidden()
+    expect(lanes.locator(".js-fill:visible")).to_have_count(2)  # the trays, and the lane in hand
     tab.player.locator(".dm-target[title=windy]").click()
     expect(tab.form.get_by_role("status")).to_have_attribute("data-outcome", "wrong")
     tab.player.locator(".dm-target[title=outlook]").click()
     assert tab.step == step
     expect(tab.player.locator(".dm-target")).to_have_count(0)
+    expect(lanes.get_by_text("0.247")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("feature", "typed", "told"),
+    [
+        (0, "0", "Not right"),
+        (0, "0.171", "natural logarithms"),
+        (1, "0.020", "natural logarithms"),
+        (2, "0.141", "Not"),
+    ],
+)
+def test_a_guess_a_slip_or_a_nearby_gain_costs_the_mark(asking, feature, typed, told):
+    tab, *_ = asking(solved("id3"), "scored")
+    for _ in range(feature):
+        tab.page.keyboard.press("PageDown")
+        tab.press("next")
+    tab.form.get_by_role("textbox").fill(typed)
+    tab.press("check")
+    expect(tab.form.get_by_role("status")).to_have_attribute("data-outcome", "wrong")
+    expect(tab.form.get_by_role("status")).to_contain_text(told)
+    expect(score(tab)).to_have_text("✓ 0 / 1")
+
+
+def test_1_is_not_an_entropy_of_0_940_and_a_right_answer_after_a_reload_is_not_scored(asking):
+    tab, step, _ = asking(solved("id3"), "opened")
+    tab.page.keyboard.type("1\n")
+    expect(tab.form.get_by_role("status")).to_have_attribute("data-outcome", "wrong")
+    answer_again(tab, "0.940")
+    assert tab.step == step
+    expect(score(tab)).to_have_text("✓ 0 / 1")
+
+
+def test_what_was_shown_is_not_scored_after_a_reload(asking):
+    tab, *_ = asking(solved("id3"), "opened")
+    tab.press("reveal")
+    answer_again(tab, "0.9403")
+    expect(tab.player.locator(".dm-outcome")).to_contain_text("not scored")
+    expect(score(tab)).to_have_text("✓ 0 / 1")
+
+
+def answer_again(tab, typed):
+    """On the run's first question, after a reload."""
+    tab.page.reload()
+    tab.settle()
+    tab.player.locator(".dm-timeline input").fill("1")
+    tab.player.locator("input[name=ask]").check()
+    tab.page.keyboard.type(f"{typed}\n")
+
+
+def test_another_pairs_distance_is_not_the_height_of_a_merge(asking):
+    run = solved("agnes")
+    tab, *_ = asking(run, "closest")
+    step, question = [one for one in questions(run, "sheet").items() if run.steps[one[0] - 1].kind == "closest"][2]
+    tab.page.keyboard.press("Escape")
+    tab.player.locator(".dm-timeline input").fill(str(step - 1))
+    tab.press("next")
+    for typed, outcome in (("0.151", "wrong"), ("0.148", "right")):
+        tab.form.get_by_role("textbox").fill(typed)
+        tab.press("check")
+        expect(tab.form.locator(".dm-blank:has(input[type=text])")).to_have_attribute("data-outcome", outcome)
+    assert f"{question.blanks[-1].answer:.3f}" == "0.148"
 
 
 def test_itemsets_are_ticked_by_click_and_it_works_without_storage(asking):

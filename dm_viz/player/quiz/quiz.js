@@ -120,7 +120,11 @@ export class Quiz {
     this.outcome.replaceChildren();
     this.card.replaceChildren(el("h2", { className: "dm-label" }, this.say("heading")), form.element);
     this.card.hidden = false;
-    for (const id of question.hide) stage.slots.get(id)?.frame.classList.add("dm-covered");
+    for (const [panel = "", mark] of question.hide.map((name) => name.split("/"))) {
+      const slot = stage.slots.get(panel);
+      if (!mark) slot?.frame.classList.add("dm-covered");
+      else if (slot) this.card.append(el("style", {}, `[data-asking] [data-panel=${panel}] .trace${slot.plot.uid(mark)} { display: none; }`));
+    }
     root.dataset.asking = question.rows.length > FEW_ROWS ? "long" : "short";
   }
 

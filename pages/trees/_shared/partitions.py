@@ -176,6 +176,7 @@ class Partitions:
         mean = step.choice.mean_gain if isinstance(step, Chose) else None
         line = self.right + 4 + room * (mean or 0) / top
         spots, figures = [], []
+        bars: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)
         for (at, candidate), y in zip(self.lanes.items(), middles.tolist(), strict=True):
             rows = [("soft", context.value(candidate), y - 8 * both)] * (at < self.done or at == self.lit)
             if both and at < self.done and (at != self.lit or isinstance(step, Rated | Chose)):
@@ -184,10 +185,10 @@ class Partitions:
                 )
             for tone, value, middle in rows:
                 end = self.right + 4 + max(1.5, room * value / top)
-                self.blocks[tone].append((self.right + 4, middle - 9 + 3 * both, end, middle + 9 - 3 * both))
+                bars[tone].append((self.right + 4, middle - 9 + 3 * both, end, middle + 9 - 3 * both))
                 spots.append((max(end, line) + 3, middle))
                 figures.append(fixed(value))
-        marks: list[Mark] = []
+        marks: list[Mark] = [Areas(f"bar-{tone}", _blocks(sides, rounded=False), tone) for tone, sides in bars.items()]
         if mean is not None:
             x = np.full(len(middles), line)
             ends = (np.column_stack([x, middles + down]) for down in (-19, 0))

@@ -10,7 +10,6 @@ from dm_core.steps import Step
 from dm_core.trees.c45 import Rated
 from dm_core.trees.grow import Chose, Opened, Scored, Tried
 from dm_core.trees.prune import Estimated, Weighed
-from dm_core.trees.splits import Candidate
 from dm_core.trees.use import Answered
 from dm_viz.lesson.hand import Hand, alike
 from dm_viz.lesson.impurities import impurity_by_hand
@@ -29,8 +28,8 @@ MOST = 8
 """The player asks nothing about a node with more features or branches than this."""
 MOST_FEATURES, MOST_SPLITS = 16, 12
 """Of a sheet."""
-SCORES = ("lanes", "sweep", "progress")
-"""The panels that show how the features scored."""
+SCORES = ("lanes/bar-soft", "lanes/bar-c5", "lanes/figures", "sweep", "progress")
+"""Whatever shows how the features scored."""
 
 
 class Examiner:
@@ -106,10 +105,12 @@ class Examiner:
             return Question(
                 prompt, [[say("figure.info"), info], [say("figure.ratio"), ratio]], say("hint.rated"), use="quiz"
             )
-        parts = _branches(candidate)
+        parts = [f"({tally(counts)})" for counts in candidate.table.tolist() if any(counts)]
         prompt = say("ask.scored", test=name, parts=parts, measure=context.measure, before=fixed(candidate.before))
         blank = replace(score(candidate, self.style), rivals=list(map(context.value, others)))
-        return Question(prompt, [[context.figure, blank]], self._hint(), use="quiz")
+        # After the last threshold has been tried, the sweep's best point is the answer.
+        hide = ["progress"] if isinstance(step, Tried) else ["progress", "sweep"]
+        return Question(prompt, [[context.figure, blank]], self._hint(), use="quiz", hide=hide)
 
     def _table(self, step: Opened, number: int) -> Question:
         say, context = self.say, self.context
@@ -142,13 +143,9 @@ class Examiner:
             return None
         if use == "sheet" and not self.has_sheet:
             return None
-        # With the scores covered, the player gives the class counts that they come from.
-        shown = [c for c in step.candidates if use != "sheet" and len(step.candidates) <= MOST and c.test.ways <= MOST]
-        rows: list[list[str | Blank]] = [[self.context.title(c.feature), " ".join(_branches(c))] for c in shown]
-        rows.append([self.say("figure.split"), self._winner(step)])
-        prompt = self.say.sentences(self.say("ask.chose", number=number), self.say("ask.counts") if shown else "")
+        prompt, row = self.say("ask.chose", number=number), (self.say("figure.split"), self._winner(step))
         hint = self.say(f"hint.{self.style.merit if step.choice.mean_gain is None else 'filtered'}")
-        return Question(prompt, rows, hint, use=use, hide=SCORES)
+        return Question(prompt, [row], hint, use=use, hide=SCORES)
 
     def _whole_node(self, step: Chose, number: int) -> Question:
         """The scores and the choice in one table, for a node that is shown in one step."""
@@ -196,7 +193,3 @@ class Examiner:
         assert samples.query is not None
         pairs = zip(samples.features, samples.query.tolist(), strict=True)
         return self.say("list.comma").join(f"{feature.title} = {feature.show(value)}" for feature, value in pairs)
-
-
-def _branches(candidate: Candidate) -> list[str]:
-    return [f"({tally(counts)})" for counts in candidate.table.tolist() if any(counts)]
