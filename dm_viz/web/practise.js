@@ -73,9 +73,11 @@ export class Practise {
 
   /**
    * @param {string} name
-   * @param {() => void} onclick
+   * @param {() => void} act
    */
-  button(name, onclick) {
+  button(name, act) {
+    // The second half of a double click would land on the next table's button.
+    const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
     return el("button", { type: "button", name, onclick }, this.say(name));
   }
 
@@ -149,9 +151,8 @@ export class Practise {
 
   /** @param {number} step Of the first table that is skipped. */
   fork(step) {
-    const rounds = Math.max(...this.recording.rounds);
     const further = this.button("further", () => this.skip(step, false));
-    return el("div", { className: "dm-fork" }, el("p", {}, this.say("long", { rounds })), further);
+    return el("div", { className: "dm-fork" }, el("p", {}, this.say("long")), further);
   }
 
   /**

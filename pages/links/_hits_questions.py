@@ -99,7 +99,7 @@ class Questions:
             worked = settled(rounds, scores) if isinstance(step, Converged) else rounds[step.round - 1]
             for row, page in zip(rows, self.base, strict=True):
                 row.append(Blank(scores[page], slips={"raw": raw[page]}, worked=worked[:, page]))
-        head = [say("web.page"), *(say(f"column.{side}") for side in SUMS)]
+        head = [say("web.page"), "a", "h"]
         return Question(prompt, rows, say("hint.round"), head=head, use="sheet", is_result=is_result)
 
     @cached_property

@@ -82,7 +82,8 @@ def test_leaving_out_the_jump_term_is_named_and_costs_the_mark(tab):
 def test_what_was_filled_in_is_still_not_the_students_own_after_a_reload(tab):
     forms = practise(tab, "pagerank?example=exercise-small&seed=1")
     for at in range(2):
-        forms.nth(at).locator("button[name=fill]").click()
+        forms.nth(at).locator("button[name=fill]").dblclick()
+        expect(tab.page.locator("form[data-done]")).to_have_count(at + 1)
     tab.page.reload()
     expect(tab.page.locator("[data-finished]")).to_contain_text("0 of 2 parts")
     expect(tab.page.locator(".dm-blank[data-outcome=shown]")).to_have_count(8)
