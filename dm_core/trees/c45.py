@@ -14,6 +14,8 @@ from dm_core.trees.tree import Node, Path, Problem
 
 SMALL = 1e-6
 """J48's own tolerance."""
+GAP = 1e-5
+"""J48 makes no cut between two values that are this close."""
 
 
 def by_ratio(candidates: Candidates) -> Choice:
@@ -53,7 +55,7 @@ def rated(growth: Run[Node]) -> Run[Node]:
 
 def j48(problem: Problem, min_leaf: int = 2) -> Policy:
     """C4.5 release 8, as Weka grows it. `collapse` and error-based pruning follow."""
-    return Policy(choose=partial(_j48_choice, problem), amend=partial(_j48_candidate, problem, min_leaf))
+    return Policy(choose=partial(_j48_choice, problem), gap=GAP, amend=partial(_j48_candidate, problem, min_leaf))
 
 
 def _j48_choice(problem: Problem, candidates: Candidates) -> Choice:
@@ -71,7 +73,8 @@ def _j48_candidate(problem: Problem, min_leaf: int, candidate: Candidate) -> Can
     least = max(min_leaf, min(0.1 * candidate.known / problem.classes, 25))
     allowed = tables.sum(axis=2).min(axis=1) >= least - SMALL
     seen = np.sort(problem.x[:, candidate.feature])
-    lowered = seen[np.searchsorted(seen, cuts + TOLERANCE * np.abs(cuts), side="right") - 1]
+    # A midpoint can round to just under a value that it equals.
+    lowered = seen[np.searchsorted(seen, cuts + SMALL, side="right") - 1]
     splits = Splits(tables[allowed], lowered[allowed])
     if not (best := scored(candidate.feature, splits, candidate.missing, entropy)):
         return None

@@ -85,6 +85,8 @@ class Policy(Facts):
     choose: Callable[[Candidates], Choice] = by_gain
     features: Callable[[tuple[int, ...]], Sequence[int]] = tuple
     """Which of the unused features a node may look at."""
+    gap: float = 0
+    """No cut is made between two values that are this close."""
     amend: Callable[[Candidate], Candidate | None] | None = None
     """Corrects or rules out a candidate."""
     validate: Callable[[Place, Node], Validated] | None = None
@@ -218,7 +220,7 @@ def best_split(
     candidates: Candidates = ()
     separable, most = False, min(150, max(8, KEPT // (len(features) * problem.classes or 1)))
     for feature in features:
-        found = scored(feature, *splits_of(problem, at.sample, feature, policy.nominal), policy.impurity)
+        found = scored(feature, *splits_of(problem, at.sample, feature, policy.nominal, policy.gap), policy.impurity)
         separable = separable or bool(found and found.separates)
         if found and (found := policy.amend(found) if policy.amend else found):
             candidates += (found.thinned(most),)

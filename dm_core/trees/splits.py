@@ -81,14 +81,14 @@ def _two_way(table: Floats, sides: list[tuple[int, ...]]) -> Splits:
     return Splits(np.stack([inside, np.maximum(table.sum(axis=0) - inside, 0)], axis=1), subsets=tuple(sides))
 
 
-def midpoints(values: Floats, y: Ints, weights: Floats, classes: int) -> Splits:
-    """Sort once, then sweep: a cut between each two neighbouring values."""
+def midpoints(values: Floats, y: Ints, weights: Floats, classes: int, gap: float = 0) -> Splits:
+    """Sort once, then sweep: a cut between each two neighbouring values that are more than `gap` apart."""
     order = values.argsort(kind="stable")
     values = values[order]
     below = np.zeros((len(order), classes))
     below[np.arange(len(order)), y[order]] = weights[order]
     below = below.cumsum(axis=0)
-    last = (values[:-1] < values[1:]).nonzero()[0]
+    last = (values[:-1] + gap < values[1:]).nonzero()[0]
     tables = np.empty((len(last), 2, classes))
     tables[:, 0] = below[last]
     tables[:, 1] = below[-1:] - tables[:, 0]
@@ -177,7 +177,7 @@ class Candidate(Facts):
         return self.gain / self.split_info if self.separates and self.split_info else 0.0
 
 
-def splits_of(problem: Problem, sample: Sample, feature: int, nominal: Splitter) -> tuple[Splits, float]:
+def splits_of(problem: Problem, sample: Sample, feature: int, nominal: Splitter, gap: float = 0) -> tuple[Splits, float]:
     """A feature's splits, and the weight of the rows that lack it."""
     values, y, weights = problem.x[sample.rows, feature], problem.y[sample.rows], sample.weights
     lacking, missing = np.isnan(values), 0.0
@@ -185,7 +185,7 @@ def splits_of(problem: Problem, sample: Sample, feature: int, nominal: Splitter)
         values, y, weights, missing = values[~lacking], y[~lacking], weights[~lacking], float(weights[lacking].sum())
     levels, k = problem.levels[feature], problem.classes
     if not levels or not len(values):
-        return midpoints(values, y, weights, k), missing
+        return midpoints(values, y, weights, k, gap), missing
     table = np.bincount(values.astype(np.intp) * k + y, weights, levels * k).astype(float)
     return nominal(table.reshape(levels, k)), missing
 
