@@ -84,7 +84,9 @@ class Kept(Searching):
     frequent: Sequence[Itemset]
 
 
-def apriori(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tuple[Counts, bool]]:
+def apriori(
+    baskets: Sequence[Itemset], min_count: int, budget: int, max_size: int | None = None
+) -> Run[tuple[Counts, bool]]:
     """The frequent itemsets, and False if the search stopped rather than join more than `budget` candidates."""
     index = Index(baskets)
     found: dict[Itemset, int] = {}
@@ -104,6 +106,8 @@ def apriori(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tupl
         if not frequent:
             break
         found |= frequent
+        if k == max_size:
+            break
         families = [list(family) for _, family in groupby(frequent, key=lambda itemset: itemset[:-1])]
         budget -= sum(comb(len(family), 2) for family in families)
         if budget < 0:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations, islice
+from math import comb
 from typing import TypeAlias
 
 from dm_core.association.itemsets import Counts, Itemset
@@ -125,7 +126,9 @@ class OverBudget(Exception):
     pass
 
 
-def fp_growth(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tuple[Counts, bool]]:
+def fp_growth(
+    baskets: Sequence[Itemset], min_count: int, budget: int, max_size: int | None = None
+) -> Run[tuple[Counts, bool]]:
     """The frequent itemsets, and False if the search stopped at its budget."""
     counts = dict(sorted(Counter(chain.from_iterable(baskets)).items()))
     yield Started(counts)
@@ -142,7 +145,7 @@ def fp_growth(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tu
     tree = grow(paths, header)
     yield Built(tree, len(tree.items) - 1, sum(header.values()))
 
-    miner = Miner(min_count, budget, {(item,): count for item, count in header.items()})
+    miner = Miner(min_count, budget, max_size or len(header), {(item,): count for item, count in header.items()})
     swept: dict[int, int] = {}
     try:
         for t, item in enumerate(reversed(header), 1):
@@ -162,6 +165,7 @@ def fp_growth(baskets: Sequence[Itemset], min_count: int, budget: int) -> Run[tu
 class Miner:
     min_count: int
     budget: float
+    max_size: int
     found: dict[Itemset, int]
     nested: int = 0
 
@@ -185,16 +189,19 @@ class Miner:
             yield Conditioned(tree, suffix, base, totals, conditional, combined, round=t)
         for item in () if conditional.is_path else reversed(header):
             self.found[tuple(sorted((item, *suffix)))] = header[item]
-            self.nested += bool(t)
-            yield from self.mine(conditional, (item, *suffix), t if self.nested <= NESTED else 0)
+            if len(suffix) + 1 < self.max_size:
+                self.nested += bool(t)
+                yield from self.mine(conditional, (item, *suffix), t if self.nested <= NESTED else 0)
         if t and (base or len(suffix) == 1):
             yield Grown(tree, suffix, list(islice(self.found.items(), start, None)), round=t)
         return len(self.found) - start
 
     def combine(self, path: Mapping[int, int], suffix: Path) -> list[tuple[Itemset, int]]:
         """Any choice of a single path's items is frequent, with the count of its lowest node."""
-        self.spend(2 ** min(len(path), 62) - 1, len(suffix))
-        choices = chain.from_iterable(combinations(path, size) for size in range(1, len(path) + 1))
+        sizes = range(1, min(len(path), self.max_size - len(suffix)) + 1)
+        for size in sizes:
+            self.spend(comb(len(path), size), len(suffix))
+        choices = chain.from_iterable(combinations(path, size) for size in sizes)
         return [(tuple(sorted(choice + suffix)), path[choice[-1]]) for choice in choices]
 
     def spend(self, work: float, length: int) -> None:

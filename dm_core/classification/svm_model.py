@@ -77,6 +77,9 @@ class Machine(Facts):
     @property
     def norm(self) -> float:
         """‖w‖ in the kernel's space. The margin is 2 / ‖w‖ wide."""
+        if self.problem.kernel.name == "linear":
+            # The sum below is of squares that nearly cancel, and on large values only rounding is left of it.
+            return float(np.linalg.norm(self.w))
         return float(np.sqrt(np.maximum(0, (self.alpha * self.problem.y) @ self.sums)))
 
     @property

@@ -177,7 +177,9 @@ class Candidate(Facts):
         return self.gain / self.split_info if self.separates and self.split_info else 0.0
 
 
-def splits_of(problem: Problem, sample: Sample, feature: int, nominal: Splitter, gap: float = 0) -> tuple[Splits, float]:
+def splits_of(
+    problem: Problem, sample: Sample, feature: int, nominal: Splitter, gap: float = 0
+) -> tuple[Splits, float]:
     """A feature's splits, and the weight of the rows that lack it."""
     values, y, weights = problem.x[sample.rows, feature], problem.y[sample.rows], sample.weights
     lacking, missing = np.isnan(values), 0.0

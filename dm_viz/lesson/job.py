@@ -184,6 +184,8 @@ class Job:
             raise Problem(Phrase("problem.rows", rows=len(self.data.names), limit=takes.rows))
         for setting in self.lesson.settings:
             self.take(setting)
+        if self.lesson.announce and not self.example:
+            self.lesson.announce(self)
         for name in sorted(self.spec.settings.keys() - self.texts.keys()):
             unknown = Phrase("problem.setting", name=name[:60], names=", ".join(self.texts))
             if not self.lenient:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal
 
 import numpy as np
 
+from dm_core.evaluation import Labelled
 from dm_core.steps import Model, Run, Step
 from dm_viz.data.kinds import Dataset, Kind
 from dm_viz.lesson.spelling import spell
@@ -33,6 +34,12 @@ class Takes:
     missing: bool = False
     scalable: bool = True
     """Scaling the features can change its result."""
+    distances: bool = True
+    """If scalable: it measures distances, in which a feature of wide range drowns the others."""
+    spoilt_by: Callable[[Labelled], bool] | None = None
+    """Whether the units of the user's rows would make nonsense of the run. They are then scaled by default."""
+    from_zero: bool = False
+    """It multiplies rows together, so a feature that lies very far from 0 is measured from a nearer value."""
     rows: int = ROWS
 
 
@@ -75,6 +82,8 @@ class Lesson(Generic[Model]):
     run: Callable[[Job], Run[Model]]
     view: type[View[Model]]
     exercise: Exercise[Model]
+    announce: Callable[[Job], None] | None = None
+    """Notes what was chosen for the user's own data, once the settings are read."""
     sketch: Mapping[str, object] = field(default_factory=dict)
     """For a lesson that must train: settings for a short run whose first round is the same, such as one epoch."""
     heavy: bool = False

@@ -13,6 +13,7 @@ from dm_viz.data.kinds import Column
 from dm_viz.lesson.columns import MOST_FEATURES, Encoding, choose_features, choose_targets, class_column
 from dm_viz.lesson.common import MISSING, SAMPLE, SCALE, SEED, TEST
 from dm_viz.lesson.samples import Samples
+from dm_viz.lesson.scaling import choose_units, retitled
 from dm_viz.lesson.settings import Pick, Typed
 from dm_viz.lesson.spelling import LARGEST, items, numbers
 from dm_viz.text.words import Phrase, Problem
@@ -39,13 +40,10 @@ def prepare(job: Job) -> Samples:
     x = encoding(raw)
     if (np.abs(x) > LARGEST).any():
         raise Problem(Phrase("problem.huge"))
-    offset, unit = np.zeros(len(features)), np.ones(len(features))
-    if takes.scalable and job.take(SCALE):
-        numeric = [feature.levels is None for feature in features]
-        low, high = np.fmin.reduce(x[train]), np.fmax.reduce(x[train])
-        offset, unit = np.where(numeric, low, 0), np.where(numeric & (high > low), high - low, 1)
-        x = (x - offset) / unit
-        job.note(Phrase("note.scaled"))
+    offset, unit = choose_units(job, Labelled(x[train], y[train]), features)
+    x = (x - offset) / unit
+    if takes.from_zero and not job[SCALE]:
+        features = retitled(features, offset)
 
     names = [feature.name for feature in features]
     axes = names

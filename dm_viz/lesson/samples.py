@@ -7,6 +7,14 @@ from dm_core.steps import Facts, Floats, Ints
 from dm_core.trees.tree import Problem
 from dm_viz.text.numbers import num
 
+LOPSIDED = 10
+"""At this ratio of two ranges, the narrower has a hundredth of the say in a squared distance."""
+
+
+def is_lopsided(ranges: Floats) -> bool:
+    varying = ranges[ranges > 0]
+    return bool(len(varying) and varying.max() > LOPSIDED * varying.min())
+
 
 class Feature(Facts):
     """A column of x. `name` and `levels` are as the data spells them; `title` and `labels` are for the reader."""
@@ -22,7 +30,7 @@ class Feature(Facts):
 
 class Samples(Facts):
     x: Floats
-    """(n, d) the training rows, scaled if the user chose so. A nominal feature holds level numbers."""
+    """(n, d) the training rows, scaled if `scale` is on. A nominal feature holds level numbers."""
     names: tuple[str, ...]
     rows: Ints
     """(n,) where each row is in the table."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dm_core.steps import Bools, Floats, Ints
-from dm_viz.lesson.samples import Feature, Samples
+from dm_viz.lesson.samples import Feature, Samples, is_lopsided
 from dm_viz.text.numbers import point
 from dm_viz.text.words import Words
 from dm_viz.views.colours import colour, colours, shape, shapes, tint
@@ -24,7 +24,10 @@ class Plane:
     def __init__(
         self, samples: Samples, say: Words, box: Box = MAIN, *, include: Floats | None = None, equal: bool = True
     ) -> None:
-        """The ranges also take in the points `include`. With `equal`, both axes have one scale."""
+        """The ranges also take in the points `include`.
+
+        With `equal`, both axes have one scale, unless that would flatten the rows into a line.
+        """
         self.samples, self.say, self.box = samples, say, box
         self.features = [samples.features[axis] for axis in samples.axes]
         self.is_whole = len(samples.features) <= 2
@@ -48,8 +51,15 @@ class Plane:
             if (corners[0] <= low[:used]).all() and (high[:used] <= corners[1]).all():
                 low[:used], high[:used] = corners
                 per_pixel[:used] = (corners[1] - corners[0]) / self.area[:used]
+        self.is_stretched = False
+        """Distances matter, and yet the axes have different scales."""
         if equal and not nominal.any():
-            per_pixel[:] = per_pixel.max() if len(self.features) == 2 else per_pixel[0]
+            if len(self.features) == 1:
+                per_pixel[:] = per_pixel[0]
+            elif is_lopsided(high - low):
+                self.is_stretched = True
+            else:
+                per_pixel[:] = per_pixel.max()
         self.per_pixel: Floats = per_pixel
         self.low: Floats = (low + high - per_pixel * self.area) / 2
         self.high: Floats = (low + high + per_pixel * self.area) / 2
@@ -73,6 +83,8 @@ class Plane:
     def plot(self, *marks: Mark | None, legend: Sequence[Key] = (), title: str = "", id: str = "plane") -> Plot:
         if not self.is_whole:
             title = " · ".join(filter(None, (title, self.say("plane.pair", count=len(self.samples.features)))))
+        if self.is_stretched:
+            title = " · ".join(filter(None, (title, self.say("plane.stretched"))))
         canvas = self.is_whole and all(feature.levels is None for feature in self.features)
         return Plot(id, self.box, marks, self.axes, title=title, legend=legend, canvas=canvas)
 

@@ -74,7 +74,10 @@ class Discs:
 
     def __init__(self, plane: Plane, centres: Floats, radius: float) -> None:
         self.centres, self.radius = centres, radius
-        self.mesh = Mesh(plane, max(2, int(radius / plane.per_pixel.max() / (14 if len(centres) <= 40 else 5))))
+        # On axes of different scales a disc is a long ellipse, which may be longer than the picture.
+        short, long = np.sort(radius / plane.per_pixel)
+        step = min(np.sqrt(short * long) / (14 if len(centres) <= 40 else 5), short / 3)
+        self.mesh = Mesh(plane, max(2, int(step)))
         self._count, self._depths = 0, np.full(len(self.mesh.points), -radius)
 
     def outline(self, count: int) -> Floats:
@@ -90,9 +93,10 @@ class Discs:
 
     def _around(self, places: Floats, lines: Floats) -> Ints:
         """For each place, the lines of the mesh from just outside its disc on one side to the other."""
-        reach = min(int(self.radius / (lines[1] - lines[0])) + 2, len(lines))
-        near: Ints = np.searchsorted(lines, places)[:, None] + np.arange(-reach, reach)
-        return near.clip(0, len(lines) - 1)
+        count = min(2 * int(self.radius / (lines[1] - lines[0])) + 4, len(lines))
+        first = (np.searchsorted(lines, places) - count // 2).clip(0, len(lines) - count)
+        near: Ints = first[:, None] + np.arange(count)
+        return near
 
 
 def turning(path: Floats) -> Floats:

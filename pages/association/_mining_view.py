@@ -19,7 +19,7 @@ from dm_viz.views.marks import Panel, Sheet
 from ._baskets import LEFT, Names, Shelf
 from ._rule_charts import LISTED, RuleCharts
 from ._rule_questions import rule_question
-from ._support import MIN_CONFIDENCE, MIN_COUNT, MIN_SUPPORT, min_count
+from ._support import MAX_SIZE, MIN_CONFIDENCE, MIN_COUNT, MIN_SUPPORT, min_count
 
 COUNT_BOTH, COUNT_X = r"\mathrm{count}(X \cup Y)", r"\mathrm{count}(X)"
 
@@ -185,9 +185,9 @@ class MiningView(View[Findings]):
 
     def statement(self) -> Explanation:
         task = self.say("statement", count=self.min_count)
-        return Explanation(
-            self.say("title"), self.say.sentences(task, self.say("rule.statement", least=percent(self.min_confidence)))
-        )
+        limit = self.say("mining.up_to", size=self.job[MAX_SIZE]) if self.job[MAX_SIZE] else ""
+        rules = self.say("rule.statement", least=percent(self.min_confidence))
+        return Explanation(self.say("title"), self.say.sentences(task, limit, rules))
 
     def result(self) -> Mapping[str, object]:
         def spelt(itemset: Itemset) -> list[str]:

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from dm_core.association.itemsets import least_count
-from dm_core.association.mining import SUPPORTS, GaveUp, Search, mine
+from dm_core.association.itemsets import Counts, least_count
+from dm_core.association.mining import SUPPORTS, GaveUp, mine
 from dm_core.association.rules import Findings, Mined
+from dm_core.association.thresholds import CONFIDENCES, Thresholds, first_guess, suited
 from dm_core.steps import Run
 from dm_viz.data.kinds import Baskets
+from dm_viz.lesson.choices import instead, is_chosen, remembered
 from dm_viz.lesson.drawing import lettered, numbered
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example
@@ -25,11 +28,18 @@ def top_support(data: Baskets) -> float:
     return max(Counter(chain.from_iterable(data.baskets)).values(), default=0) / len(data.baskets)
 
 
-def usual_support(job: Job) -> float:
-    """Low enough for pairs of fairly common items, and at least two baskets."""
-    pairs, n = top_support(job.baskets) ** 2 / 4, len(job.baskets.baskets)
-    low = max((share for share in SUPPORTS if share <= pairs), default=0)
-    return next((share for share in SUPPORTS if share >= low and least_count(share, n) >= 2), 1.0)
+def usual(job: Job) -> Thresholds:
+    """An example brings its own thresholds, and so does a user who gives a count."""
+    baskets = job.baskets.baskets
+    if job.example or job[MIN_COUNT]:
+        return Thresholds(first_guess(baskets))
+    return remembered(job.data, "thresholds", None, lambda: suited(baskets))
+
+
+def usual_size(job: Job) -> int | str:
+    """The limit goes with the support that needs it. At any other support a run finds all the itemsets."""
+    chosen = usual(job)
+    return chosen.max_size if chosen.max_size and job[MIN_SUPPORT] == chosen.support else "none"
 
 
 def support_span(job: Job) -> Span:
@@ -38,12 +48,19 @@ def support_span(job: Job) -> Span:
     return 0.001, max(1, math.ceil(20 * top_support(job.baskets))) / 20, 0.001
 
 
-MIN_COUNT = Limit("min_count", "none", 1, 50_000, span=lambda job: (1, min(len(job.baskets.baskets), 100), 1))
-MIN_SUPPORT = Number(
-    "min_support", usual_support, 0, 1, place="headline", span=support_span, when=lambda job: job[MIN_COUNT] is None
+MIN_COUNT: Limit = Limit("min_count", "none", 1, 50_000, span=lambda job: (1, min(len(job.baskets.baskets), 100), 1))
+MIN_SUPPORT: Number = Number(
+    "min_support",
+    lambda job: usual(job).support,
+    0,
+    1,
+    place="headline",
+    span=support_span,
+    when=lambda job: job[MIN_COUNT] is None,
 )
-MIN_CONFIDENCE = Number("min_confidence", 0.5, 0, 1, place="headline")
-SETTINGS = (MIN_COUNT, MIN_SUPPORT, MIN_CONFIDENCE)
+MIN_CONFIDENCE = Number("min_confidence", lambda job: usual(job).confidence, 0, 1, place="headline")
+MAX_SIZE = Limit("max_size", usual_size, 2, 30, place="folded", span=(2, 8, 1))
+SETTINGS = (MIN_COUNT, MIN_SUPPORT, MIN_CONFIDENCE, MAX_SIZE)
 EXAMPLES = (
     Example("han-allelectronics", min_support=0.22, min_confidence=0.7),
     Example("mao-apriori", min_support=0.4, min_confidence=0.6),
@@ -56,16 +73,36 @@ def min_count(job: Job) -> int:
     return job[MIN_COUNT] or least_count(job[MIN_SUPPORT], len(job.baskets.baskets))
 
 
-def mined(job: Job, search: Search) -> Run[Findings]:
-    """Itemsets, then rules. A run that meets the budget gets a note with the support to try."""
+def announce(job: Job) -> None:
+    support, confidence = job[MIN_SUPPORT], job[MIN_CONFIDENCE]
+    if is_chosen(job, MIN_SUPPORT) and job[MIN_COUNT] is None:
+        n = len(job.baskets.baskets)
+        lower = [share for share in SUPPORTS if least_count(share, n) < min_count(job)][-1:]
+        higher = [share for share in SUPPORTS if least_count(share, n) > min_count(job)][:1]
+        message = Phrase("mining.chosen", share=spell(support), count=min_count(job), baskets=n)
+        job.note(message, *(instead(MIN_SUPPORT, share) for share in lower + higher))
+    if is_chosen(job, MIN_CONFIDENCE) and confidence != CONFIDENCES[0]:
+        job.note(Phrase("mining.chosen.confidence", share=spell(confidence)), instead(MIN_CONFIDENCE, CONFIDENCES[0]))
+    if is_chosen(job, MAX_SIZE) and job[MAX_SIZE]:
+        job.note(Phrase("mining.chosen.size", size=job[MAX_SIZE]), (Phrase("mining.unlimit"), {MAX_SIZE.name: "none"}))
+
+
+def mined(job: Job, search: Callable[..., Run[tuple[Counts, bool]]]) -> Run[Findings]:
+    """Itemsets, then rules. A run that meets the budget gets a note with the support to try.
+
+    `search` is a `Search` that also takes `max_size`, the most items in an itemset.
+    """
     if not any(job.baskets.baskets):
         raise Problem(Phrase("mining.empty"))
-    for step in mine(search, job.baskets.baskets, min_count(job), job[MIN_CONFIDENCE]):
+    for step in mine(partial(search, max_size=job[MAX_SIZE]), job.baskets.baskets, min_count(job), job[MIN_CONFIDENCE]):
         yield step
     if isinstance(step, GaveUp):
         share = spell(step.suggestion)
         fix = Phrase("mining.raise", share=share), {MIN_SUPPORT.name: share, MIN_COUNT.name: "none"}
-        job.note(Phrase("mining.stopped"), *[fix] * bool(share))
+        fixes = [fix] if share else []
+        if not job[MAX_SIZE]:
+            fixes.append((Phrase("mining.limit", size=3), {MAX_SIZE.name: "3"}))
+        job.note(Phrase("mining.stopped"), *fixes)
     assert isinstance(step, Mined)
     return step.findings
 

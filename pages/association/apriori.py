@@ -8,7 +8,7 @@ from dm_core.steps import Step
 from dm_viz.lesson.lesson import Exercise, Lesson, Takes, Try
 
 from ._apriori.view import AprioriView
-from ._support import EXAMPLES, SETTINGS, draw, has_rules_to_sort, mined
+from ._support import EXAMPLES, SETTINGS, announce, draw, has_rules_to_sort, mined
 
 
 def good(steps: Sequence[Step], model: Findings) -> bool:
@@ -30,4 +30,5 @@ LESSON = Lesson(
     run=lambda job: mined(job, apriori),
     view=AprioriView,
     exercise=Exercise(draw, good),
+    announce=announce,
 )

@@ -17,7 +17,20 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase
 
-from ._backprop.setup import BATCH, EPOCHS, RATE, SETTINGS, SHUFFLE, STANDARDISE, UPDATE_BIASES, Task, starting_network
+from ._backprop.setup import (
+    BATCH,
+    EPOCHS,
+    RATE,
+    SETTINGS,
+    SHUFFLE,
+    STANDARDISE,
+    UPDATE_BIASES,
+    Task,
+    announce,
+    is_free,
+    starting_network,
+)
+from ._backprop.suited import is_out_of_scale
 from ._backprop.view import BackpropView
 
 FRAMES = 36
@@ -28,7 +41,8 @@ PLAYGROUND: dict[str, Any] = {"activation": "tanh", "standardise": True, "batch"
 
 def run(job: Job) -> Run[Network]:
     samples, task = job.samples, Task(job)
-    if not job[STANDARDISE] and np.abs(samples.x).max() > 5:
+    is_large = is_out_of_scale(samples.x) if is_free(job) else np.abs(samples.x).max() > 5
+    if is_large and not job[STANDARDISE]:
         job.note(Phrase("large"), (Phrase("large.fix"), {STANDARDISE.name: "true"}))
     training = Training(job[RATE], job[EPOCHS], job[BATCH], job[UPDATE_BIASES])
     net = yield from backprop(
@@ -69,7 +83,7 @@ def good(steps: Sequence[Step], model: Network) -> bool:
 
 LESSON = Lesson(
     rank=2,
-    takes=Takes(target="class or numbers"),
+    takes=Takes(target="class or numbers", distances=False),
     settings=SETTINGS,
     examples=(
         Example("circles", hidden="4,2", epochs=50, **PLAYGROUND),
@@ -95,6 +109,7 @@ LESSON = Lesson(
     run=run,
     view=BackpropView,
     exercise=Exercise(draw, good),
+    announce=announce,
     contrast={"hidden": 1},
     sketch={"epochs": 1},
 )

@@ -16,6 +16,7 @@ from dm_viz.text.words import Phrase, Problem
 from ._checks import check_pairs
 from ._knn.settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P
 from ._knn.view import KnnView
+from ._units import spoil_neighbours
 
 
 def run(job: Job) -> Run[Neighbours]:
@@ -54,7 +55,7 @@ def good(steps: Sequence[Step], model: Neighbours) -> bool:
 
 LESSON = Lesson(
     rank=1,
-    takes=Takes(target="class", rows=PAIRED_ROWS),
+    takes=Takes(target="class", rows=PAIRED_ROWS, spoilt_by=spoil_neighbours),
     settings=(K, METRIC, P, VOTE),
     examples=(
         Example("near-neighbours", query="5,4"),

@@ -10,6 +10,8 @@ from dm_core.classification.svm_model import Kernel, Lifted, Machine, consult, p
 from dm_core.evaluation import evaluate
 from dm_core.steps import Run, Step
 from dm_viz.data.kinds import Table
+from dm_viz.lesson.choices import instead, is_chosen
+from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import PAIRED_ROWS, Example, Exercise, Lesson, Takes, Try
@@ -20,11 +22,12 @@ from dm_viz.text.words import Phrase, Problem
 from ._checks import check_classes, check_pairs
 from ._svm.questions import WORKED
 from ._svm.view import SvmView
+from ._units import spoil_margin
 
 MOST_CLASSES = 10
 LARGEST = 1e50
 """Past this size of a kernel value or a finite C, their products would overflow."""
-SCALE = (Phrase("fix.scale"), {"scale": "true"})
+SCALING = (Phrase("fix.scale"), {SCALE.name: "true"})
 
 
 def usual_gamma(job: Job) -> float:
@@ -33,7 +36,18 @@ def usual_gamma(job: Job) -> float:
     return float(f"{np.clip(1 / spread, 1e-9, 1e6):.2g}") if spread > 1e-100 else 1
 
 
-C = Number("c", 1, 1e-6, np.inf, place="headline", stops=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, np.inf))
+def usual_c(job: Job) -> float:
+    """At C = 1, a few rows squeezed into 0–1 weigh too little against the margin, and the larger class takes all."""
+    had_to_scale = not job.example and job[SCALE] and job.defaults[SCALE.name] == "true"
+    return 10 if had_to_scale and len(job.samples.x) < 100 else 1
+
+
+def announce(job: Job) -> None:
+    if is_chosen(job, C) and job[C] != 1:
+        job.note(Phrase("chosen", c=job[C]), instead(C, 1))
+
+
+C = Number("c", usual_c, 1e-6, np.inf, place="headline", stops=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, np.inf))
 KERNEL = Choice("kernel", "linear", ("linear", "poly", "rbf"), place="headline")
 GAMMA = Number(
     "gamma",
@@ -74,7 +88,7 @@ def check_size(job: Job, kernel: Kernel) -> None:
         kernel.gamma * square + 1 > LARGEST ** (1 / kernel.degree) if kernel.name == "poly" else square > LARGEST
     )
     if too_large or LARGEST < job[C] < np.inf:
-        raise Problem(Phrase("problem.overflow"), [SCALE])
+        raise Problem(Phrase("problem.overflow"), [SCALING])
 
 
 def class_order(job: Job) -> list[int]:
@@ -96,7 +110,8 @@ def paced(training: Run[tuple[Machine, ...]], job: Job) -> Run[tuple[Machine, ..
             return machines
         if isinstance(step, GaveUp | Inseparable) and not warned:
             soften = (Phrase("soften"), {C.name: "1"})
-            job.note(Phrase(f"warning.{step.kind}"), *[soften] * (job[C] > 1), *[SCALE] * isinstance(step, GaveUp))
+            may_scale = isinstance(step, GaveUp) and not job[SCALE]
+            job.note(Phrase(f"warning.{step.kind}"), *[soften] * (job[C] > 1), *[SCALING] * may_scale)
             warned = True
         if isinstance(step, Started):
             due = 0
@@ -131,7 +146,7 @@ def good(steps: Sequence[Step], model: tuple[Machine, ...]) -> bool:
 
 LESSON = Lesson(
     rank=3,
-    takes=Takes(target="class", rows=PAIRED_ROWS),
+    takes=Takes(target="class", rows=PAIRED_ROWS, spoilt_by=spoil_margin, from_zero=True),
     settings=(C, KERNEL, GAMMA, DEGREE, LIFT),
     examples=(
         Example("one-outlier", c=0.1, query="6,3"),
@@ -153,5 +168,6 @@ LESSON = Lesson(
     run=run,
     view=SvmView,
     exercise=Exercise(draw, good),
+    announce=announce,
     cover="moons",
 )

@@ -12,7 +12,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.views.matrix import distances_of
 
-from ._dbscan.settings import EPS, MIN_PTS, START
+from ._dbscan.settings import EPS, MIN_PTS, START, announce
 from ._dbscan.view import DbscanView
 
 
@@ -67,6 +67,7 @@ LESSON = Lesson(
     run=run,
     view=DbscanView,
     exercise=Exercise(draw, good),
+    announce=announce,
     heavy=True,
     cover="moons",
 )

@@ -14,7 +14,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase, Problem
 
-from ._em.settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K
+from ._em.settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
 from ._em.view import MixtureView
 from ._soft import BY_HAND, affordable, exactly
 from ._starts import check_clusters
@@ -87,6 +87,7 @@ LESSON = Lesson(
     run=run,
     view=MixtureView,
     exercise=Exercise(draw, good),
+    announce=announce,
     heavy=True,
     contrast={"covariance": "spherical"},
 )

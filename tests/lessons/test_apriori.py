@@ -34,7 +34,7 @@ def test_a_run_over_budget_offers_a_support_that_finishes():
     data = Baskets(numbered(20), lettered(26), (tuple(range(26)),) * 2 + ((0, 1),) * 18)
     stopped = solved("apriori", data, min_count=1)
     assert not stopped.view.result()["complete"]
-    ((_, settings),) = stopped.notes[0].fixes
+    (_, settings), _ = stopped.notes[0].fixes
     assert len(solved("apriori", data, **settings).view.result()["rules"]) == 2
 
 

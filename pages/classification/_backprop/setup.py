@@ -7,13 +7,16 @@ import numpy as np
 from dm_core.classification.backprop import HUGE, Samples
 from dm_core.classification.backprop_network import Network, encode, random_network
 from dm_core.steps import Floats
+from dm_viz.lesson.choices import is_chosen
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.settings import Choice, Number, Switch, Typed, Whole
+from dm_viz.lesson.settings import AnySetting, Choice, Number, Switch, Typed, Whole
 from dm_viz.lesson.spelling import arrays, numbers, spell
 from dm_viz.text.words import Phrase, Problem
 from dm_viz.views.network import MOST_UNITS
 
 from .._checks import check_classes
+from . import suited
+from .suited import USUAL_EPOCHS, USUAL_RATE
 
 MOST_LAYERS = 3
 STARTS = ("random", "zero")
@@ -56,13 +59,39 @@ def predicts_classes(job: Job) -> bool:
     return job[PREDICT] == "classes" if has_both_readings(job) else job.samples.outputs is None
 
 
-def likely_output(job: Job) -> str:
+def is_free(job: Job) -> bool:
+    """The user's own data with no typed weights, so there is no hand calculation to match."""
+    return not job.example and isinstance(job[WEIGHTS], str)
+
+
+def plain_output(job: Job) -> str:
     values = job.samples.outputs
     return "logistic" if predicts_classes(job) or values is None or np.abs(values - 0.5).max() <= 0.5 else "linear"
 
 
-RATE = Number("rate", 0.3, 0, 1000, place="headline", stops=(0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9, 2, 3, 10, 30))
-EPOCHS = Whole("epochs", 100, 1, 5000, place="headline", stops=(1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000))
+def likely_output(job: Job) -> str:
+    output, values = plain_output(job), job.samples.outputs
+    if output == "linear" and is_free(job) and values is not None and suited.is_out_of_scale(values):
+        return "standardised"
+    return output
+
+
+RATE = Number(
+    "rate",
+    lambda job: suited.rate(job.samples, job[OUTPUT]) if is_free(job) else USUAL_RATE,
+    0,
+    1000,
+    place="headline",
+    stops=(0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9, 2, 3, 10, 30),
+)
+EPOCHS = Whole(
+    "epochs",
+    lambda job: suited.epochs(job.samples) if is_free(job) else USUAL_EPOCHS,
+    1,
+    5000,
+    place="headline",
+    stops=suited.EPOCH_STOPS,
+)
 ACTIVATION = Choice("activation", "logistic", ("logistic", "tanh", "relu"), place="headline")
 WEIGHTS: Typed[str | list[Floats]] = Typed("weights", "random", lambda text, _: read_arrays(text, 2), STARTS)
 BIASES: Typed[str | list[Floats]] = Typed(
@@ -79,25 +108,41 @@ HIDDEN = Typed(
     writer=lambda sizes, _: sizes or "none",
 )
 BATCH = Whole("batch", 1, 1, 5000, span=(1, 50, 1))
-STANDARDISE = Switch("standardise", False)
-SHUFFLE = Switch("shuffle", False, place="folded")
+STANDARDISE = Switch("standardise", lambda job: is_free(job) and suited.is_out_of_scale(job.samples.x))
+SHUFFLE = Switch("shuffle", lambda job: is_free(job) and suited.is_sorted(job.samples), place="folded")
 UPDATE_BIASES = Switch("update_biases", True, place="folded")
 PREDICT = Choice("predict", likely_reading, ("classes", "numbers"), place="folded", when=has_both_readings)
-OUTPUT = Choice("output", likely_output, ("logistic", "linear"), place="folded")
+OUTPUT: Choice = Choice("output", likely_output, ("logistic", "linear", "standardised"), place="folded")
 SETTINGS = (
+    WEIGHTS,
+    PREDICT,
+    OUTPUT,
     RATE,
     EPOCHS,
     ACTIVATION,
-    WEIGHTS,
     BIASES,
     HIDDEN,
     BATCH,
     STANDARDISE,
     SHUFFLE,
     UPDATE_BIASES,
-    PREDICT,
-    OUTPUT,
 )
+
+
+def announce(job: Job) -> None:
+    """One note for all that differs from the usual training, and one click to go back to that."""
+    usual: dict[AnySetting, object] = {
+        STANDARDISE: False,
+        OUTPUT: plain_output(job),
+        SHUFFLE: False,
+        RATE: USUAL_RATE,
+        EPOCHS: USUAL_EPOCHS,
+    }
+    chosen = [setting for setting, value in usual.items() if is_chosen(job, setting) and job[setting] != value]
+    if chosen:
+        choices = [Phrase(f"chosen.{setting.name}", value=job[setting]) for setting in chosen]
+        undo = {setting.name: spell(usual[setting]) for setting in chosen}
+        job.note(Phrase("chosen", choices=choices), (Phrase("chosen.undo"), undo))
 
 
 class Task:
@@ -108,8 +153,7 @@ class Task:
         self.classifies = predicts_classes(job)
         self.mean, self.deviation = np.zeros(len(samples.features)), np.ones(len(samples.features))
         if job[STANDARDISE]:
-            self.mean = samples.x.mean(axis=0)
-            self.deviation = np.where(np.ptp(samples.x, axis=0) > 0, samples.x.std(axis=0), 1)
+            self.mean, self.deviation = _spread(samples.x)
         if self.classifies:
             check_classes(job)
             count = len(samples.classes)
@@ -120,15 +164,30 @@ class Task:
             # Only a target with few values has rows held out, and those values are its class names.
             targets, held = samples.outputs, np.array([[float(samples.class_name(y))] for y in samples.test.y])
             self.outputs = [job.data.shown(name) for name in job.targets]
+        self.target_mean, self.target_deviation = np.zeros(targets.shape[1]), np.ones(targets.shape[1])
+        if job[OUTPUT] == "standardised" and not self.classifies:
+            self.target_mean, self.target_deviation = _spread(targets)
+            targets = (targets - self.target_mean) / self.target_deviation
+            held = (held.reshape(-1, targets.shape[1]) - self.target_mean) / self.target_deviation
         self.train, self.test = Samples(self.inputs(samples.x), targets), Samples(self.inputs(samples.test.x), held)
 
     def inputs(self, rows: Floats) -> Floats:
         return (rows - self.mean) / self.deviation
 
+    def answers(self, outputs: Floats) -> Floats:
+        """The network's outputs in the targets' own units."""
+        return outputs * self.target_deviation + self.target_mean
+
+
+def _spread(columns: Floats) -> tuple[Floats, Floats]:
+    """Each column's mean and standard deviation, which for a constant column is taken as 1."""
+    return columns.mean(axis=0), np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1)
+
 
 def starting_network(job: Job, task: Task) -> Network:
     sizes = (task.train.x.shape[1], *job[HIDDEN], task.train.t.shape[1])
-    drawn = random_network(sizes, [job[ACTIVATION]] * len(job[HIDDEN]) + [job[OUTPUT]], job.rng())
+    output = "logistic" if job[OUTPUT] == "logistic" else "linear"
+    drawn = random_network(sizes, [job[ACTIVATION]] * len(job[HIDDEN]) + [output], job.rng())
     return Network(
         _start(job, WEIGHTS, drawn.weights, sizes), _start(job, BIASES, drawn.biases, sizes), drawn.activations
     )

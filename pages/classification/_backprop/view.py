@@ -204,7 +204,8 @@ class BackpropView(View[Network]):
         result |= {"loss": self.end.loss, "epochs": self.end.epochs, **accuracy_result(self.job, self.steps)}
         if isinstance(last := self.steps[-1], Consulted):
             outputs = last.signals.outputs[-1]
-            named = self.job.samples.class_name(int(decode(outputs)[0])) if self.task.classifies else outputs[0]
+            samples, task = self.job.samples, self.task
+            named = samples.class_name(int(decode(outputs)[0])) if task.classifies else task.answers(outputs[0])
             result |= {"outputs": outputs[0], "prediction": named}
         return result
 

@@ -234,7 +234,7 @@ class Working:
         if step.layer < len(self.sizes) - 1:
             text = self.say("consulted", layer=step.layer, values=values)
         elif not self.task.classifies:
-            text = self.say("consulted.numbers", values=values)
+            text = self.say("consulted.numbers", values=point(self.task.answers(outputs[0]), most=8))
         else:
             label, single = int(decode(outputs)[0]), outputs.shape[1] == 1
             key = ("consulted.low", "consulted.high")[label] if single else "consulted.largest"

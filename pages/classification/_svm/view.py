@@ -9,6 +9,7 @@ from dm_core.classification.svm import Clipped, Ended, Paired, Solved, Started, 
 from dm_core.classification.svm_model import Consulted, Lifted, Machine, Voted, predict
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores
 from dm_viz.lesson.questions import Question
 from dm_viz.lesson.view import Explanation, View
@@ -22,7 +23,7 @@ from dm_viz.views.shapes import boxes, joined, segments
 
 from .lift import lift
 from .questions import question, statement
-from .working import Working, is_flat
+from .working import Working, is_flat, is_zero
 
 HOVERED = 30
 """Up to this many rows give their α and f on hover while training; more only at the end."""
@@ -176,8 +177,13 @@ class SvmView(View[tuple[Machine, ...]]):
             negative, positive = map(samples.class_name, problem.classes)
             facts = {"positive": positive, "negative": negative, "alpha": machine.alpha, "b": machine.b}
             facts |= {"support_vectors": [samples.names[row] for row in problem.rows[machine.support]]}
-            facts |= {"objective": machine.objective, "margin": 2 / machine.norm if machine.norm else None}
-            machines.append(facts | ({"w": machine.w} if problem.kernel.name == "linear" else {}))
+            facts |= {"objective": machine.objective, "margin": None if is_zero(machine) else 2 / machine.norm}
+            if problem.kernel.name == "linear":
+                facts["w"] = machine.w
+                if not self.job[SCALE]:
+                    # For the table's own values, where the working measures a feature from a nearer origin.
+                    facts["b"] = machine.b - float(machine.w @ samples.offset)
+            machines.append(facts)
         result = (machines[0] if len(machines) == 1 else {"machines": machines}) | accuracy_result(self.job, self.steps)
         if samples.query is not None:
             label = predict(self.model, len(samples.classes), samples.query[None, :])[0]

@@ -33,6 +33,11 @@ def is_flat(machine: Machine) -> bool:
     return bool(np.ptp(machine.sums) < 1e-3 or not machine.norm)
 
 
+def is_zero(machine: Machine) -> bool:
+    """Nothing but rounding is left of w, so there is no margin to measure."""
+    return bool(np.ptp(machine.sums) < 1e-12 or not machine.norm)
+
+
 def signed(y: float) -> str:
     return "+1" if y > 0 else "−1"
 
@@ -194,7 +199,8 @@ class Working:
         text = say(step.kind, updates=step.updates, count=len(support), gap=step.gap)
         title = say("width" if machine.problem.kernel.name == "linear" else "width.lifted")
         width = rf"{tex.text(title)} = \frac{{2}}{{\lVert w \rVert}} = {tex.frac(2, machine.norm)}"
-        formulas = [f"{width} = {tex.n(2 / machine.norm if machine.norm else np.inf)}"]
+        formulas = [] if is_zero(machine) else [f"{width} = {tex.n(2 / machine.norm)}"]
+        text = say.sentences(text, say("width.none") if is_zero(machine) else "")
         if machine.problem.kernel.name == "linear":
             formulas.insert(0, rf"w = {tex.vector(machine.w)} \qquad b = {tex.n(machine.b)}")
         columns = {"y f(x)": machine.margins[support].round(3), say("slack"): machine.slack[support].round(3)}

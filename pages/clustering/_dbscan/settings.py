@@ -1,16 +1,19 @@
 """The settings of the DBSCAN lesson."""
 
 import math
+from decimal import ROUND_UP, Context
 
 import numpy as np
 
 from dm_core.numeric import pairwise
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Distances
+from dm_viz.lesson.choices import instead, is_chosen
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import ROWS
 from dm_viz.lesson.settings import Number, Span, Typed, Whole, find
-from dm_viz.lesson.spelling import LARGEST, items
+from dm_viz.lesson.spelling import LARGEST, items, spell
+from dm_viz.text.words import Phrase
 from dm_viz.views.matrix import names_of
 
 SUITED = {"moons": 0.65, "circles": 1, "spiral": 0.8, "blobs": 0.9, "uneven": 0.9}
@@ -27,13 +30,18 @@ def some_distances(job: Job) -> Floats:
 
 
 def usual_eps(job: Job) -> float:
-    """About the radius within which four points in five have four neighbours."""
+    """About the radius within which nine points in ten have four neighbours."""
     if job.source in SUITED:
         # More points fill the gaps between clusters. A square root would shrink Eps so fast that their edges crumble.
         return float(f"{SUITED[job.source] * (150 / len(job.samples.x)) ** 0.3:.2g}")
     distances = some_distances(job)
     fourth = np.sort(distances)[:, :4].max(axis=1)
-    return float(f"{np.quantile(fourth, 0.8) or distances.max() / 10 or 1:.2g}")
+    radius = float(np.quantile(fourth, 0.9) or distances.max() / 10 or 1)
+    if distances.shape[1] >= 50:
+        # Among this many points, a radius with no room to spare breaks a cluster wherever it is a little thin.
+        radius *= 1.25
+    # Rounded down, it would just miss every neighbour of evenly spaced points.
+    return float(Context(prec=2, rounding=ROUND_UP).create_decimal(f"{radius:.9g}"))
 
 
 def eps_span(job: Job) -> Span:
@@ -52,3 +60,9 @@ START: Typed[list[int]] = Typed(
     writer=lambda rows, job: [names_of(job)[row] for row in rows],
     place="folded",
 )
+
+
+def announce(job: Job) -> None:
+    if is_chosen(job, EPS):
+        others = (float(f"{job[EPS] * factor:.2g}") for factor in (0.7, 1.4))
+        job.note(Phrase("chosen", eps=spell(job[EPS])), *(instead(EPS, eps) for eps in others))

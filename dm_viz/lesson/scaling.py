@@ -1,0 +1,88 @@
+"""The units that an algorithm works in: the table's own, unless the user asks for others or they spoil the run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dm_core.evaluation import Labelled
+from dm_core.steps import Floats
+from dm_viz.lesson.choices import is_chosen, remembered
+from dm_viz.lesson.common import SCALE
+from dm_viz.lesson.samples import Feature, is_lopsided
+from dm_viz.lesson.spelling import spell
+from dm_viz.text.words import Phrase
+
+if TYPE_CHECKING:
+    from dm_viz.lesson.job import Job
+
+FAR = 1e5
+"""A feature is far from 0 at this many times the widest range. Its square then has few digits left for differences."""
+LEAST_ROWS = 5
+"""Fewer rows say little about a feature's range."""
+
+
+def choose_units(job: Job, train: Labelled, features: Sequence[Feature]) -> tuple[Floats, Floats]:
+    """Each feature's offset and unit: the algorithm gets (x - offset) / unit."""
+    takes = job.lesson.takes
+    offset, unit = np.zeros(len(features)), np.ones(len(features))
+    if not takes.scalable:
+        return offset, unit
+    numeric = np.array([feature.levels is None for feature in features])
+    low, high = np.fmin.reduce(train.x), np.fmax.reduce(train.x)
+    ranges = np.where(numeric, high - low, 0)
+    if takes.from_zero:
+        offset = _origin(low, ranges)
+    if job.take(replace(SCALE, default=_is_spoilt(job, Labelled(train.x - offset, train.y)))):
+        message = Phrase("note.scaled.chosen" if is_chosen(job, SCALE) else "note.scaled")
+        job.note(message, *([] if job.example else [(Phrase("fix.unscale"), {SCALE.name: "false"})]))
+        return np.where(numeric, low, 0), np.where(ranges > 0, ranges, 1)
+    if far := np.flatnonzero(offset).tolist():
+        job.note(Phrase("note.shifted", features=[_less(features[at], offset[at]) for at in far]))
+    if takes.distances and not job.example and len(train.x) >= LEAST_ROWS and is_lopsided(ranges):
+        _offer_scaling(job, features, ranges)
+    return offset, unit
+
+
+def retitled(features: Sequence[Feature], offset: Floats) -> tuple[Feature, ...]:
+    """An axis must say where its feature is measured from."""
+    return tuple(
+        replace(feature, title=_less(feature, origin)) if origin else feature
+        for feature, origin in zip(features, offset, strict=True)
+    )
+
+
+def _less(feature: Feature, origin: float) -> str:
+    return f"{feature.title} {'−' if origin > 0 else '+'} {spell(abs(origin))}"
+
+
+def _origin(low: Floats, ranges: Floats) -> Floats:
+    """A round value near each feature that is far from 0, and 0 for the others."""
+    widest = ranges.max()
+    if not widest > 0:
+        return np.zeros(len(low))
+    places = -int(np.ceil(np.log10(widest))) - 1
+    return np.array([round(value, places) if abs(value) > FAR * widest else 0 for value in low.tolist()], dtype=float)
+
+
+def _is_spoilt(job: Job, train: Labelled) -> bool:
+    spoilt_by = job.lesson.takes.spoilt_by
+    if job.example or not spoilt_by:
+        return False
+    inputs = job.page.name, hash(train.x.tobytes()), hash(train.y.tobytes())
+    return remembered(job.data, SCALE.name, inputs, lambda: spoilt_by(train))
+
+
+def _offer_scaling(job: Job, features: Sequence[Feature], ranges: Floats) -> None:
+    wide, narrow = int(ranges.argmax()), int(np.where(ranges > 0, ranges, np.inf).argmin())
+    message = Phrase(
+        "note.lopsided",
+        wide=features[wide].title,
+        most=ranges[wide],
+        narrow=features[narrow].title,
+        least=ranges[narrow],
+    )
+    job.note(message, (Phrase("fix.scale"), {SCALE.name: "true"}))
