@@ -7,7 +7,7 @@ import numpy as np
 from dm_viz.data.kinds import Dataset, Table
 from dm_viz.lesson import catalog
 from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.common import TEST
+from dm_viz.lesson.common import SCALE, TEST
 from dm_viz.lesson.job import EXERCISES, Job
 from dm_viz.lesson.links import Rival
 from dm_viz.lesson.settings import AnySetting, Choice, Limit, Ranged, Whole
@@ -25,7 +25,8 @@ def opening(first: Job, lesson: str = "") -> Rival:
         names = {setting.name for setting in first.lesson.settings}
         kept = {name: text for name, text in first.spec.settings.items() if name in names}
         return Rival(first.page.name, kept | _contrast(first))
-    return Rival(lesson, _carried(first, catalog.page(lesson)))
+    page = catalog.page(lesson)
+    return Rival(lesson, _carried(first, page) | _scaling(first, page))
 
 
 def _contrast(job: Job) -> dict[str, str]:
@@ -56,17 +57,37 @@ def _moved(setting: AnySetting, job: Job) -> object:
     return int(moved) if isinstance(setting, Whole) else float(f"{moved:.3g}")
 
 
+def _counterparts(one: Page, other: Page) -> list[tuple[AnySetting, AnySetting]]:
+    """The pairs of settings that mean the same in two lessons. Their names and labels say nothing about that."""
+    return [
+        (ours, theirs)
+        for ours in one.lesson.settings
+        for theirs in other.lesson.settings
+        if ours is theirs or (ours.means and ours.means == theirs.means)
+    ]
+
+
 def _carried(first: Job, page: Page) -> dict[str, str]:
-    """Within a family, a number that means the same in both keeps its value, such as the number of clusters."""
-    say, declared = page.words(first.spec.lang), first.lesson.settings
-    shared = (s for s in page.lesson.settings if isinstance(s, Ranged) and (s.place == "headline" or s in declared))
-    return {
-        name: first.texts[name]
-        for name in (setting.name for setting in shared)
-        if page.family == first.page.family
-        and name in first.texts
-        and say(f"setting.{name}") == first.words(f"setting.{name}")
-    }
+    """What means the same in both keeps its value: a number, such as that of the clusters, or any choice made."""
+    carried = {}
+    for ours, theirs in _counterparts(first.page, page):
+        if not first.has(ours):
+            continue
+        is_number = isinstance(ours, Ranged)
+        if is_number and first[ours] is None:
+            # Having no limit is no reason to lift the other lesson's own, such as that on boosting's trees.
+            is_number = ours.default == theirs.default
+        if is_number or ours.name in first.spec.settings:
+            carried[theirs.name] = first.texts[ours.name]
+    return carried
+
+
+def _scaling(first: Job, page: Page) -> dict[str, str]:
+    """A lesson that the data's units would spoil scales for itself, unless the user has chosen for both."""
+    if first.example or SCALE.name in first.spec.settings or not page.lesson.takes.spoilt_by:
+        return {}
+    alone = second(first, Rival(page.name, {}))
+    return {SCALE.name: "true"} if alone.defaults.get(SCALE.name) == "true" else {}
 
 
 def second(first: Job, rival: Rival) -> Job:
@@ -75,6 +96,10 @@ def second(first: Job, rival: Rival) -> Job:
     own = {setting.name for setting in first.lesson.settings}
     shared = {name: text for name, text in first.texts.items() if name not in own and (text or name == "query")}
     shared = {TEST.name: "0", "query": ""} | shared
+    if not first.example:
+        # The second run is scaled only if the link can say so: for both runs, or for this one.
+        is_scaled = (rival.settings or {}).get(SCALE.name) == "true"
+        shared[SCALE.name] = "true" if is_scaled else shared.get(SCALE.name, "false")
     spec = RunSpec(page.name, _source(first, page), {**(rival.settings or {}), **shared}, first.spec.lang)
     trial = Job(spec, lenient=True)
     unfit = [name for name, text in shared.items() if trial.texts.get(name) != text]
@@ -120,13 +145,13 @@ def peer(first: Job, page: Page) -> Job:
 
 def differences(one: Job, other: Job) -> list[str]:
     """The names of the settings that mean the same in both runs and differ."""
-    return [
-        name
-        for name in (setting.name for setting in one.lesson.settings)
-        if name in one.texts
-        and other.texts.get(name, one.texts[name]) != one.texts[name]
-        and one.words(f"setting.{name}") == other.words(f"setting.{name}")
-    ]
+    pairs = ((ours.name, theirs.name) for ours, theirs in _counterparts(one.page, other.page))
+    differing = (
+        (ours, theirs)
+        for ours, theirs in pairs
+        if ours in one.texts and theirs in other.texts and one.texts[ours] != other.texts[theirs]
+    )
+    return list(dict.fromkeys(name for pair in differing for name in pair))
 
 
 def changed(rival: Rival, settings: Mapping[str, str | None]) -> tuple[Rival, dict[str, str | None]]:

@@ -73,7 +73,9 @@ def without_defaults(spec: RunSpec) -> RunSpec:
 
 
 def rival_query(job: Job) -> dict[str, str]:
-    names = (setting.name for setting in job.lesson.settings if setting.name in job.texts)
+    names = [setting.name for setting in job.lesson.settings if setting.name in job.texts]
+    if not job.example and job.texts.get("scale") == job.defaults.get("scale") == "true":
+        names.append("scale")
     return {"with": job.page.name, **{f"with.{name}": job.texts[name] for name in names}}
 
 

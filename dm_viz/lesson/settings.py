@@ -29,6 +29,8 @@ class Setting(Generic[T]):
     place: Place = "side"
     when: Callable[[Job], bool] | None = None
     """The widget is shown only when this holds."""
+    means: str = ""
+    """Settings of different lessons that mean the same, such as "clusters", keep their value in a comparison."""
 
     def read(self, text: str, job: Job) -> T:
         """The value that `text` spells. Raises ValueError, or a Problem that says more."""

@@ -23,7 +23,9 @@ from dm_viz.views.shapes import NOWHERE, clipped, joined, segments
 
 from ._starts import MOST_CLUSTERS, check_clusters, cluster_span, shaped
 
-K = Whole("k", lambda job: min(2, len(names_of(job))), 1, MOST_CLUSTERS, place="headline", span=cluster_span)
+K = Whole(
+    "k", lambda job: min(2, len(names_of(job))), 1, MOST_CLUSTERS, place="headline", span=cluster_span, means="clusters"
+)
 WIDE, NARROW, MATRIX = Box(0, 0, 660, 366), Box(0, 0, 316, 340), Box(322, 0, 338, 238)
 UNDER = Box(322, 238, 338, 102)
 """Under the matrix, for three lines of a table."""

@@ -37,7 +37,7 @@ def start_settings(*methods: str) -> tuple[Typed[str | Centres], Whole]:
     def usual(job: Job) -> int:
         return min(3, len(job.samples.x)) if isinstance(job[start], str) else min(len(job[start]), MOST_CLUSTERS)
 
-    return start, Whole("k", usual, 1, MOST_CLUSTERS, place="headline", span=cluster_span)
+    return start, Whole("k", usual, 1, MOST_CLUSTERS, place="headline", span=cluster_span, means="clusters")
 
 
 def exactly(k: int, given: Centres, job: Job) -> Floats:

@@ -42,6 +42,7 @@ K = Whole(
     MOST_CLUSTERS,
     place="headline",
     span=cluster_span,
+    means="clusters",
 )
 
 

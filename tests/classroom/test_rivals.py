@@ -1,5 +1,6 @@
 """Two runs on the same rows."""
 
+from itertools import permutations
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -14,6 +15,7 @@ from dm_viz.lesson.links import Rival, from_query, rival_query, to_query
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solve import solve
+from tests.defaults.tables import two_classes
 
 
 def job(lesson, data="", **settings):
@@ -79,6 +81,50 @@ def test_the_number_of_clusters_carries_over_but_not_into_a_number_of_neighbours
     first = job("kmeans", "blobs", k=6)
     assert beside(first, "agnes").texts["k"] == "6"
     assert beside(first, "knn").texts["k"] == job("knn", "blobs").texts["k"] != "6"
+
+
+COUNTING = ("kmeans", "bisecting-kmeans", "fuzzy-cmeans", "em", "agnes", "diana", "kmedoids")
+
+
+@pytest.mark.parametrize(("one", "other"), permutations(COUNTING, 2))
+def test_every_clusterer_takes_the_number_of_clusters_from_every_other(one, other):
+    first = job(one, "moons", k=4)
+    assert beside(first, other).texts["k"] == "4"
+    assert "k" not in rivals.differences(first, beside(first, other))
+
+
+def test_em_gets_the_two_clusters_of_kmeans_on_the_moons():
+    assert beside(job("kmeans", "moons"), "em").texts["k"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("one", "ours", "other", "theirs"),
+    [
+        ("bagging", "rounds", "random-forest", "trees"),
+        ("random-forest", "trees", "adaboost", "rounds"),
+        ("cart", "max_depth", "c45", "max_depth"),
+        ("bagging", "max_depth", "random-forest", "max_depth"),
+        ("kmeans", "max_rounds", "em", "max_rounds"),
+    ],
+)
+def test_a_number_carries_over_to_the_setting_that_means_the_same(one, ours, other, theirs):
+    assert beside(job(one, "moons", **{ours: 7}), other).texts[theirs] == "7"
+
+
+def test_a_like_name_or_label_carries_nothing():
+    assert beside(job("backprop", "blobs", epochs=7, test=0), "som").texts["epochs"] == "12"
+    assert beside(job("bagging", "moons"), "boosting").texts["max_depth"] == job("boosting", "moons").texts["max_depth"]
+
+
+@pytest.mark.parametrize("lesson", ["cart", "backprop"])
+def test_a_second_lesson_that_the_units_would_spoil_scales_and_the_link_says_so(lesson):
+    first = job(lesson, two_classes((4, 15_000)))
+    second = beside(first, "svm")
+    assert second.texts["scale"] == "true"
+    link = from_query(lesson, dict(parse_qsl(f"{to_query(first)}&{urlencode(rival_query(second))}")), "en")
+    assert rivals.second(Job(link.spec), link.rival).texts == second.texts
+    undone, _ = rivals.changed(link.rival, {"scale": "false"})
+    assert rivals.second(first, undone).texts["scale"] == "false"
 
 
 def test_two_miners_are_compared_at_the_same_thresholds():

@@ -54,4 +54,4 @@ VARIANCE = Typed(
 )
 RIDGE: Number = Number("ridge", usual_ridge, 0, 1e30, place="folded", stops=(0, 1e-6, 0.0001, 0.001, 0.01, 0.1, 1))
 TOLERANCE = Number("tolerance", 1e-5, 0, 1, place="folded", stops=(1e-7, 1e-6, 1e-5, 0.0001, 0.001, 0.01))
-MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded")
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded", means="rounds")

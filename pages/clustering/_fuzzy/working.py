@@ -20,7 +20,7 @@ from .._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
 START, K = start_settings("random", "kmeans++", "equal")
 M = Number("m", 2, 1.01, 20, place="headline", span=(1.1, 6, 0.1))
 TOLERANCE = Number("tolerance", 0.0001, 0, 0.5, place="folded", stops=(1e-6, 1e-5, 0.0001, 0.001, 0.01, 0.1))
-MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded")
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded", means="rounds")
 MEMBERSHIP = r"u_j = \frac{(1/d_j^2)^{1/(m-1)}}{\sum_l (1/d_l^2)^{1/(m-1)}}"
 
 

@@ -20,6 +20,7 @@ K = Whole(
     MOST_CLUSTERS,
     place="headline",
     span=cluster_span,
+    means="clusters",
 )
 UPDATE = Choice("update", "batch", ("batch", "online"), place="folded")
-MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, place="folded")
+MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, place="folded", means="rounds")

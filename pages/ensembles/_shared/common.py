@@ -58,12 +58,20 @@ def named_samples(samples: list[Ints], job: Job) -> list[list[str | int]]:
 SAMPLES = Typed("samples", "", typed_samples, writer=named_samples, place="folded")
 LEARNER = Choice("learner", "entropy", (*IMPURITIES, "stump"))
 FEATURE_DRAW = Choice("feature_draw", "node", ("node", "tree"), place="folded")
-MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1))
+MAX_DEPTH = Limit("max_depth", "none", 1, 100, place="folded", span=(1, 8, 1), means="members' depth")
 
 
 def count_of(name: str, default: int) -> Whole:
     """The number of rounds: by default, one for each typed sample."""
-    return Whole(name, lambda job: len(job[SAMPLES]) or default, 1, MOST_ROUNDS, place="headline", span=(1, 60, 1))
+    return Whole(
+        name,
+        lambda job: len(job[SAMPLES]) or default,
+        1,
+        MOST_ROUNDS,
+        place="headline",
+        span=(1, 60, 1),
+        means="members",
+    )
 
 
 def depth_of(default: object) -> Limit:

@@ -27,7 +27,7 @@ def named_wishes(wishes: dict[int, int], job: Job) -> list[str]:
     return [names[1]] if list(names) == [1] else [f"{node}:{name}" for node, name in names.items()]
 
 
-MAX_DEPTH = Limit("max_depth", "none", 0, 100, place="headline", span=(1, 10, 1))
+MAX_DEPTH = Limit("max_depth", "none", 0, 100, place="headline", span=(1, 10, 1), means="depth")
 OVERRULE = Typed("overrule", "", overruled, writer=named_wishes, place="folded")
 WEATHER = Example("weather-nominal", query="sunny,cool,high,TRUE")
 COMPUTER = Example("han-buys-computer", query="youth,medium,yes,fair")
