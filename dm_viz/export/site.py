@@ -25,6 +25,7 @@ from dm_viz.lesson.lesson import Try
 from dm_viz.lesson.scenes import cover_spec, example_names, example_title, try_spec
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.player import files
+from dm_viz.recording.opening import try_place
 from dm_viz.recording.record import notes, recording
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Words
@@ -111,7 +112,7 @@ def _write_lesson(site: Path, name: str, lang: Lang) -> int:
         recorded = recording(run)
         if entry.scene:
             recorded["notes"][:0] = notes([Note(Phrase(f"try.{entry.scene.name}.watch"), tone="hint")], say)
-        scene = Scene(recorded, "end" if entry.scene and not entry.scene.play else 0)
+        scene = Scene(recorded, try_place(page, entry.scene) if entry.scene else 0)
         main = f"<main>{masthead(say('title'), say('summary'), _about(say))}{stage([scene])}</main>"
         body = _menu(entries, entry, say, credit(run.job)) + main
         title = f"{say('export.title', lesson=say('title'), data=entry.title)} · DMViz"

@@ -55,10 +55,15 @@ class Example:
 
 
 class Try:
-    """A one-click scene. Its words are try.NAME and try.NAME.watch. It opens at its end, unless it is to play."""
+    """A one-click scene. Its words are try.NAME and try.NAME.watch.
 
-    def __init__(self, name: str, example: str, /, play: bool = False, **settings: object) -> None:
-        self.name, self.example, self.play = name, example, play
+    It opens at its end; or `at` the last step of a kind, if the end does not show its claim; or it is to `play`.
+    """
+
+    def __init__(
+        self, name: str, example: str, /, play: bool = False, at: type[Step] | None = None, **settings: object
+    ) -> None:
+        self.name, self.example, self.play, self.at = name, example, play, at
         self.settings = {key: spell(value) for key, value in settings.items()}
 
 

@@ -61,7 +61,7 @@ class Visit:
         if {"test", "seed", "target"} & settings.keys():
             spec = spec.changed({"held": None})
         self.spec = spec.changed(settings)
-        self.notes = [note for note in self.notes if note.tone != "problem"]
+        self.notes = []
 
 
 @dataclass
@@ -133,6 +133,7 @@ class Session:
         """Go on with changed data, at the same place and with these settings."""
         self.own, self.prefers_own = own, True
         self.visit.spec = RunSpec(self.visit.spec.lesson, own.data, settings)
+        self.visit.notes = []
 
 
 def current() -> Session:

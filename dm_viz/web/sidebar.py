@@ -11,6 +11,7 @@ from dm_viz.lesson.job import EXERCISES, Job, Note
 from dm_viz.lesson.lesson import Try
 from dm_viz.lesson.scenes import example_names, example_title, try_spec
 from dm_viz.lesson.settings import AnySetting
+from dm_viz.recording.opening import try_place
 from dm_viz.text.words import Phrase
 from dm_viz.web.own import panel as own_data
 from dm_viz.web.own.preview import size
@@ -101,4 +102,4 @@ def _source(session: Session, job: Job) -> None:
 def _try(session: Session, job: Job, scene: Try) -> None:
     session.prefers_own, session.visit.view = False, "watch"
     hint = Note(Phrase(f"try.{scene.name}.watch"), tone="hint")
-    session.visit.go(try_spec(job.page, scene, session.lang), 0 if scene.play else "end", scene.play, [hint])
+    session.visit.go(try_spec(job.page, scene, session.lang), try_place(job.page, scene), scene.play, [hint])

@@ -25,8 +25,8 @@ LESSON = Lesson(
     examples=EXAMPLES,
     tries=(
         Try("same", "han-allelectronics", play=True),
-        Try("packing", "baskets", n=1000, noise=0),
-        Try("scattered", "baskets", n=1000, noise=1),
+        Try("packing", "baskets", at=Built, n=1000, noise=0),
+        Try("scattered", "baskets", at=Built, n=1000, noise=1),
     ),
     run=lambda job: mined(job, fp_growth),
     view=FpView,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dm_core.ensembles.boosting import Voted
 from dm_core.ensembles.learners import stumps
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
@@ -33,7 +34,7 @@ LESSON = Lesson(
     ),
     tries=(
         Try("circle", "circles", rounds=40, n=200),
-        Try("noise", "mislabelled", rounds=60, n=80, noise=0.6, seed=3),
+        Try("noise", "mislabelled", at=Voted, rounds=60, n=80, noise=0.6, seed=3),
         Try("xor", "xor", rounds=40),
     ),
     run=lambda job: boosted(job, stumps),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from dm_core.ensembles.boosting import Resampled, boosting, resampler
+from dm_core.ensembles.boosting import Perfect, Resampled, Voted, boosting, resampler
 from dm_core.ensembles.learners import stumps
 from dm_core.evaluation import Labelled
 from dm_viz.data.kinds import Table
@@ -38,10 +38,10 @@ LESSON = Lesson(
         *map(Example, ("moons", "spiral", "circles", "xor", "diagonal", "blobs")),
     ),
     tries=(
-        Try("weights", "moons", max_depth=1, rounds=30),
-        Try("resample", "moons", max_depth=1, rounds=30, resample=True),
+        Try("weights", "moons", at=Voted, max_depth=1, rounds=30),
+        Try("resample", "moons", at=Voted, max_depth=1, rounds=30, resample=True),
         Try("depth", "xor", max_depth=2, seed=2),
-        Try("too-strong", "moons", max_depth="none"),
+        Try("too-strong", "moons", at=Perfect, max_depth="none"),
     ),
     run=lambda job: boosted(job, common.learner(job, job[MAX_DEPTH])),
     view=BoostView,

@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.ensembles.bagging import Detail, Offered, bootstraps
 from dm_core.ensembles.committee import leading
-from dm_core.ensembles.forest import Forests, Recipe, random_forest
+from dm_core.ensembles.forest import Forests, Kept, Recipe, random_forest
 from dm_core.steps import Run, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.columns import MOST_FEATURES
@@ -123,7 +123,7 @@ LESSON = Lesson(
         *map(Example, ("moons", "circles", "spiral", "blobs", "xor")),
     ),
     tries=(
-        Try("useless", "useless", trees=20, eliminate=True),
+        Try("useless", "useless", at=Kept, trees=20, eliminate=True),
         Try("per-tree", "useless", trees=20, feature_draw="tree", sample_share="2/3"),
         Try("smooth", "moons", trees=40, noise=0.6),
     ),
