@@ -19,7 +19,7 @@ from dm_viz.lesson.scenes import example_names
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.lesson.spelling import spell
 from dm_viz.lesson.view import Explanation
-from dm_viz.recording.solution import solution_text
+from dm_viz.recording.solution import solution_text, written_notes
 from dm_viz.recording.solve import Solved, solve
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem, Words
 
@@ -53,8 +53,8 @@ class Run:
         self.result: Mapping[str, Any] = solved.view.result()
         self.model: Any = solved.view.model
         """What the algorithm's generator returned."""
-        self.notes: list[str] = [note.message.say(job.words) for note in solved.notes]
-        """Whatever was left out, filled in, sampled or scaled."""
+        self.notes: list[str] = written_notes(solved)
+        """Whatever was left out, filled in, sampled, scaled or chosen for the data, and how to change that."""
 
     def explain(self, step: Step) -> Explanation:
         """The `heading`, `text`, LaTeX `formulas` and `grid` that the player shows for one of `steps`."""

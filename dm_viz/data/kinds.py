@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import field
+from functools import cached_property
 from typing import ClassVar, Literal, TypeAlias
 
 from dm_core.steps import Facts, Floats, Ints
+from dm_viz.text.names import Family, Name
 
 Kind: TypeAlias = Literal["table", "distances", "baskets", "graph"]
 
@@ -17,7 +19,19 @@ class Data(Facts):
     """An example's columns, categories and items in the reader's language."""
 
     def shown(self, name: str) -> str:
-        return self.glossary.get(name, name)
+        """A column, category, item or node as the reader sees it."""
+        return self.known(self.glossary.get(name, name))
+
+    def known(self, name: str) -> str:
+        """The same text, which if it is ever shortened is told from the data's other names."""
+        return name if len(name) <= 4 and name.isascii() else Name(name, self._family)
+
+    def vocabulary(self) -> tuple[str, ...]:
+        return self.names
+
+    @cached_property
+    def _family(self) -> Family:
+        return Family([*self.vocabulary(), *self.glossary.values()])
 
 
 class Column(Facts):
@@ -37,6 +51,9 @@ class Table(Data):
     target: str | None = None
     """The column that is the class, unless the user chooses another."""
 
+    def vocabulary(self) -> tuple[str, ...]:
+        return (*self.names, *(name for column in self.columns for name in (column.name, *(column.levels or ()))))
+
 
 class Distances(Data):
     kind = "distances"
@@ -50,6 +67,9 @@ class Baskets(Data):
     """In sorted order."""
     baskets: tuple[tuple[int, ...], ...]
     """Each basket's positions in `items`, ascending."""
+
+    def vocabulary(self) -> tuple[str, ...]:
+        return (*self.names, *self.items)
 
 
 class Graph(Data):

@@ -7,7 +7,7 @@ from dm_viz.export import outline
 from dm_viz.lesson.view import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.text.tex import SHOW
-from dm_viz.views.grid import Cell, Entry, Grid, shown
+from dm_viz.views.grid import Cell, Entry, Grid, in_full
 
 _MARKUP = re.compile(r"[\\`*_\[\]|#~$^{}]|^[-+=:]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )|:(?=//)|(?<=www)\.|@")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -87,7 +87,7 @@ def table(grid: Grid) -> str:
 
 
 def _cell(entry: Entry) -> str:
-    plain = text(shown(entry))
+    plain = text(in_full(entry))
     if not plain or not isinstance(entry, Cell):
         return plain
     marks = "**" * entry.bold + "~~" * entry.struck

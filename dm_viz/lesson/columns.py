@@ -12,6 +12,7 @@ from dm_viz.data.kinds import Column, Table
 from dm_viz.lesson.samples import Feature
 from dm_viz.lesson.settings import Pick, find
 from dm_viz.lesson.spelling import LARGEST, items, number, spell
+from dm_viz.text.names import Joined
 from dm_viz.text.words import Phrase, Problem
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ class Encoding:
                 self.sources.append((at, None))
                 continue
             for level, name in list(enumerate(column.levels))[len(column.levels) == 2 :]:
-                features.append(Feature(f"{column.name}={name}", f"{shown(column.name)}={shown(name)}"))
+                features.append(Feature(f"{column.name}={name}", Joined(shown(column.name), "=", shown(name))))
                 self.sources.append((at, level))
         self.features = tuple(features)
         encoded = dict.fromkeys(shown(columns[at].name) for at, level in self.sources if level is not None)

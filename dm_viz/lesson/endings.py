@@ -9,7 +9,7 @@ from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import percent
 from dm_viz.views.colours import colour, tint
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, shown
 from dm_viz.views.shapes import clipped
 
 _SHOWN = 7
@@ -41,7 +41,7 @@ def confusion(job: Job, step: Evaluated) -> Grid:
     classes = job.samples.classes
     names = [Cell(clipped(name, 110), colour(at), True) for at, name in enumerate(classes[:_SHOWN])]
     # Each column also takes padding, and the corner a third of the width.
-    head = [name._replace(value=clipped(str(name.value), 270 / len(names) - 16)) for name in names]
+    head = [name._replace(value=clipped(shown(name), 270 / len(names) - 16)) for name in names]
     rows: list[list[Entry]] = []
     for actual, name in enumerate(names):
         counts = score.confusion[actual, : len(names)].tolist()

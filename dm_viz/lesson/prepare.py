@@ -54,14 +54,14 @@ def prepare(job: Job) -> Samples:
     numeric_targets = targets and all(column.levels is None for column in targets)
     return Samples(
         x=x[train],
-        names=tuple(table.names[row] for row in rows[train]),
+        names=tuple(map(table.known, _named(job, rows[train]))),
         rows=rows[train],
         features=features,
         target=target,
         y=y[train],
         outputs=np.column_stack([column.values[rows[train]] for column in targets]) if numeric_targets else None,
         test=Labelled(x[test], y[test]),
-        test_names=tuple(table.names[row] for row in rows[test]),
+        test_names=tuple(map(table.known, _named(job, rows[test]))),
         query=None if query is None else (encoding(query[None])[0] - offset) / unit,
         axes=tuple(names.index(name) for name in axes),
         offset=offset,

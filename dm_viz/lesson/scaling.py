@@ -14,6 +14,7 @@ from dm_viz.lesson.choices import is_chosen, remembered
 from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.samples import Feature, is_lopsided
 from dm_viz.lesson.spelling import spell
+from dm_viz.text.names import Joined
 from dm_viz.text.words import Phrase
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def retitled(features: Sequence[Feature], offset: Floats) -> tuple[Feature, ...]
 
 
 def _less(feature: Feature, origin: float) -> str:
-    return f"{feature.title} {'−' if origin > 0 else '+'} {spell(abs(origin))}"
+    return Joined(feature.title, " − " if origin > 0 else " + ", spell(abs(origin)))
 
 
 def _origin(low: Floats, ranges: Floats) -> Floats:

@@ -7,7 +7,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.view import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.text.formula import plain
-from dm_viz.views.grid import Grid, shown
+from dm_viz.views.grid import Grid, in_full
 from dm_viz.views.marks import Sheet
 from dm_viz.views.traces import Json
 
@@ -18,10 +18,23 @@ def solution_json(run: Solved) -> Json:
         "lesson": job.page.name,
         "settings": {setting.name: setting.plain(job) for setting in job.settings},
         "data": data_summary(job),
-        "notes": [note.message.say(job.words) for note in run.notes],
+        "notes": written_notes(run),
         "steps": [{"kind": step.kind, "text": run.view.explain(step).text, "values": step} for step in run.steps],
         "result": run.view.result(),
     }
+
+
+def written_notes(run: Solved) -> list[str]:
+    """Where there is no button to click, a note names the settings that it would make, if the user gave none of them."""
+    say, notes = run.job.words, []
+    for note in run.notes:
+        fixes = (
+            say("cli.fix", label=label, options=", ".join(f"{name}={text}" for name, text in settings.items()))
+            for label, settings in note.fixes
+            if settings.keys().isdisjoint(run.job.spec.settings)
+        )
+        notes.append(say.sentences(note.message.say(say), *fixes))
+    return notes
 
 
 def data_summary(job: Job) -> Json:
@@ -43,7 +56,7 @@ def data_summary(job: Job) -> Json:
 
 def solution_text(run: Solved) -> str:
     say, view = run.job.words, run.view
-    blocks = [f"{say('title')}\n{say('summary')}", *(note.message.say(say) for note in run.notes)]
+    blocks = [f"{say('title')}\n{say('summary')}", *written_notes(run)]
     printed: dict[str, str] = {}
     for number, step in enumerate(run.steps, 1):
         told = view.explain(step)
@@ -66,7 +79,7 @@ def _told(told: Explanation, tables: list[str]) -> str:
 
 
 def _lines(grid: Grid) -> str:
-    rows = [[shown(entry) for entry in row] for row in (grid.head, *grid.rows) if row]
+    rows = [[in_full(entry) for entry in row] for row in (grid.head, *grid.rows) if row]
     widths = [max(_width(row[at]) for row in rows if at < len(row)) for at in range(max(map(len, rows), default=0))]
     lines = [
         "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=False)).rstrip()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dm_core.trees.tree import Node, Path, Test
 from dm_viz.lesson.samples import Feature
+from dm_viz.text.names import Family, Joined, Name, join
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour
 from dm_viz.views.marks import Box
@@ -32,13 +33,17 @@ class Naming:
         if len(labels) == 2:
             return labels[test.subset[0] ^ branch]
         names = [labels[level] for level in test.subset[:6]] + ["…"] * (len(test.subset) > 6)
-        return f"{'=≠'[branch]} {names[0]}" if len(names) == 1 else f"{'∈∉'[branch]} {{{', '.join(names)}}}"
+        if len(names) == 1:
+            return Joined("=≠"[branch], " ", names[0])
+        # More than two names cannot share the room of a branch, so such a list is cut at its end.
+        listed = join(", ", names) if len(names) == 2 else Name(", ".join(names), Family([]))
+        return Joined("∈∉"[branch], " {", listed, "}")
 
     def condition(self, test: Test, branch: int) -> str:
         title, label = self.features[test.feature].title, self.branch(test, branch)
         if label.startswith(tuple(f"{sign} " for sign in "≤>=≠∈∉")):
-            return f"{title} {label}"
-        return f"{title} {'∈' if label.startswith('(') and label.endswith(']') else '='} {label}"
+            return Joined(title, " ", label)
+        return Joined(title, " ∈ " if label.startswith("(") and label.endswith("]") else " = ", label)
 
     def test(self, test: Test) -> str:
         return self.features[test.feature].title if test.multiway else self.condition(test, 0)

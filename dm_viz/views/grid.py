@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, TypeAlias
 
+from dm_viz.text.names import Shortened
 from dm_viz.text.numbers import num
 
 
@@ -34,6 +35,12 @@ class Grid:
 def shown(entry: Entry) -> str:
     value = entry.value if isinstance(entry, Cell) else entry
     return value if isinstance(value, str) else num(value)
+
+
+def in_full(entry: Entry) -> str:
+    """With any names that were shortened to fit made whole again."""
+    text = shown(entry)
+    return text.whole if isinstance(text, Shortened) else text
 
 
 def window(count: int, focus: int = 0, size: int = 8) -> range:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 
 from dm_viz.text.formula import mathml
-from dm_viz.views.grid import Cell, Entry, Grid, shown
+from dm_viz.views.grid import Cell, Entry, Grid, in_full, shown
 from dm_viz.views.marks import Key
 from dm_viz.views.symbols import symbol
 
@@ -47,6 +47,8 @@ def _cell(entry: Entry, tag: str) -> str:
             "text-decoration:line-through;" * entry.struck,
         )
         style = f' style="{"".join(rules)}"'
+    if in_full(entry) != shown(entry):
+        style += f' title="{escape(in_full(entry))}"'
     return f"<{tag}{style}>{text}</{tag}>" if text else f"<td{style}></td>"
 
 

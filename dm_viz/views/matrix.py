@@ -17,7 +17,7 @@ from dm_viz.lesson.samples import Feature, Samples
 from dm_viz.text.numbers import fixed, num
 from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, shown
 from dm_viz.views.marks import MAIN, Box, Mark, Plot, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import clipped
@@ -28,7 +28,7 @@ LANDMARKS = 150
 
 
 def names_of(job: Job) -> tuple[str, ...]:
-    return job.data.names if isinstance(job.data, Distances) else job.samples.names
+    return tuple(map(job.data.known, job.data.names)) if isinstance(job.data, Distances) else job.samples.names
 
 
 def distances_of(job: Job) -> Floats:
@@ -76,7 +76,7 @@ def matrix_grid(
         return Cell(text, shade=tint("soft", 0.02 + 0.03 * round(6 * (1 - value / (top or 1)))))
 
     cells = [name if isinstance(name, Cell) else Cell(name, bold=True) for name in names]
-    head: list[Entry] = [name._replace(value=clipped(str(name.value), 280 / len(names))) for name in cells]
+    head: list[Entry] = [name._replace(value=clipped(shown(name), 280 / len(names))) for name in cells]
     rows = [[head[i], *(cell(i, j, value) for j, value in enumerate(row))] for i, row in enumerate(distances.tolist())]
     spare = ["\u2007" * (places + 1)] * (room - len(names))
     return Grid(["", *head], [[*row, *spare] for row in rows], foot=foot)
@@ -101,11 +101,13 @@ def lay_out(distances: Floats) -> Floats:
 class DistancePlane(Plane):
     """The axes mean nothing, so they are bare, and the points cannot be dragged."""
 
+    may_stretch = False
+
     def __init__(self, data: Distances, say: Words, box: Box = MAIN) -> None:
         xy, n = lay_out(data.matrix), len(data.names)
         samples = Samples(
             x=xy,
-            names=data.names,
+            names=tuple(map(data.known, data.names)),
             rows=np.arange(n),
             features=(Feature("x", " "), Feature("y", "")),
             target=None,

@@ -21,6 +21,8 @@ NAMED = 30
 class Plane:
     """Points given to a plane have all d features. With one feature they lie along a line, at height 0."""
 
+    may_stretch = True
+
     def __init__(
         self, samples: Samples, say: Words, box: Box = MAIN, *, include: Floats | None = None, equal: bool = True
     ) -> None:
@@ -56,7 +58,7 @@ class Plane:
         if equal and not nominal.any():
             if len(self.features) == 1:
                 per_pixel[:] = per_pixel[0]
-            elif is_lopsided(high - low):
+            elif self.may_stretch and is_lopsided(high - low):
                 self.is_stretched = True
             else:
                 per_pixel[:] = per_pixel.max()

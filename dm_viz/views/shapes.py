@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dm_core.steps import Floats
+from dm_viz.text.names import Shortened, join, length, shortened
 
 NOWHERE = np.empty((0, 2))
 _CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3), (0, 1)])
@@ -57,15 +58,16 @@ def circles(centres: ArrayLike, radius: ArrayLike, corners: int = 48) -> Floats:
 
 def text_width(text: str, size: float = 13) -> float:
     """About how many pixels wide a line of text is."""
-    wide = 0 if text.isascii() else sum(character > "\u2e7f" for character in text)
-    return size * (wide + 0.56 * (len(text) - wide))
+    return size * length(text)
 
 
 def clipped(text: str, width: float, size: float = 13) -> str:
-    """Shortened, with an ellipsis, to fit so many pixels."""
-    if text_width(text, size) <= width:
-        return text
-    text = text[: int(width / size / 0.56)]
-    while text and text_width(text + "…", size) > width:
-        text = text[:-1]
-    return text + "…"
+    """Shortened, with an ellipsis, to fit so many pixels. A name from the data keeps what tells it from the others."""
+    return shortened(text, width / size)
+
+
+def clipped_list(names: Iterable[str], width: float, gap: str = ", ") -> str:
+    """The names are shortened first, and then whatever still does not fit is lost from the end."""
+    whole = join(gap, names)
+    short = clipped(str(clipped(whole, width)), width + 1)
+    return short if short == whole else Shortened(short, whole)

@@ -9,10 +9,11 @@ import numpy as np
 from dm_core.association.itemsets import Index, Itemset
 from dm_viz.lesson.job import Job
 from dm_viz.text import tex
+from dm_viz.text.names import Joined, join
 from dm_viz.views.colours import tint
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.marks import HEAD, Areas, Box, Labels, Lines, Mark, Plot, Points
-from dm_viz.views.shapes import boxes, clipped, segments, text_width
+from dm_viz.views.shapes import boxes, clipped, clipped_list, segments, text_width
 
 TOP = Box(0, 0, 660, 342)
 BOTTOM = Box(0, 346, 660, 204)
@@ -20,6 +21,8 @@ LEFT = Box(0, 346, 420, 204)
 RIGHT = Box(424, 346, 236, 204)
 ITEMS = 10
 BASKETS = 20
+SPELT = 7
+"""An itemset or a rule of more items than this is cut short on the screen."""
 
 
 class Names:
@@ -27,33 +30,38 @@ class Names:
 
     def __init__(self, job: Job) -> None:
         self.say, self.items = job.words, [job.data.shown(item) for item in job.baskets.items]
+        self.data = job.baskets
         self.are_short = all(len(item) <= 2 and item.isascii() for item in self.items)
+        self.gap = " " if self.are_short else ", "
         self.snug = 0.87 if all(map(str.isascii, self.items)) else 1
         """The estimate of a text's width is generous for Latin letters, and names are many."""
 
     def width(self, text: str, size: float = 13) -> float:
         return self.snug * text_width(text, size)
 
+    def basket(self, row: int) -> str:
+        return self.data.known(self.data.names[row])
+
+    def joined(self, itemset: Itemset, gap: str = "") -> Joined:
+        return join(gap or self.gap, (self.items[item] for item in itemset))
+
+    def fitted(self, text: Joined, items: int, width: float) -> str:
+        """The longest items are shortened to fit the width. None is lost, or two itemsets could print alike."""
+        return clipped(text, width / self.snug) if items <= SPELT else clipped_list([text], width / self.snug)
+
     def bare(self, itemset: Itemset, width: float = 1e9, gap: str = "") -> str:
-        """The longest items are shortened to fit the width, so that none is lost."""
-        gap = gap or (" " if self.are_short else ", ")
-        names, width = [self.items[item] for item in itemset], width / self.snug
-        if text_width(whole := gap.join(names)) <= width:
-            return whole
-        room = width - text_width(gap) * (len(names) - 1)
-        widths = sorted(map(text_width, names))
-        each = max(36, *((room - sum(widths[:at])) / (len(names) - at) for at in range(len(names))))
-        return clipped(gap.join(clipped(name, each) for name in names), width + 1)
+        """For a basket or a path, which may lose its last items."""
+        return clipped_list((self.items[item] for item in itemset), width / self.snug, gap or self.gap)
 
     def __call__(self, itemset: Itemset, width: float = 350) -> str:
-        return "{" + self.bare(itemset, width, ", ") + "}"
+        return self.fitted(Joined("{", self.joined(itemset, ", "), "}"), len(itemset), width + 13)
 
     def each(self, itemsets: Iterable[Itemset]) -> list[str]:
         """In full, so that no two are alike."""
         return [self(itemset, 1e9) for itemset in itemsets]
 
     def tex(self, itemset: Itemset, width: float = 170) -> str:
-        return tex.text(self(itemset, width))
+        return tex.text("{" + self.bare(itemset, width, ", ") + "}")
 
     def table(
         self,

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dm_core.association.rules import Rule
+from dm_viz.text.names import Joined
 from dm_viz.text.numbers import fixed, percent
 from dm_viz.views.chart import ticks
 from dm_viz.views.colours import tint
@@ -26,12 +27,8 @@ class RuleCharts:
         self.names, self.say, self.rules, self.minimum = names, names.say, rules, min_confidence
 
     def name(self, rule: Rule, width: float = 380) -> str:
-        """Each side has a share of the width in proportion to its items."""
-        whole = f"{self.names.bare(rule.antecedent)} ⇒ {self.names.bare(rule.consequent)}"
-        if self.names.width(whole) <= width:
-            return whole
-        room = (width - 28) / len(rule.itemset)
-        return " ⇒ ".join(self.names.bare(side, room * len(side)) for side in (rule.antecedent, rule.consequent))
+        whole = Joined(self.names.joined(rule.antecedent), " ⇒ ", self.names.joined(rule.consequent))
+        return self.names.fitted(whole, len(rule.itemset), width)
 
     def bars(self, tested: int, in_hand: int) -> Plot:
         """A page of the rules. The first `tested` have their figures, and the last `in_hand` of those are lit."""

@@ -125,7 +125,7 @@ class AprioriView(MiningView):
     def _baskets(self) -> Grid:
         data = self.job.baskets
         rows = [
-            [clipped(name, 80), self.names.bare(basket, 320)]
+            [clipped(data.known(name), 80), self.names.bare(basket, 320)]
             for name, basket in zip(data.names[:9], data.baskets, strict=False)
         ]
         cut = len(data.baskets) > 9

@@ -103,7 +103,7 @@ class FpView(MiningView):
             for left, high, items in rows
             for at, item in enumerate(items[:CHIPS])
         ]
-        notes = [(24.0, at, clipped(name, 46, 12)) for at, name in zip(y, data.names, strict=False)]
+        notes = [(24.0, at, clipped(data.known(name), 46, 12)) for at, name in zip(y, data.names, strict=False)]
         notes += [(left + (width + 4) * CHIPS + 6, high, "…") for left, high, items in rows if len(items) > CHIPS]
         notes += [(352, high, "→") for _, high, _ in rows[len(baskets) :]]
         labels = Labels("notes", np.array([note[:2] for note in notes]), [note[2] for note in notes], "soft", size=12)
@@ -161,7 +161,7 @@ class FpView(MiningView):
         texts += ["+1" if at < step.shared else say("basket.new") for at in range(len(path))]
         marks: list[Mark] = [Lines("sorting", segments(starts, ends), "faint"), *self.palette.chips(chips)]
         marks.append(Labels("notes", places, texts, ["soft"] * 2 + ["ink"] * len(path)))
-        title = say("basket", name=clipped(self.job.baskets.names[step.basket], 120))
+        title = say("basket", name=clipped(self.names.basket(step.basket), 120))
         return Plot("paths", LEFT, marks, title=self._part(title, CHIPS, len(basket)))
 
     def _base(self, step: Based) -> Plot:

@@ -99,7 +99,7 @@ class Working:
     def _baskets(self, lit: int) -> Grid:
         shown = [self.inserted[at] for at in window(len(self.inserted), lit, ROWS)]
         rows = [
-            [clipped(self.data.names[s.basket], 50), self.names.bare(self.data.baskets[s.basket], 140), path]
+            [clipped(self.names.basket(s.basket), 50), self.names.bare(self.data.baskets[s.basket], 140), path]
             for s in shown
             for path in [self.names.bare(s.path, 150) or "—"]
         ]

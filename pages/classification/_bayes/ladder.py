@@ -9,6 +9,7 @@ import numpy as np
 from dm_core.classification.naive_bayes import Bayes, Bells, Multiplied, Shares, Weighed
 from dm_core.steps import Floats
 from dm_viz.lesson.job import Job
+from dm_viz.text.names import Joined
 from dm_viz.text.numbers import num, percent
 from dm_viz.views.chart import ticks
 from dm_viz.views.colours import colour, shape, tint
@@ -86,7 +87,7 @@ class Ladder:
         feature, likelihood, middle = self.samples.features[j], self.model.likelihoods[j], (top + bottom) / 2
         drawing.write(6, middle - 8 * asked, clipped(feature.title, LEFT + 6), "ink" if learnt else "faint", "name")
         if asked:
-            drawing.write(6, middle + 9, clipped(f"= {feature.show(self.query[j])}", LEFT - 8), "accent", "name")
+            drawing.write(6, middle + 9, clipped(Joined("= ", feature.show(self.query[j])), LEFT - 8), "accent", "name")
         value = self.query[j] if used else np.nan
         if not learnt:
             drawing.write((LEFT + RIGHT) / 2, middle, "?", "faint", "plain")

@@ -35,7 +35,7 @@ def is_flat(machine: Machine) -> bool:
 
 def is_zero(machine: Machine) -> bool:
     """Nothing but rounding is left of w, so there is no margin to measure."""
-    return bool(np.ptp(machine.sums) < 1e-12 or not machine.norm)
+    return bool(machine.norm < 1e-9 * np.sqrt(machine.alpha.sum()) or not machine.norm)
 
 
 def signed(y: float) -> str:

@@ -11,11 +11,12 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
+from dm_viz.text.names import Joined
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import SHOWN, distances_of, names_of
-from dm_viz.views.shapes import clipped
+from dm_viz.views.shapes import clipped, clipped_list
 
 ROWS = 6
 
@@ -80,7 +81,7 @@ class Working:
         rows: list[list[Entry]] = []
         for j, medoid in enumerate(state.medoids[:ROWS]):
             own = np.flatnonzero(state.labels == j)
-            members = clipped(", ".join(self.named(own)), 190) if len(self.names) <= 16 else len(own)
+            members = clipped_list(self.named(own), 190) if len(self.names) <= 16 else len(own)
             rows.append(
                 [Cell(clipped(self.names[medoid], 90), colour(j), True), members, num(state.gaps[own].sum(), 2)]
             )
@@ -113,7 +114,7 @@ class Working:
         return text, [formula], Grid(head, rows, foot=say("tried.most", shown=ROWS, count=n) * (n > SHOWN))
 
     def _swap(self, state: Medoids, slot: int, new: int) -> str:
-        return f"{self.names[state.medoids[slot]]} → {self.names[new]}"
+        return Joined(self.names[state.medoids[slot]], " → ", self.names[new])
 
     def _compared(self, step: Compared) -> tuple[str, list[str], Grid]:
         say, (k, n) = self.say, step.changes.shape

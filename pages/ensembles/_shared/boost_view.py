@@ -13,7 +13,7 @@ from dm_viz.text import tex
 from dm_viz.text.numbers import num, percent
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import Panel
-from dm_viz.views.shapes import clipped
+from dm_viz.views.shapes import clipped_list
 
 from .boosting import ROUNDS
 from .common import learner_of, worked_rounds
@@ -184,9 +184,9 @@ class BoostView(EnsembleView[Committee]):
         rows: list[list[Entry]] = []
         for group in groups:
             row, tone = group[0], "bad" if missed[group[0]] else "good"
-            names = ", ".join(self.tagged(group)) if len(group) <= 4 else self.say("boost.rows", count=len(group))
+            names = self.tagged(group) if len(group) <= 4 else [self.say("boost.rows", count=len(group))]
             factor = Cell(num(update.up if missed[row] else update.down, 4), tone, True)
-            rows.append([clipped(names, 110), fraction(update.previous[row]), factor, num(update.scaled[row], 4)])
+            rows.append([clipped_list(names, 110), fraction(update.previous[row]), factor, num(update.scaled[row], 4)])
             rows[-1] += [Cell(_both(step.weights[row]), bold=True)] * isinstance(step, steps.Normalised)
         shown, n = sum(map(len, groups)), len(missed)
         head = [*map(self.say, ("vote.row", "boost.old", "boost.factor", "boost.product")), "÷ Z"][: len(rows[0])]

@@ -21,7 +21,7 @@ from dm_viz.views.colours import colours, shapes, tint
 from dm_viz.views.decisions import trail
 from dm_viz.views.grid import Entry, Grid, window
 from dm_viz.views.marks import STRIP, Areas, Axis, Lines, Panel, Plot, Points, Sheet
-from dm_viz.views.shapes import boxes, clipped, segments
+from dm_viz.views.shapes import boxes, clipped_list, segments
 from dm_viz.views.tree import Look, TreeView
 
 from .bag_view import BagView
@@ -202,7 +202,7 @@ class ForestView(BagView[Forests]):
     def _forests(self, step: Ranked, lit: int) -> Grid:
         shown = window(len(step.rankings), lit, ROWS)
         rows: list[list[Entry]] = [
-            [clipped(", ".join(self._titled(ranking.order)), 220), len(ranking.order), fixed(ranking.error)]
+            [clipped_list(self._titled(ranking.order), 220), len(ranking.order), fixed(ranking.error)]
             for ranking in step.rankings[shown.start : shown.stop]
         ]
         return Grid([self.say("features"), self.say("count"), self.say("bag.oob")], rows, lit=[lit - shown.start])

@@ -12,7 +12,7 @@ from dm_core.trees.tree import Node, Path
 from dm_viz.lesson.job import Job
 from dm_viz.text.numbers import num
 from dm_viz.views.decisions import Naming
-from dm_viz.views.shapes import clipped
+from dm_viz.views.shapes import clipped, clipped_list
 
 from .growing import BY_HAND
 
@@ -50,6 +50,10 @@ class Context:
 
     def title(self, feature: int) -> str:
         return clipped(self.features[feature].title, 220)
+
+    def class_order(self, width: float) -> str:
+        """The heading for a column of class counts."""
+        return clipped_list(self.classes, width, " : ")
 
     def named(self, rows: Ints) -> list[str]:
         return [self.samples.names[row] for row in rows.tolist()]

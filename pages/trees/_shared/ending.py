@@ -15,7 +15,7 @@ from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, percent
 from dm_viz.views.grid import Entry, Grid, window
-from dm_viz.views.shapes import clipped
+from dm_viz.views.shapes import clipped, clipped_list
 
 from .context import Context
 from .sheets import rules
@@ -37,7 +37,7 @@ def explain_ending(
     match step:
         case Binned():
             rows: list[list[Entry]] = [
-                [clipped(context.title(at), 120), clipped(" | ".join(context.features[at].labels), 300)]
+                [clipped(context.title(at), 120), clipped_list(context.features[at].labels, 300, " | ")]
                 for at in list(step.edges)[:5]
             ]
             return Explanation(heading, say("binned"), grid=Grid([], rows))

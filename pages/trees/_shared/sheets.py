@@ -8,10 +8,12 @@ import numpy as np
 from dm_core.steps import Ints
 from dm_core.trees.grow import Validated
 from dm_core.trees.tree import Node, Path, Sample, Test
+from dm_viz.text.names import Shortened
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour
 from dm_viz.views.decisions import tally, trail
 from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import shown as in_sight
 from dm_viz.views.marks import HEAD, Box, Sheet
 from dm_viz.views.shapes import clipped, text_width
 
@@ -71,10 +73,10 @@ def row_sheets(
     most = next((w for w in range(200, 30, -5) if np.minimum(widths, w).sum() + 12 * len(head) < box.width), 30) / 0.9
     rows: list[list[Entry]] = [[clipped(text, most) for text in row] for row in texts]
     for cells, row in zip(rows, sample.rows[shown].tolist(), strict=True):
-        cells[len(features) + 1] = Cell(str(cells[len(features) + 1]), colour(samples.y[row]), True)
+        cells[len(features) + 1] = Cell(in_sight(cells[len(features) + 1]), colour(samples.y[row]), True)
         if test:
             at = features.index(test.feature) + 1
-            cells[at] = Cell(str(cells[at]), bold=True, shade="lit")
+            cells[at] = Cell(in_sight(cells[at]), bold=True, shade="lit")
     head = [clipped(text, most) for text in head]
     if lines < len(order) <= 2 * lines and widths.sum() + 12 * len(head) < box.width / 2:
         half, width = (len(rows) + 1) // 2, box.width // 2 - 4
@@ -104,7 +106,7 @@ def way_sheet(context: Context, tree: Node, path: Path, box: Box) -> Sheet:
         [clipped(condition, 170), clipped(tally(tree.at(at).counts.tolist()), 100)]
         for condition, at in list(zip(conditions, trail(path), strict=True))[-lines_in(box) :]
     ]
-    head = ["…" * (len(rows) < len(conditions)), clipped(" : ".join(context.classes), 100)]
+    head = ["…" * (len(rows) < len(conditions)), context.class_order(100)]
     return Sheet("way", box, Grid(head, rows, lit=[len(rows) - 1]), context.say("chart.way"))
 
 
@@ -126,6 +128,7 @@ def rules(context: Context, tree: Node, width: int, lines: int, lit: Collection[
         tails = (say("rules.and").join(["…"] * bool(at) + conditions[at:]) for at in range(len(conditions)))
         text = next((tail for tail in tails if _width(tail) < width - 140), None)
         text = text or (clipped(conditions[-1], width - 170) if conditions else say("rules.always"))
+        text = Shortened(text, say("rules.and").join(conditions) or text)
         label = Cell(clipped(context.classes[leaf.label], 90), colour(leaf.label), True)
         rows.append([text, label, f"{num(leaf.weight - leaf.errors, 2)} / {num(leaf.weight, 2)}"])
     foot = say("grid.more", shown=len(rows), count=tree.leaf_count) if len(rows) < tree.leaf_count else ""

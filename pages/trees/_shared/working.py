@@ -15,7 +15,7 @@ from dm_viz.text.numbers import fixed, num
 from dm_viz.views.colours import colour
 from dm_viz.views.decisions import tally
 from dm_viz.views.grid import Cell, Entry, Grid, window
-from dm_viz.views.shapes import clipped
+from dm_viz.views.shapes import clipped, clipped_list
 
 from .context import Context
 
@@ -184,11 +184,11 @@ class Working:
             text = say("branched.missing", names=context.named(step.at.sample.rows[lacking]), shares=shares)
         rows: list[list[Entry]] = []
         for way, (child, part) in enumerate(zip(node.children[:5], step.parts, strict=False)):
-            members = clipped(", ".join(context.named(part.rows[:20])), 220) if context.small else child.weight
+            members = clipped_list(context.named(part.rows[:20]), 220) if context.small else child.weight
             rows.append(
                 [clipped(self.naming.branch(test, way), 120), members, clipped(tally(child.counts.tolist()), 110)]
             )
-        head = [clipped(context.title(test.feature), 120), say("tree.rows"), clipped(" : ".join(context.classes), 110)]
+        head = [clipped(context.title(test.feature), 120), say("tree.rows"), context.class_order(110)]
         return text, [], Grid(head, rows, foot=self._more(len(rows), test.ways))
 
     def _leaf(self, step: Leaf) -> Told:
