@@ -77,10 +77,12 @@ class Machine(Facts):
     @property
     def norm(self) -> float:
         """‖w‖ in the kernel's space. The margin is 2 / ‖w‖ wide."""
-        if self.problem.kernel.name == "linear":
-            # The sum below is of squares that nearly cancel, and on large values only rounding is left of it.
-            return float(np.linalg.norm(self.w))
-        return float(np.sqrt(np.maximum(0, (self.alpha * self.problem.y) @ self.sums)))
+        norm = float(np.sqrt(np.maximum(0, (self.alpha * self.problem.y) @ self.sums)))
+        if self.problem.kernel.name != "linear":
+            return norm
+        # That sum is of squares that nearly cancel. On large values only rounding is left of it, and w knows better.
+        direct = float(np.linalg.norm(self.w))
+        return norm if abs(norm - direct) <= 1e-6 * direct else direct
 
     @property
     def objective(self) -> float:

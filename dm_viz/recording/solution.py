@@ -25,7 +25,7 @@ def solution_json(run: Solved) -> Json:
 
 
 def written_notes(run: Solved) -> list[str]:
-    """Where there is no button to click, a note names the settings that it would make, if the user gave none of them."""
+    """In place of a button, a note names the settings that it would make, if the user gave none of them."""
     say, notes = run.job.words, []
     for note in run.notes:
         fixes = (

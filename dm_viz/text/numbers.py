@@ -10,6 +10,9 @@ def num(value: float, places: int = 3) -> str:
     size = abs(value)
     if places and 0.1 <= size < 1e9:
         return f"{value:.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
+    if 1e9 <= size < 1e13:
+        # Timestamps differ only in their last digits.
+        return f"{value:.{min(places, 1)}f}".removesuffix(".0").replace("-", "−")
     if not math.isfinite(value):
         return "—" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if size < 1e-12:

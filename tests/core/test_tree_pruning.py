@@ -100,3 +100,16 @@ def test_the_cost_complexity_path_agrees_with_scikit_learn():
     theirs = DecisionTreeClassifier().cost_complexity_pruning_path(x, y, weights)
     # Rounding error makes scikit-learn split a few pure nodes, which then go at no cost.
     assert [step.g.min() for step in steps] == approx(theirs.ccp_alphas[theirs.ccp_alphas > 1e-12])
+
+
+@pytest.mark.parametrize(("gap", "leaves"), [(0.9e-5, 1), (1.1e-5, 2)])
+def test_j48_makes_no_cut_between_values_within_a_hundred_thousandth(gap, leaves):
+    y = np.arange(12) // 6
+    problem = Problem(1.5 + gap * y[:, None], y, (0,), 2)
+    assert finish(grow(problem, j48(problem))).leaf_count == leaves
+    assert finish(grow(problem, Policy())).leaf_count == 2
+
+
+def test_j48_cuts_timestamps_at_the_last_value_of_a_class():
+    problem = Problem(1.7e9 + np.arange(12.0)[:, None], np.arange(12) // 6, (0,), 2)
+    assert finish(grow(problem, j48(problem))).test.cut == 1.7e9 + 5
