@@ -121,7 +121,7 @@ def rank(distances: Floats) -> Ints:
 
 def vote_weights(distances: Floats, power: int) -> Floats:
     """1 / distance^power for neighbours (m, k). With weighting, exact matches get 1 each and decide alone."""
-    exact = (distances == 0) & (power > 0)
+    exact = (distances < 1e-150) & (power > 0)  # Any nearer, and the weight would be infinite.
     weights: Floats = np.where(exact.any(axis=1, keepdims=True), exact, 1 / np.where(exact, 1, distances) ** power)
     return weights
 

@@ -40,7 +40,8 @@ class Bells(Facts):
     """The classes that had no variance of their own."""
 
     def logs(self, values: Floats) -> Floats:
-        return -((values[:, None] - self.means) ** 2 / self.variances + np.log(2 * np.pi * self.variances)) / 2
+        with np.errstate(over="ignore"):  # A value absurdly far from a narrow curve has the density 0.
+            return -((values[:, None] - self.means) ** 2 / self.variances + np.log(2 * np.pi * self.variances)) / 2
 
 
 Likelihood: TypeAlias = Shares | Bells
@@ -143,11 +144,11 @@ def shares(counts: Ints, laplace: float) -> Shares:
 def bells(values: Floats, y: Ints, classes: int, ddof: int) -> Bells:
     """A class with no values at all takes the whole column's curve."""
     middle, spread = (values.mean(), values.var()) if len(values) else (0.0, 0.0)
-    spread = spread if spread > max((1e-12 * middle) ** 2, 1e-90) else 1.0
+    spread = spread if spread > max((1e-12 * middle) ** 2, 1e-290) else 1.0
     sizes = np.bincount(y, minlength=classes)
     means = np.where(sizes > 0, np.bincount(y, values, classes) / np.maximum(sizes, 1), middle)
     squares = np.bincount(y, (values - means[y]) ** 2, classes).astype(float)
-    widened = squares <= np.maximum(sizes * (1e-12 * means) ** 2, 1e-90)
+    widened = squares <= np.maximum(sizes * (1e-12 * means) ** 2, 1e-290)
     stand_in = np.where(sizes > 0, NARROWEST, 1) * spread
     return Bells(sizes, means, squares, np.where(widened, stand_in, squares / np.maximum(sizes - ddof, 1)), widened)
 

@@ -163,7 +163,7 @@ def solve(machine: Machine, pair: Pair, gram: Floats) -> Move:
     i, j, y, c = pair.i, pair.j, machine.problem.y, machine.problem.c
     old_i, old_j, eta = float(machine.alpha[i]), float(machine.alpha[j]), pair.etas[j]
     pull = y[j] * (machine.errors[i] - machine.errors[j])
-    wanted = float(old_j + pull / eta if eta > 0 else pull * np.inf)
+    wanted = float(old_j + float(pull) / float(eta) if eta > 0 else pull * np.inf)
     if y[i] == y[j]:
         low, high = max(0.0, old_i + old_j - c), min(c, old_i + old_j)
     else:

@@ -47,8 +47,11 @@ def average(u: Union) -> Floats:
 
 def ward(u: Union) -> Floats:
     """The square root of twice the rise in SSE that a merge would cause."""
-    squares = (u.size_a + u.sizes) * u.to_a**2 + (u.size_b + u.sizes) * u.to_b**2 - u.sizes * u.between**2
-    return np.sqrt(squares / (u.size_a + u.size_b + u.sizes))
+    # The squares of tiny distances would be 0, so those are worked in a smaller unit.
+    unit = 1e-200 if np.maximum(u.to_a, u.to_b).max(initial=u.between) < 1e-100 else 1
+    to_a, to_b, between = u.to_a / unit, u.to_b / unit, u.between / unit
+    squares = (u.size_a + u.sizes) * to_a**2 + (u.size_b + u.sizes) * to_b**2 - u.sizes * between**2
+    return unit * np.sqrt(squares / (u.size_a + u.size_b + u.sizes))
 
 
 Linkage: TypeAlias = Callable[[Union], Floats]

@@ -11,7 +11,7 @@ import numpy as np
 from dm_core.clustering import kmeans
 from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, undivided
 from dm_core.clustering.pairs import farthest_pair
-from dm_core.numeric import tied_greatest, tied_least
+from dm_core.numeric import squared_distances, tied_greatest, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
 
 Starts: TypeAlias = Callable[[Floats], Sequence[tuple[int, int]]]
@@ -104,7 +104,7 @@ def farthest(points: Floats) -> list[tuple[int, int]]:
 def random_pairs(rng: np.random.Generator, trials: int) -> Starts:
     def draw(points: Floats) -> list[tuple[int, int]]:
         firsts = rng.integers(len(points), size=trials)
-        return [(int(i), int(rng.choice(np.flatnonzero((points != points[i]).any(axis=1))))) for i in firsts]
+        return [(int(i), int(rng.choice(np.flatnonzero(squared_distances(points, points[[i]]))))) for i in firsts]
 
     return draw
 
@@ -123,7 +123,7 @@ def bisecting_kmeans(
     forks: list[Fork] = []
     yield Started(*stage, squares)
     for t in range(1, k):
-        candidates = [cluster for cluster in state.clusters if np.ptp(points[cluster.members], axis=0).any()]
+        candidates = [cluster for cluster in state.clusters if is_divisible(points[cluster.members])]
         if not candidates:
             yield Exhausted(*stage)
             return Hierarchy(tuple(forks), state)
@@ -154,6 +154,11 @@ def bisecting_kmeans(
         yield Rivalled(*stage, np.sort(results), ends[results.argmax()])
     yield Finished(*stage)
     return Hierarchy(tuple(forks), state)
+
+
+def is_divisible(points: Floats) -> bool:
+    """Points so close that their squared distance is too small for a float count as copies of one point."""
+    return bool(np.ptp(points, axis=0).max() > 1e-150)
 
 
 def two_means(points: Floats, cluster: Cluster, seeds: Ints) -> Trial:

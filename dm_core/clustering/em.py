@@ -181,8 +181,10 @@ def with_component(mixture: Mixture, j: int, weight: float, mean: Floats, covari
 
 
 def spreads(points: Floats) -> Floats:
-    """Each column's variance (d,), or 1 for a constant column."""
-    return np.where(np.ptp(points, axis=0) > 0, points.var(axis=0), 1.0)
+    """Each column's variance (d,), or 1 for a column that is constant, or too nearly so to divide by."""
+    variances = points.var(axis=0)
+    varies = (np.ptp(points, axis=0) > 0) & (variances > 1e-290 * max(variances.max(), 1))
+    return np.where(varies, variances, 1.0)
 
 
 def least_widths(points: Floats, covariances: Floats) -> Floats:

@@ -40,6 +40,8 @@ class Takes:
     """Whether the units of the user's rows would make nonsense of the run. They are then scaled by default."""
     from_zero: bool = False
     """It multiplies rows together, so a feature that lies very far from 0 is measured from a nearer value."""
+    variances: bool = False
+    """It squares each column's values, although scaling would not change its result."""
     rows: int = ROWS
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from dm_core.steps import Floats
 from dm_viz.lesson.choices import is_chosen, remembered
 from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.samples import Feature, is_lopsided
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.spelling import LARGEST, spell
 from dm_viz.text.names import Joined
 from dm_viz.text.words import Phrase
 
@@ -29,9 +30,9 @@ LEAST_ROWS = 5
 def choose_units(job: Job, train: Labelled, features: Sequence[Feature]) -> tuple[Floats, Floats]:
     """Each feature's offset and unit: the algorithm gets (x - offset) / unit."""
     takes = job.lesson.takes
-    offset, unit = np.zeros(len(features)), np.ones(len(features))
+    offset = np.zeros(len(features))
     if not takes.scalable:
-        return offset, unit
+        return offset, _workable_units(job, train.x, features)
     numeric = np.array([feature.levels is None for feature in features])
     low, high = np.fmin.reduce(train.x), np.fmax.reduce(train.x)
     ranges = np.where(numeric, high - low, 0)
@@ -45,7 +46,7 @@ def choose_units(job: Job, train: Labelled, features: Sequence[Feature]) -> tupl
         job.note(Phrase("note.shifted", features=[_less(features[at], offset[at]) for at in far]))
     if takes.distances and not job.example and len(train.x) >= LEAST_ROWS and is_lopsided(ranges):
         _offer_scaling(job, features, ranges)
-    return offset, unit
+    return offset, _workable_units(job, train.x, features)
 
 
 def retitled(features: Sequence[Feature], offset: Floats) -> tuple[Feature, ...]:
@@ -67,6 +68,27 @@ def _origin(low: Floats, ranges: Floats) -> Floats:
         return np.zeros(len(low))
     places = -int(np.ceil(np.log10(widest))) - 1
     return np.array([round(value, places) if abs(value) > FAR * widest else 0 for value in low.tolist()], dtype=float)
+
+
+def _workable_units(job: Job, x: Floats, features: Sequence[Feature]) -> Floats:
+    """Values too small to square are worked in a smaller unit, as 3e−200 is 3 in units of 1e−200."""
+    takes, sizes = job.lesson.takes, np.nan_to_num(np.abs(x)).max(axis=0)
+    if takes.scalable:
+        # One unit for all keeps the distances in proportion.
+        sizes = np.full(len(sizes), sizes.max())
+    elif not takes.variances:
+        return np.ones(len(sizes))
+    units = np.array(list(map(_unit_for, sizes)))
+    for unit in np.unique(units[units < 1]):
+        titles = [feature.title for feature, own in zip(features, units, strict=True) if own == unit]
+        job.note(Phrase("note.unit", columns=titles, unit=spell(unit)))
+    return units
+
+
+def _unit_for(size: float) -> float:
+    if not size or size >= 1 / LARGEST:
+        return 1
+    return float(f"1e{max(math.floor(math.log10(size)), -307)}")
 
 
 def _is_spoilt(job: Job, train: Labelled) -> bool:

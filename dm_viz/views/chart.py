@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dm_viz.text.numbers import fixed, num
+from dm_viz.text.numbers import is_dust, measured, num
 from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
 from dm_viz.views.marks import HEAD, STRIP, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
@@ -43,6 +43,8 @@ class Progress:
         values = np.concatenate([xy[:, 1] for xy in self.series.values()])
         values = np.append(values[np.abs(values) < 1e150], [0.0] * from_zero)
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
+        if is_dust(low) and is_dust(high):
+            low = high = 0
         first, last = (self.x.min(), self.x.max()) if len(self.x) else (0, 1)
         tall, wide = high - low or abs(high) or 1, last - first or 1
         across = ticks(first, last, box.width // (70 if name_x is num else 95), whole=True)
@@ -126,7 +128,7 @@ def bars(
             Areas(f"bars{at}", boxes(left, y[these] - 0.34 * pitch, ends[these], y[these] + 0.34 * pitch), fill)
         )
     figures = [
-        "" if np.isnan(value) else num(value) if value.is_integer() else fixed(value) for value in amounts.tolist()
+        "" if np.isnan(value) else num(value) if value.is_integer() else measured(value) for value in amounts.tolist()
     ]
     shown = [clipped(name, left - 8, size) for name in names]
     marks += [

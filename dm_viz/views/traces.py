@@ -90,12 +90,14 @@ def _places(plot: Plot) -> tuple[int, int]:
     """Enough decimals on each axis for a fraction of a pixel."""
     if plot.axes is None:
         return 1, 1
-    x, y = (min(15, 3 - math.floor(math.log10(abs(axis.high - axis.low) or 1) - 0.5)) for axis in plot.axes)
+    x, y = (min(300, 3 - math.floor(math.log10(abs(axis.high - axis.low) or 1) - 0.5)) for axis in plot.axes)
     return x, y
 
 
 def _rounded(xy: Floats, places: tuple[int, int]) -> tuple[Floats, Floats]:
-    x, y = np.maximum(np.minimum(xy, 1e150), -1e150).T
+    # Rounding multiplies by 10^places, which must not overflow.
+    far = np.array([10.0 ** min(150, 305 - digits) for digits in places])
+    x, y = np.maximum(np.minimum(xy, far), -far).T
     return x.round(places[0]), y.round(places[1])
 
 

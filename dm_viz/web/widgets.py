@@ -64,7 +64,7 @@ def _slider(
         return
     kind = type(slider["value"])
     low, high, step = (kind(slider[part]) for part in ("min", "max", "step"))
-    chosen = bound(key, slider["value"], lambda value: change(round(value, 10)))
+    chosen = bound(key, slider["value"], lambda value: change(kind(f"{value:.12g}")))
     st.slider(label, low, max(high, low + step), step=step, format="%g", **about, **chosen)
 
 

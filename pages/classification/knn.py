@@ -6,7 +6,7 @@ import numpy as np
 
 from dm_core.classification.knn import Neighbours, Voted, compare, knn, predict
 from dm_core.evaluation import evaluate
-from dm_core.steps import Run, Step
+from dm_core.steps import Floats, Run, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
@@ -26,14 +26,24 @@ def run(job: Job) -> Run[Neighbours]:
         raise Problem(Phrase("few", k=k, rows=n), [(Phrase("few.fix", k=n), {K.name: str(n)})])
     check_pairs(job)
     query = samples.x.mean(axis=0) if samples.query is None else samples.query
-    if np.isfinite(p) and np.ptp(np.vstack([samples.x, samples.test.x, query])) > 10 ** (300 / max(p, 1)):
-        raise Problem(Phrase("problem.overflow"), [(Phrase("fix.scale"), {"scale": "true"})])
+    check_powers(np.vstack([samples.x, samples.test.x, query]), p)
     model = Neighbours(samples.train, len(samples.classes), k, p, POWERS[job[VOTE]])
     yield from knn(model, query, worked=n if n <= 15 else 3)
     if n > 1:
         yield compare(model, samples.test, min(n - 1, max(k, COMPARED)))
     yield evaluate(lambda x: predict(model, x), samples.train, samples.test, model.classes)
     return model
+
+
+def check_powers(rows: Floats, p: float) -> None:
+    """A distance raises each gap to the power p, and a float holds only so much, or so little."""
+    if np.isinf(p):
+        return
+    widest, scale = np.ptp(rows, axis=0).max(), (Phrase("fix.scale"), {"scale": "true"})
+    if widest > 10 ** (300 / max(p, 1)):
+        raise Problem(Phrase("problem.overflow"), [scale])
+    if 0 < widest < 10 ** (-250 / max(p, 1)):
+        raise Problem(Phrase("problem.underflow"), [scale])
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

@@ -62,7 +62,7 @@ def good(steps: Sequence[Step], model: Bayes) -> bool:
 
 LESSON = Lesson(
     rank=4,
-    takes=Takes(target="class", nominal=True, missing=True, scalable=False),
+    takes=Takes(target="class", nominal=True, missing=True, scalable=False, variances=True),
     settings=(LAPLACE, SMOOTH_PRIOR, VARIANCE),
     examples=(
         Example("han-buys-computer", query="youth,medium,yes,fair"),

@@ -181,7 +181,8 @@ class Task:
 
 def _spread(columns: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation, which for a constant column is taken as 1."""
-    return columns.mean(axis=0), np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1)
+    deviations = columns.std(axis=0)
+    return columns.mean(axis=0), np.where((np.ptp(columns, axis=0) > 0) & (deviations > 0), deviations, 1)
 
 
 def starting_network(job: Job, task: Task) -> Network:

@@ -11,7 +11,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, percent, point
+from dm_viz.text.numbers import measured, percent, point
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
@@ -135,7 +135,7 @@ class Working:
         for place in places:
             row, label = step.order[place], self.y[step.order[place]]
             kind = Cell(clipped(self.classes[label], 80), colour(label), True)
-            rows.append([place + 1, clipped(self.names[row], 80), fixed(step.distances[row]), kind])
+            rows.append([place + 1, clipped(self.names[row], 80), measured(step.distances[row]), kind])
             if isinstance(step, Counted):
                 rows[-1].append(step.weights[place] if place < step.cast else "")
         outside = [at for at, place in enumerate(places) if place >= k and isinstance(step, Circled)]

@@ -9,7 +9,7 @@ from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed
+from dm_viz.text.numbers import measured
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import distances_of
 from dm_viz.views.shapes import clipped
@@ -129,7 +129,7 @@ class DianaWorking(HierarchyView):
         cells: list[list[Entry]] = [
             [
                 clipped(self.names[rows[at]], 90),
-                *(Cell(fixed(values[at]), bold=at == lit) for values in columns.values()),
+                *(Cell(measured(values[at]), bold=at == lit) for values in columns.values()),
             ]
             for at in shown
         ]

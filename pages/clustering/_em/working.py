@@ -155,8 +155,9 @@ class Working:
             return text, formulas, self._table(mixture, j) if len(self.means) <= 3 else None
         x, shares = self.points[:, 0], step.shares[:, j]
         terms = shares * (x - mixture.means[j, 0]) ** 2
+        show = fixed if np.ptp(x) > 0.1 else num
         cells: list[list[Entry]] = [
-            [x[i], shaded(shares[i], j), fixed(shares[i] * x[i]), fixed(terms[i])] for i in range(n)
+            [x[i], shaded(shares[i], j), show(shares[i] * x[i]), show(terms[i])] for i in range(n)
         ]
         return text, formulas, self.sharing.grid(["x", "γ", "γ x", "γ (x − μ)²"], range(n), cells)
 

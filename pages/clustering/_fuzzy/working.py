@@ -12,7 +12,7 @@ from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.settings import Number, Whole
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, num, percent, point, subscript
+from dm_viz.text.numbers import fixed, measured, num, percent, point, subscript
 from dm_viz.views.grid import Entry, Grid
 
 from .._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
@@ -62,7 +62,7 @@ class Working:
         if step.kind == "converged" and len(shares) == self.sharing.rows:
             return Explanation(heading, text, formulas, self._matrix(shares, torn))
         cells: list[list[Entry]] = [
-            [point(at, most=3), fixed(mass, 2), fixed(error)]
+            [point(at, most=3), fixed(mass, 2), measured(error)]
             for at, mass, error in zip(step.state.centres, shares.sum(axis=0), step.errors, strict=True)
         ]
         head = [say("centre"), say("soft.position"), "Σu", "J"]
@@ -89,9 +89,9 @@ class Working:
     def _matrix(self, shares: Floats, lit: int = -1, squares: Floats | None = None) -> Grid:
         """Memberships, after the squared distances when there is room."""
         rows, columns = self.sharing.rows_around(max(lit, 0)), range(min(COLUMNS, len(self.centres)))
-        measured = np.empty((len(shares), 0)) if squares is None or len(columns) > 3 else squares
-        head = [f"d{subscript(j + 1)}²" for j in range(measured.shape[1])] + [f"u{subscript(j + 1)}" for j in columns]
-        cells = [[*measured[i], *(shaded(shares[i, j], j) for j in columns)] for i in rows]
+        gaps = np.empty((len(shares), 0)) if squares is None or len(columns) > 3 else squares
+        head = [f"d{subscript(j + 1)}²" for j in range(gaps.shape[1])] + [f"u{subscript(j + 1)}" for j in columns]
+        cells = [[*gaps[i], *(shaded(shares[i, j], j) for j in columns)] for i in rows]
         return self.sharing.grid(head, rows, cells, lit)
 
     def _averaged(self, step: Averaged) -> tuple[str, list[str], Grid | None]:

@@ -11,7 +11,7 @@ from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, percent, point, subscript
+from dm_viz.text.numbers import measured, percent, point, subscript
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
@@ -143,7 +143,7 @@ class Working:
             [
                 self.names[i],
                 *(
-                    Cell(fixed(step.distances[i, j], 2), colour(j) * own, own)
+                    Cell(measured(step.distances[i, j], 2), colour(j) * own, own)
                     for j in columns
                     for own in [j == step.state.labels[i].item()]
                 ),
@@ -182,11 +182,11 @@ class Working:
         ranked = [step.point, *(i for i in np.argsort(-squares, kind="stable")[:ROWS].tolist() if i != step.point)]
         shown = sorted(ranked[: n if n <= ROWS else TERMS])
         rows: list[list[Entry]] = [
-            [clipped(self.names[i], 90), fixed(step.gaps[i]), fixed(squares[i]), percent(squares[i] / total)]
+            [clipped(self.names[i], 90), measured(step.gaps[i]), measured(squares[i]), percent(squares[i] / total)]
             for i in shown
         ]
         left = total - squares[shown].sum()
-        rest, whole = (["", fixed(part), percent(part / total)] for part in (left, total))
+        rest, whole = (["", measured(part), percent(part / total)] for part in (left, total))
         return replace(self._added(["D", "D²", "P"], rows, n, rest, whole), lit=[shown.index(step.point)])
 
     def _added(self, head: list[str], rows: list[list[Entry]], count: int, rest: list[str], total: list[str]) -> Grid:
@@ -224,7 +224,7 @@ class Working:
         if errors is not None:
             head.append("SSE")
             for j, row in zip(shown, rows, strict=True):
-                row.append(fixed(errors[j]))
+                row.append(measured(errors[j]))
         foot = self.say("grid.more", shown=len(shown), count=len(sizes)) if len(shown) < len(sizes) else ""
         return Grid(head, rows, lit=[lit - shown.start], foot=foot)
 

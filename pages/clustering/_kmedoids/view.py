@@ -125,7 +125,7 @@ class KMedoidsView(View[Medoids]):
             states["if"] = step.after
         elif isinstance(step, Swapped):
             states = {"before": step.before, "now": step.state}
-        scale = (COST.width - 130) / (max(self.longest, step.state.cost) or 1)
+        scale = (COST.width - 130) / max(self.longest, step.state.cost, 1e-300)
         pieces, texts = [], []
         for at, (key, state) in enumerate(states.items()):
             y, order = HEAD + 24 + 40 * at, np.argsort(state.labels, kind="stable")

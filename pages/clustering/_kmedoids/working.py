@@ -12,7 +12,7 @@ from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.names import Joined
-from dm_viz.text.numbers import num
+from dm_viz.text.numbers import is_dust, num
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import SHOWN, distances_of, names_of
@@ -22,7 +22,7 @@ ROWS = 6
 
 
 def signed(change: float) -> str:
-    return "+" * bool(change > 1e-12) + num(change, 2)
+    return f"+{num(change, 2)}" if change > 0 and not is_dust(change) else num(change, 2)
 
 
 def tone(change: float) -> str:
