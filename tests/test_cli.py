@@ -71,3 +71,13 @@ def test_bad_input_exits_with_2_and_one_line(line, told, capsys):
 def test_run_does_not_import_streamlit():
     program = "import sys; from dm_viz.cli import main; main(['run', 'kmeans']); sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, check=False).returncode == 0
+
+
+def test_an_interrupt_ends_quietly(dmviz, capsys, monkeypatch):
+    def interrupted(job):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("dm_viz.cli.solving.solve", interrupted)
+    with pytest.raises(SystemExit, match="130"):
+        dmviz("run kmeans")
+    assert capsys.readouterr().err == ""

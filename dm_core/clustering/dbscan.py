@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.clustering.pairs import blocks
+from dm_core.clustering.pairs import DistanceRows, blocks
 from dm_core.numeric import at_most
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
 
 UNVISITED, CORE, BORDER, NOISE = range(4)
 NEAREST = 12
@@ -89,11 +89,10 @@ class Finished(Step):
     order: Ints
 
 
-def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = ()) -> Run[Density]:
+def dbscan(distances: Floats | DistanceRows, eps: float, min_pts: int, first: Sequence[int] = ()) -> Run[Density]:
     """Visits the `first` rows, then all in row order. A shared border point stays with the cluster that came first."""
     n = len(distances)
-    near = at_most(distances, eps)
-    nearest, gaps, k_distances = rank(distances, min_pts)
+    near, nearest, gaps, k_distances = survey(distances, eps, min_pts)
     roles, labels, sources = np.full(n, UNVISITED), np.full(n, -1), np.full(n, -1)
     queue = nobody = np.empty(0, dtype=np.intp)
     clusters, order = 0, []
@@ -136,14 +135,20 @@ def dbscan(distances: Floats, eps: float, min_pts: int, first: Sequence[int] = (
     return now()
 
 
-def rank(distances: Floats, k: int) -> tuple[Ints, Floats, Floats]:
-    """Each point's few nearest points, its distances to them, and its distance to the k-th. It is its own first."""
-    n = len(distances)
-    nearest, kth = np.empty((n, min(n, NEAREST)), dtype=np.intp), np.full(n, np.inf)
+def survey(distances: Floats | DistanceRows, eps: float, k: int) -> tuple[Bools, Ints, Floats, Floats]:
+    """Which points are near which (n, n); each one's few nearest and its distances to them; and that to its k-th.
+
+    A point is its own first nearest.
+    """
+    n, few = len(distances), min(len(distances), NEAREST)
+    near, kth = np.empty((n, n), dtype=bool), np.full(n, np.inf)
+    nearest, gaps = np.empty((n, few), dtype=np.intp), np.empty((n, few))
     for rows in blocks(n):
-        nearest[rows] = np.sort(np.argpartition(distances[rows], nearest.shape[1] - 1)[:, :NEAREST])
+        block = distances[rows]
+        near[rows] = at_most(block, eps)
+        nearest[rows] = np.sort(np.argpartition(block, few - 1)[:, :few])
+        gaps[rows] = np.take_along_axis(block, nearest[rows], axis=1)
         if k <= n:
-            kth[rows] = np.partition(distances[rows], k - 1)[:, k - 1]
-    by_distance = np.argsort(np.take_along_axis(distances, nearest, axis=1), kind="stable")
-    nearest = np.take_along_axis(nearest, by_distance, axis=1)
-    return nearest, np.take_along_axis(distances, nearest, axis=1), kth
+            kth[rows] = np.partition(block, k - 1)[:, k - 1]
+    by_distance = np.argsort(gaps, kind="stable")
+    return near, np.take_along_axis(nearest, by_distance, axis=1), np.take_along_axis(gaps, by_distance, axis=1), kth

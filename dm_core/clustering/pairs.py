@@ -10,6 +10,19 @@ def blocks(n: int, size: int = 64) -> list[slice]:
     return [slice(start, start + size) for start in range(0, n, size)]
 
 
+class DistanceRows:
+    """A distance matrix (n, n) whose rows are worked out when they are asked for, so that it is never held whole."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, rows: slice) -> Floats:
+        return pairwise(self.points[rows], self.points)
+
+
 def distance_matrix(points: Floats) -> Floats:
     """Euclidean distances (n, n) between the rows of points (n, d)."""
     matrix = np.empty((len(points), len(points)))

@@ -36,6 +36,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.stdout.flush()
     except Problem as problem:
         parser.error(_told(problem, arguments))
+    except KeyboardInterrupt:
+        parser.exit(130)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,9 +1,10 @@
 """dmviz run"""
 
 import argparse
+import sys
 
 from dm_viz.cli.request import NewCommand, add_request, requested
-from dm_viz.recording.encode import encode
+from dm_viz.recording.encode import in_pieces
 from dm_viz.recording.solution import solution_json, solution_text
 from dm_viz.recording.solve import solve
 
@@ -17,4 +18,8 @@ def add(new_command: NewCommand) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     solved = solve(requested(arguments))
-    print(encode(solution_json(solved)).decode() if arguments.json else solution_text(solved))
+    if arguments.json:
+        sys.stdout.buffer.writelines(in_pieces(solution_json(solved)))
+        sys.stdout.buffer.write(b"\n")
+    else:
+        print(solution_text(solved))

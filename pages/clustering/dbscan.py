@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, dbscan
+from dm_core.clustering.pairs import DistanceRows
 from dm_core.steps import Run, Step
-from dm_viz.data.kinds import Table
+from dm_viz.data.kinds import Distances, Table
 from dm_viz.lesson.drawing import lettered, numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
-from dm_viz.views.matrix import distances_of
 
 from ._dbscan.settings import EPS, MIN_PTS, START, announce
 from ._dbscan.view import DbscanView
 
 
 def run(job: Job) -> Run[Density]:
-    return dbscan(distances_of(job), job[EPS], job[MIN_PTS], job[START])
+    distances = job.data.matrix if isinstance(job.data, Distances) else DistanceRows(job.samples.x)
+    return dbscan(distances, job[EPS], job[MIN_PTS], job[START])
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

@@ -1,0 +1,120 @@
+"""One worker process: how the server holds it, and what runs inside it."""
+
+import gzip
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, MutableSequence, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, Protocol, cast
+
+import psutil
+
+from dm_core.steps import Step
+from dm_viz.lesson import catalog
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.spec import RunSpec
+from dm_viz.recording.encode import encode
+from dm_viz.recording.solve import Solved, solve
+from dm_viz.text.words import Phrase
+
+GRACE = 1.0
+"""Seconds that a task has to stop at its next step, before its process is ended."""
+ROUND, CALLED_OFF = range(2)
+_board: MutableSequence[int] = []
+"""Inside a worker, what it shares with the server: the round that its run has reached, and whether to stop."""
+
+
+class Writer(Protocol):
+    """Makes of a finished run what is sent: its recording, or something smaller."""
+
+    def __call__(self, run: Solved, *, watch: Callable[[Step], None]) -> object: ...
+
+
+class Worker:
+    """It does one thing at a time, so its death or its being ended loses nobody else's work."""
+
+    def __init__(self) -> None:
+        # Threads inside NumPy would only fight the other workers for the cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        self._context = multiprocessing.get_context("spawn")
+        self._board = cast(MutableSequence[int], self._context.RawArray("q", 2))
+        self._used_before = 0.0
+        self._launch()
+
+    def _launch(self) -> None:
+        self._pool = ProcessPoolExecutor(1, self._context, _start, (self._board,))
+        self.process: psutil.Process | None = None
+        # If it dies while starting, its first task finds that out.
+        with suppress(BrokenExecutor, psutil.Error):
+            self.process = psutil.Process(self._pool.submit(os.getpid).result())
+
+    def begin(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
+        self._board[ROUND] = self._board[CALLED_OFF] = 0
+        self._used_before = self._used()
+        try:
+            return self._pool.submit(function, *arguments)
+        except BrokenExecutor as error:
+            failed: Future[Any] = Future()
+            failed.set_exception(error)
+            return failed
+
+    @property
+    def round(self) -> int:
+        return self._board[ROUND]
+
+    @property
+    def seconds(self) -> float:
+        """Of processor time, on the task in hand."""
+        return self._used() - self._used_before
+
+    def _used(self) -> float:
+        with suppress(psutil.Error):
+            return sum(self.process.cpu_times()[:2]) if self.process else 0
+        return 0
+
+    def interrupt(self, running: Future[Any]) -> None:
+        self._board[CALLED_OFF] = 1
+        if not wait([running], GRACE).done:
+            self.replace()
+
+    def replace(self) -> None:
+        self.end()
+        self._launch()
+
+    def end(self) -> None:
+        if self.process:
+            with suppress(psutil.Error):
+                self.process.kill()
+        self._pool.shutdown()
+
+
+def record(spec: RunSpec, told: Sequence[Phrase], write: Writer) -> bytes:
+    """Inside a worker: the gzipped recording of a lenient job. Raises the job's Problem."""
+    run = solve(Job(spec, lenient=True, told=told), _watch)
+    return gzip.compress(encode(write(run, watch=_watch)), 3, mtime=0)
+
+
+def _watch(step: Step) -> None:
+    if _board[CALLED_OFF]:
+        raise CancelledError
+    _board[ROUND] = max(_board[ROUND], step.round)
+
+
+def _start(board: MutableSequence[int]) -> None:
+    global _board
+    _board = board
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The frame on display, which the server draws itself, comes first.
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, psutil.Process().nice() + 10)))
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    catalog.pages()
+
+
+def _end_with_the_server() -> None:
+    server = multiprocessing.parent_process()
+    assert server
+    server.join()
+    os._exit(0)
