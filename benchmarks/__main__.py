@@ -6,7 +6,7 @@ from benchmarks import computing, load, painting
 from benchmarks.cases import SEED
 from dm_viz.lesson import catalog
 
-PARTS = {"browser": painting.run, "python": computing.run, "load": load.run, "memory": load.soak}
+PARTS = {"browser": painting.run, "python": computing.run, "load": load.run, "strain": load.strain, "memory": load.soak}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="+", choices=PARTS)

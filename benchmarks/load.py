@@ -20,6 +20,7 @@ HELD = 0.5
 """A class is held while 95% of its changes are answered within this many seconds, with no error."""
 PERIOD = 10
 HEAVY = "backprop?example=spiral&n=5000&epochs=2000&batch=1&hidden=8,8"
+HEAVIEST = "bagging?example=blobs&n=5000&features=id&rounds=200&max_depth=none&learner=gini"
 
 
 @dataclass
@@ -157,6 +158,59 @@ def run(lessons: Sequence[str]) -> None:
             ["One new link, at one moment", "The last has it in"],
             [["60 learners", f"{asyncio.run(stampede(server.url, 60)):.1f} s"]],
         )
+
+
+async def crowd(url: str, pid: int, seeds: Sequence[int]) -> list[object]:
+    """The most memory in use, and the time, while a learner for each seed opens DBSCAN on 5,000 rows."""
+
+    async def arrive(seed: int) -> None:
+        async with learner(url, f"dbscan?example=blobs&n=5000&seed={seed}") as me:
+            await me.finish()
+
+    start, peak = time.monotonic(), 0
+    everyone = asyncio.gather(*map(arrive, seeds))
+    while not everyone.done():
+        peak = max(peak, await asyncio.to_thread(megabytes, pid))
+        await asyncio.sleep(0.1)
+    await everyone
+    return [f"{peak} MB", f"{time.monotonic() - start:.1f} s"]
+
+
+async def beside_six(url: str) -> list[object]:
+    """A k-means learner's waits for a changed whole run, from when six heavy runs have been asked for."""
+    arrived = asyncio.Barrier(7)
+
+    async def heavy(seed: int) -> None:
+        async with learner(url, f"{HEAVIEST}&seed={seed}") as me:
+            await arrived.wait()
+            await me.finish()
+
+    waits = []
+    async with learner(url, f"kmeans?example=blobs&n=300&seed={SEED}") as me:
+        hogs = [asyncio.create_task(heavy(seed)) for seed in range(6)]
+        await arrived.wait()
+        for change in range(20):
+            start = time.monotonic()
+            await me.ask({"k": str(2 + change % 7), "seed": str(change)}, whole=True)
+            await me.finish()
+            waits.append(time.monotonic() - start)
+            await asyncio.sleep(1)
+    for hog in hogs:
+        hog.cancel()
+    await asyncio.gather(*hogs, return_exceptions=True)
+    return [f"{wait:.2f} s" for wait in (waits[0], np.median(waits[1:]), max(waits[1:]))]
+
+
+def strain(_: Sequence[str]) -> None:
+    """Links that ask for all that a server has."""
+    rows = []
+    for title, seeds in (("One link", [2] * 24), ("A seed each", list(range(24)))):
+        with dmviz() as server:
+            rows.append([title, *asyncio.run(crowd(server.url, server.pid, seeds))])
+    print_table(["24 learners, DBSCAN on 5,000 rows", "Server and workers, at most", "The last has it in"], rows)
+    with dmviz() as server:
+        row = ["k-means, 300 rows", *asyncio.run(beside_six(server.url))]
+        print_table(["Beside six heavy runs", "First change", "Median of 19 more", "Slowest of those"], [row])
 
 
 def soak(lessons: Sequence[str]) -> None:

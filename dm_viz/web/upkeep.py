@@ -22,7 +22,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # Streamlit would look these up on the internet to judge a request from another origin.
     net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
     asyncio.base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
-    workers().warm()
+    workers()
     catalog.pages()
     # What is loaded by now stays, so collections need not look at it.
     gc.freeze()

@@ -13,9 +13,8 @@ import streamlit as st
 from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.links import LONGEST_DATA, to_query
 from dm_viz.recording.encode import encode
-from dm_viz.recording.preview import preview
 from dm_viz.recording.record import notes
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.text.words import Problem
 from dm_viz.web import practise, sidebar
 from dm_viz.web.component import mount
 from dm_viz.web.own import gestures
@@ -49,14 +48,14 @@ def _player() -> None:
     except Problem as problem:
         content, body = "nothing", b""
         told += [*job.notes, Note(problem.message, problem.fixes, tone="problem")]
-    task = session.desk.task
+    progress = session.desk.progress()
     own = session.own if session.own and session.own.data is job.spec.data else None
     head = {
         "session": session.token,
         "lesson": job.page.name,
         "serial": st.session_state.get("serial", 0),
         "content": content,
-        "working": job.words("web.working", round=Phrase("round", n=task.round)) if task and task.round else "",
+        "working": progress.say(job.words) if progress else "",
         "move": visit.move,
         "place": visit.place,
         "play": visit.play,
@@ -82,7 +81,7 @@ def _reply(session: Session, job: Job, asked: str) -> tuple[Content, bytes]:
         whole = session.desk.order(job, WAITS[asked] if is_first else 0)
     if whole:
         return "whole", whole
-    frame = preview(job, session.visit.place) if is_first and asked != "whole" else None
+    frame = session.desk.preview(job, session.visit.place) if is_first and asked != "whole" else None
     return ("preview", encode(frame)) if frame else ("pending", b"")
 
 

@@ -80,6 +80,20 @@ def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(served
     assert alone(visit()) == (("preview", 0), 2)
 
 
+def test_a_run_whose_worker_dies_still_arrives(served):
+    async def visit():
+        async with learner(served.url, "backprop?example=spiral&n=3000&epochs=8&batch=1") as me:
+            while not (me.head["working"] or me.head["content"] == "whole"):
+                await me.ask(whole=True)
+            for child in psutil.Process(served.pid).children():
+                if "spawn_main" in " ".join(child.cmdline()):
+                    child.kill()
+            await me.finish()
+            return me.head["content"], max(me.recording["rounds"])
+
+    assert alone(visit()) == ("whole", 8)
+
+
 def test_a_rooms_addresses_are_this_machines_own():
     own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
     assert set(room_addresses()) <= own - {"127.0.0.1"}

@@ -13,7 +13,7 @@ import streamlit as st
 from dm_viz.lesson.job import Job, Note
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import notes, recording
-from dm_viz.recording.workers import Writer
+from dm_viz.recording.worker import Writer
 from dm_viz.text.words import Problem
 from dm_viz.web.answers import Desk
 from dm_viz.web.component import mount
