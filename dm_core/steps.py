@@ -13,11 +13,26 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
 Model = TypeVar("Model")
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def frozen(array: Array) -> Array:
+    """The array itself if nothing can write to it, and otherwise a read-only copy.
+
+    Facts do this to what they are given. Call it first on an array that many steps hold, so that they share one copy.
+    """
+    if not array.flags.writeable:
+        base = array.base
+        if base is None or (isinstance(base, np.ndarray) and not base.flags.writeable):
+            return array
+    copy = array.copy("K")
+    copy.setflags(False)
+    return copy
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 class Facts:
-    """Subclasses are frozen dataclasses. The arrays given to them become read-only, so steps can share them."""
+    """Subclasses are frozen dataclasses. Their arrays are read-only, and never ones that the caller can write to."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
@@ -25,9 +40,12 @@ class Facts:
         dataclass(frozen=True, eq=False)(cls)
 
     def __post_init__(self) -> None:
-        for value in self.__dict__.values():
-            if type(value) is np.ndarray:
-                value.setflags(write=False)
+        fields = self.__dict__
+        for name, value in fields.items():
+            if isinstance(value, np.ndarray):
+                fields[name] = frozen(value)
+            elif type(value) is tuple and value and isinstance(value[0], np.ndarray):
+                fields[name] = tuple(map(frozen, value))
 
 
 class Grain(IntEnum):

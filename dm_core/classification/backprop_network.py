@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dm_core.numeric import first_least
-from dm_core.steps import Facts, Floats, Ints
+from dm_core.steps import Facts, Floats, Ints, frozen
 
 
 class Activation(NamedTuple):
@@ -41,14 +41,23 @@ class Network(Facts):
         return (len(self.weights[0]), *map(len, self.biases))
 
 
-class Signals(Facts):
+class Layers(Facts):
+    """Arrays that `forward` or `backward` has just made. No one else holds them, so they are spared a copy."""
+
+    def __post_init__(self) -> None:
+        for arrays in self.__dict__.values():
+            for array in arrays:
+                array.setflags(False)
+
+
+class Signals(Layers):
     """The net inputs and the outputs (m, units) of every layer. An input unit passes its value on unchanged."""
 
     nets: tuple[Floats, ...]
     outputs: tuple[Floats, ...]
 
 
-class Errors(Facts):
+class Errors(Layers):
     """For each layer after the input, (m, units): what came back to a unit, its slope, and their product Err."""
 
     received: tuple[Floats, ...]
@@ -65,6 +74,7 @@ def random_network(sizes: Sequence[int], activations: Sequence[str], rng: np.ran
 
 def forward(net: Network, x: Floats) -> Signals:
     """I_j = Σ w_ij O_i + θ_j and O_j = f(I_j), layer by layer."""
+    x = frozen(x)
     nets, outputs = [x], [x]
     for weights, biases, name in zip(net.weights, net.biases, net.activations, strict=True):
         nets.append(outputs[-1] @ weights + biases)

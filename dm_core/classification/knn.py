@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled
 from dm_core.numeric import at_most, tied_greatest
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, frozen
 
 CELLS = 250_000
 """The most distances held at once when many rows are classified."""
@@ -81,10 +81,10 @@ def knn(model: Neighbours, query: Floats, worked: int = 0) -> Run[int]:
     """Classify one row (d,). The first `worked` training rows are measured one by one."""
     x, y, k = model.train.x, model.train.y, model.k
     yield Started(query)
-    distances = minkowski(query[None, :], x, model.p)[0]
+    distances = frozen(minkowski(query[None, :], x, model.p)[0])
     for i in range(min(worked, len(x))):
         yield Measured(distances, i, np.abs(x[i] - query))
-    order = rank(distances[None, :])[0]
+    order = frozen(rank(distances[None, :])[0])
     yield Sorted(distances, order)
     nearest, rest = order[:k], order[k:]
     radius = float(distances[nearest[-1]])

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.steps import Facts, Floats, Grain, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
 
 THINNEST = 1e-12
 """A component has collapsed when its variance in some direction is below this share of the data's."""
@@ -124,7 +124,7 @@ def em(
     densities, joint, totals = log_terms(points, mixture)
     yield Started(mixture, np.zeros_like(joint), float(totals.sum()))
     for t in range(1, max_rounds + 1):
-        shares, before = np.exp(joint - totals[:, None]), float(totals.sum())
+        shares, before = frozen(np.exp(joint - totals[:, None])), float(totals.sum())
         for i in range(min(worked, n) if t == 1 else 0):
             so_far = shares * (np.arange(n) <= i)[:, None]
             squares, volumes = mahalanobis(points[[i]], mixture)[0], np.linalg.slogdet(mixture.covariances).logabsdet

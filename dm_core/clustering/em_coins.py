@@ -7,7 +7,7 @@ counts (n, 2) are the rows' heads and tails; shares (n, 2) are the chances of ea
 
 import numpy as np
 
-from dm_core.steps import Facts, Floats, Grain, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
 
 
 class Coins(Facts):
@@ -96,8 +96,8 @@ def em_coins(
     likelihood = float(np.logaddexp(*joint.T).sum())
     yield Started(coins, np.zeros((n, 2)), np.zeros((n, 2, 2)), likelihood)
     for t in range(1, max_rounds + 1):
-        shares = np.exp(joint - np.logaddexp(*joint.T)[:, None])
-        credits = shares[:, :, None] * counts[:, None, :]
+        shares = frozen(np.exp(joint - np.logaddexp(*joint.T)[:, None]))
+        credits = frozen(shares[:, :, None] * counts[:, None, :])
         for i in range(min(worked, n) if t == 1 else 0):
             done = (np.arange(n) <= i)[:, None]
             yield Weighed(coins, shares * done, credits * done[:, None], i, np.exp(joint[i]), round=t)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.numeric import squared_distances
-from dm_core.steps import Facts, Floats, Grain, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
 
 
 class Partition(Facts):
@@ -93,7 +93,7 @@ def fuzzy_cmeans(
     The first `detailed` rounds move the centres one by one.
     """
     yield Started(state)
-    change, squares = 1.0, squared_distances(points, state.centres)
+    change, squares = 1.0, frozen(squared_distances(points, state.centres))
     for t in range(1, max_rounds + 1):
         if len(state.centres):
             shares = memberships(squares, m)
@@ -110,7 +110,7 @@ def fuzzy_cmeans(
                 state = replace(state, centres=np.vstack([state.centres[:j], total / mass, state.centres[j + 1 :]]))
             if t <= detailed:
                 yield Averaged(state, j, column, total, mass, round=t)
-        squares = squared_distances(points, state.centres)
+        squares = frozen(squared_distances(points, state.centres))
         errors = (weights * squares).sum(axis=0)
         yield Moved(state, errors, float(errors.sum()), change, round=t)
         if change < tolerance:

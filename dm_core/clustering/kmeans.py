@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.numeric import at_most, first_least, pairwise, squared_distances
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish, frozen
 
 
 class Clustering(Facts):
@@ -95,7 +95,7 @@ def kmeans(points: Floats, centres: Floats, max_rounds: int = 100, worked: int =
     state = Clustering(centres.astype(float), np.full(len(points), -1))
     yield Started(state)
     for t in range(1, max_rounds + 1):
-        distances = pairwise(points, state.centres)
+        distances = frozen(pairwise(points, state.centres))
         nearest = at_most(distances, distances.min(axis=1, keepdims=True))
         labels = first_least(distances)
         for i in range(min(worked, len(points)) if t == 1 else 0):

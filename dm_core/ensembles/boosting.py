@@ -16,7 +16,7 @@ from dm_core.ensembles.committee import Committee, Member, OutOfWork, Voting, em
 from dm_core.ensembles.learners import MOST_WORK, Learner, Split
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Facts, Floats, Grain, Ints, Run
+from dm_core.steps import Facts, Floats, Grain, Ints, Run, frozen
 from dm_core.trees.tree import Problem
 
 LIGHTEST = 1e-200
@@ -133,7 +133,7 @@ def boosting(
     """
     n, k = len(problem.y), max(len(np.unique(problem.y)), 2)
     committee, work = empty_committee(problem, test), 0
-    weights = equal = np.full(n, 1 / n)
+    weights = equal = frozen(np.full(n, 1 / n))
     yield Started(committee.tally, weights, k)
     for t in range(1, rounds + 1):
         tally, given, shown = committee.tally, weights, t <= worked
@@ -169,7 +169,7 @@ def boosting(
         up, down = math.exp(member.say), math.exp(-member.say) if k == 2 else 1.0
         scaled = weights * np.where(missed, up, down)
         update = Update(weights, up, down, scaled, float(scaled.sum()))
-        weights = np.maximum(scaled / update.z, LIGHTEST)
+        weights = frozen(np.maximum(scaled / update.z, LIGHTEST))
         if shown:
             yield Trusted(tally, update.previous, member, wrong, round=t)
             yield Reweighted(tally, scaled, member, wrong, update, round=t)

@@ -9,7 +9,7 @@ from dataclasses import field
 import numpy as np
 
 from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step, frozen
 
 
 class Flow(Facts):
@@ -81,7 +81,7 @@ def pagerank(
 ) -> Run[Floats]:
     """Power iteration from ranks (n,) that sum to `total`. A dead end spreads its rank evenly, or lets it `leak`."""
     n = len(ranks)
-    degrees = np.bincount(links[:, 0], minlength=n)
+    degrees = frozen(np.bincount(links[:, 0], minlength=n))
     escape = (1 - damping) * total / n
     ranks = earlier = ranks.astype(float)
     yield Started(ranks, degrees)
@@ -91,7 +91,7 @@ def pagerank(
         inflow = received(links, shares)
         stranded = float(previous[degrees == 0].sum())
         spread = 0.0 if leak else stranded / n
-        ranks = damping * (inflow + spread) + escape
+        ranks = frozen(damping * (inflow + spread) + escape)
         change = float(np.abs(ranks - previous).sum())
         flow = Flow(previous, degrees, shares, inflow, stranded, spread, escape, ranks, change)
         if t <= WORKED_ROUNDS:
