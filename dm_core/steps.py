@@ -26,7 +26,7 @@ def frozen(array: Array) -> Array:
         if base is None or (isinstance(base, np.ndarray) and not base.flags.writeable):
             return array
     copy = array.copy("K")
-    copy.setflags(False)
+    copy.setflags(write=False)
     return copy
 
 

@@ -47,7 +47,7 @@ class Layers(Facts):
     def __post_init__(self) -> None:
         for arrays in self.__dict__.values():
             for array in arrays:
-                array.setflags(False)
+                array.setflags(write=False)
 
 
 class Signals(Layers):
