@@ -70,3 +70,18 @@ def workbook(**sheets):
             rows = "".join(cell(at, value) for at, value in cells.items())
             archive.writestr(f"xl/worksheets/{i}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
     return out.getvalue()
+
+
+def written(data):
+    """Any data on one line. A slash ends a row, a basket or a node, and a colon follows its name."""
+    if data.kind == "baskets":
+        return " / ".join(",".join(data.items[at] for at in basket) for basket in data.baskets)
+    if data.kind == "graph":
+        rows = [[data.names[b] for a, b in sorted(data.links.tolist()) if a == at] for at in range(len(data.names))]
+    elif data.kind == "distances":
+        rows = [[f"{value:g}" for value in row[:at]] for at, row in enumerate(data.matrix)]
+    else:
+        rows = list(zip(*(texts(column) for column in data.columns if not column.is_label), strict=True))
+        if not any(column.is_label for column in data.columns):
+            return " / ".join(map(",".join, rows))
+    return " / ".join(f"{name}: {','.join(row)}" if row else name for name, row in zip(data.names, rows, strict=False))
