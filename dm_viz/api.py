@@ -82,26 +82,37 @@ class Run:
         return solution_text(self._solved)
 
 
-def run(lesson: str, data: object = "", *, lang: Lang = "en", **settings: object) -> Run:
+def run(
+    lesson: str,
+    data: object = "",
+    *,
+    lang: Lang = "en",
+    reading: Mapping[str, object] | None = None,
+    **settings: object,
+) -> Run:
     """Run a lesson, as in `run("kmeans", frame, k=3)`. Bad input raises a ValueError that says what is wrong.
 
     `data` is an example's name, a file's path, a DataFrame, an array, lists of rows, baskets or links, or a networkx
     graph; by default the lesson's first example. `dmviz list LESSON` names the settings and examples.
+    `reading` corrects how the data is read, by the command line's options: `{"layout": "sideways"}`.
     """
     if lang not in LANGUAGES:
         raise ValueError(f"lang is one of {', '.join(LANGUAGES)}, not {lang!r}")
     with _told(Words(lang)):
         page = catalog.page(lesson)
     texts = {name: spell(value) for name, value in settings.items()}
-    kinds = page.lesson.takes.kinds
+    takes = page.lesson.takes
+    options = intake.Options().corrected({f"--{name}": spell(value) for name, value in (reading or {}).items()})
+    needs_class = takes.target != "none" and "target" not in settings
     with _told(page.words(lang)):
         if isinstance(data, str) and _is_name(data, page):
             return Run(solve(Job(RunSpec(lesson, data, texts, lang))))
         if isinstance(data, str | PathLike):
             with Path(data).open("rb") as file:
-                reading = intake.read(file.read(intake.MAX_BYTES + 1), Path(data).name, kinds)
-            return Run(solve(Job(RunSpec(lesson, reading.data, texts, lang), told=reading.notes)))
-        return Run(solve(Job(RunSpec(lesson, intake.from_python(data, kinds), texts, lang))))
+                read = intake.read(file.read(intake.MAX_BYTES + 1), Path(data).name, takes.kinds, options, needs_class)
+        else:
+            read = intake.read_python(data, takes.kinds, options, needs_class)
+        return Run(solve(Job(RunSpec(lesson, read.data, texts, lang), told=read.notes)))
 
 
 def _is_name(text: str, page: catalog.Page) -> bool:
@@ -116,9 +127,11 @@ def _told(say: Words) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        fixes = (
-            Phrase("cli.fix", label=label, options=", ".join(f"{name}={text!r}" for name, text in settings.items()))
-            for label, settings in problem.fixes
-            if all(map(str.isidentifier, settings))
-        )
+        fixes = (Phrase("cli.fix", label=label, options=_arguments(fix)) for label, fix in problem.fixes)
         raise ValueError(say.sentences(*(phrase.say(say) for phrase in (problem.message, *fixes)))) from None
+
+
+def _arguments(fix: Mapping[str, str]) -> str:
+    if reading := {name.removeprefix("--"): text for name, text in fix.items() if name.startswith("--")}:
+        return f"reading={reading}"
+    return ", ".join(f"{name}={text!r}" for name, text in fix.items())

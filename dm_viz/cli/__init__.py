@@ -9,6 +9,7 @@ from itertools import starmap
 from typing import NoReturn
 
 from dm_viz.cli import assigning, exporting, listing, publishing, serving, solving
+from dm_viz.intake.options import spelled_fix
 from dm_viz.lesson import catalog
 from dm_viz.text.words import Problem, Words
 
@@ -58,4 +59,4 @@ def _told(problem: Problem, arguments: argparse.Namespace) -> str:
 
 def _option(name: str, text: str | None) -> str:
     """A fix to the reading of a file names an option of its own."""
-    return f"{name}={text}" if name.startswith("--") else f"--set {name}={text}"
+    return spelled_fix(name, text or "") if name.startswith("--") else f"--set {name}={text}"

@@ -32,11 +32,12 @@ def requested(arguments: argparse.Namespace) -> Job:
     """The job, whose notes begin with any on how its file was read."""
     if not arguments.data:
         return Job(RunSpec(arguments.lesson, arguments.example, dict(arguments.set), arguments.lang))
-    kinds = catalog.page(arguments.lesson).lesson.takes.kinds
+    takes, settings = catalog.page(arguments.lesson).lesson.takes, dict(arguments.set)
     with arguments.data.open("rb") as file:
         content = file.read(intake.MAX_BYTES + 1)
-    reading = intake.read(content, arguments.data.name, kinds, intake.options_from(arguments))
-    return Job(RunSpec(arguments.lesson, reading.data, dict(arguments.set), arguments.lang), told=reading.notes)
+    needs_class = takes.target != "none" and "target" not in settings
+    reading = intake.read(content, arguments.data.name, takes.kinds, intake.options_from(arguments), needs_class)
+    return Job(RunSpec(arguments.lesson, reading.data, settings, arguments.lang), told=reading.notes)
 
 
 def _setting(text: str) -> tuple[str, str]:

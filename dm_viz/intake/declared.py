@@ -1,4 +1,4 @@
-"""Weka's ARFF and Orange's .tab: formats that declare their columns."""
+"""Weka's ARFF, Orange's .tab and SPMF's baskets: formats that declare their columns or their items."""
 
 import io
 import re
@@ -9,10 +9,11 @@ from dm_viz.intake.limits import check_columns
 from dm_viz.intake.options import ColumnType
 
 ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(relation|attribute)\b", re.IGNORECASE)
+SPMF = re.compile(r"(?:\s*+[#%].*+)*+\s*+@(CONVERTED_FROM_|ITEM=)")
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
-_VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}]+|,")
-_WEIGHT = re.compile(r",\s*+\{[0-9.]+\}$")
+_VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}%]+|,")
+_WEIGHT = re.compile(r",\s*+\{[0-9.]+\}\s*+(%[^'\"]*+)?$")
 _ARFF_TYPES: dict[str, ColumnType] = {
     "numeric": "number",
     "real": "number",
@@ -41,7 +42,7 @@ def read_arff(text: str, grid: Grid) -> Grid:
             grid.levels[len(names)] = tuple(dict.fromkeys(_values(found[2])))
         grid.declared[len(names)] = _ARFF_TYPES.get(found[2].lower(), "category")
         names.append(_unquoted(found[1]))
-        check_columns(len(names))
+        check_columns(len(names), grid.kinds)
     grid.settle(header=True, skip=0, decimal="point")
     return grid.fill(_arff_rows(names, lines, grid))
 
@@ -71,6 +72,15 @@ def _unquoted(value: str) -> str:
     return re.sub(r"\\(.)", r"\1", value[1:-1]).strip() if value[0] in "'\"" and value[0] == value[-1] else value
 
 
+def read_spmf(text: str, grid: Grid) -> Grid:
+    """Baskets of numbers, under lines such as @ITEM=1=tea that name them."""
+    items = {found[1]: found[2].strip() for found in re.finditer(r"(?m)^@ITEM=([0-9]+)=(.+)", text)}
+    lines = ((number, line) for number, line in enumerate(io.StringIO(text), 1) if not line.startswith(("@", "#", "%")))
+    grid.settle(layout="baskets", header=False, skip=0)
+    grid.is_typed = True
+    return grid.fill(Row(number, [items.get(item, item) for item in line.split()]) for number, line in lines)
+
+
 def apply_orange_header(grid: Grid) -> None:
     """Under the names, Orange has a row of types and a row of roles, which may be empty."""
     if len(grid.head) < 3 or grid.declared or grid.options.separator not in ("tab", "comma", None):
@@ -78,7 +88,7 @@ def apply_orange_header(grid: Grid) -> None:
     types, roles = grid.head[1].cells, grid.head[2].cells
     has_roles = all(word in _ORANGE_ROLES or "=" in word for cell in roles for word in cell.split())
     blank_roles = grid.head[2].line == grid.head[1].line + 2
-    known = [cell in _ORANGE_TYPES for cell in types]
+    known = [cell in _ORANGE_TYPES or _lists_values(cell, column, grid) for column, cell in enumerate(types)]
     if not any(known) or not all(ok or not cell or " " in cell for ok, cell in zip(known, types, strict=True)):
         return
     if not (blank_roles or (has_roles and (grid.options.separator == "tab" or "class" in roles))):
@@ -87,7 +97,7 @@ def apply_orange_header(grid: Grid) -> None:
         if cell:
             grid.declared[column] = _ORANGE_TYPES.get(cell, "category")
         if " " in cell:
-            grid.levels[column] = tuple(level.replace("\\ ", " ") for level in re.split(r"(?<!\\) +", cell))
+            grid.levels[column] = _levels(cell)
     for column, cell in enumerate([] if blank_roles else roles):
         if {"class", "c"} & set(cell.split()):
             grid.target = column
@@ -95,3 +105,15 @@ def apply_orange_header(grid: Grid) -> None:
             grid.declared[column] = "label"
     del grid.head[1 : 2 if blank_roles else 3]
     grid.settle(header=True, skip=0)
+
+
+def _levels(cell: str) -> tuple[str, ...]:
+    return tuple(level.replace("\\ ", " ") for level in re.split(r"(?<!\\) +", cell))
+
+
+def _lists_values(cell: str, column: int, grid: Grid) -> bool:
+    """In place of a type, Orange may list the column's categories."""
+    if " " not in cell:
+        return False
+    values = {row.cells[column] for row in grid.head[3:] if column < len(row.cells)} - {"", "?"}
+    return bool(values) and values <= set(_levels(cell))

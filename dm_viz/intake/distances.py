@@ -8,7 +8,7 @@ from dm_viz.intake import names
 from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_COLUMNS, check_columns
 from dm_viz.intake.numerals import amount, is_gap, is_number, settle_decimal
-from dm_viz.intake.shape import MOST_TITLES
+from dm_viz.intake.shape import MOST_TITLES, as_layout
 from dm_viz.text.words import Problem
 
 
@@ -26,9 +26,10 @@ def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
 
     grid.skip(next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1])), 0))
     first, side = [cell for cell in rows[0].cells if cell], [row.cells[0] for row in rows[1:]]
-    mirrored = (
-        len(set(side)) == len(side) > 1 and first[-len(side) :] == side and (first[0] != "0" or not rows[0].cells[0])
-    )
+    mirrored = len(set(side)) == len(side) > 1 and first[-len(side) :] == side
+    if len(first) > len(side):
+        # The corner is a word, or else this is a row of the matrix that happens to end like its first column.
+        mirrored = mirrored and is_word(first[0])
     top = [cell for cell in grid.take_header(mirrored or any(map(is_word, first[1:]))) if cell]
     side = [row.cells[0] for row in rows]
     if not (mirrored and top) and not all(map(is_word, side)):
@@ -36,16 +37,44 @@ def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
     return top, side, [Row(line, cells[1:]) for line, cells in rows]
 
 
+def _numbers(grid: Grid) -> tuple[list[str], list[str], list[list[str]]]:
+    """The names and the filled cells, or no cells if the rows cannot be a matrix."""
+    if grid.declared or not 2 <= len(grid.head) <= MAX_COLUMNS + 5:
+        return [], [], []
+    if max(len(row.cells) for row in grid.head) < len(grid.head) - MOST_TITLES:
+        return [], [], []
+    try:
+        top, side, rows = labelled(grid.scratch())
+    except Problem:
+        return [], [], []
+    cells = [[cell for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+    return top, side, cells if all(is_number(cell) for row in cells for cell in row) else []
+
+
+def refuse_matrix(grid: Grid) -> None:
+    """A matrix of similarities, or one of distances where a table is needed, would pass for a table."""
+    _, _, cells = _numbers(grid)
+    values = [[(amount(cell, "point") or amount(cell, "comma") or (0.0, ""))[0] for cell in row] for row in cells]
+    lengths, count = [len(row) for row in values], len(values)
+    if count < 3:
+        return
+    if lengths == [count] * count and values == [list(column) for column in zip(*values, strict=True)]:
+        diagonal = {row[at] for at, row in enumerate(values)}
+    elif lengths in (list(range(1, count + 1)), list(range(count, 0, -1))):
+        diagonal = {row[-1 if lengths[0] == 1 else 0] for row in values}
+    else:
+        return
+    everything = {value for row in values for value in row}
+    if len(everything) > 2 and diagonal == {max(everything)} and diagonal <= {1, 100}:
+        raise problem("similarities", as_layout("table"))
+    if len(everything) > 2 and diagonal == {min(everything)} == {0} and "distances" not in grid.kinds:
+        raise problem("needs_table", as_layout("table"))
+
+
 def looks_like_distances(grid: Grid) -> bool:
     """A square with zeros down its diagonal, or a triangle. A faulty one still counts, so that its fault is told."""
-    if grid.declared or not 2 <= len(grid.head) <= MAX_COLUMNS + 5:
-        return False
-    try:
-        top, side, rows = labelled(Grid(grid.options).fill(grid.head))
-    except Problem:
-        return False
-    cells = [[cell for cell in row.cells if not is_gap(cell, grid)] for row in rows]
-    if not all(is_number(cell) for row in cells for cell in row):
+    top, side, cells = _numbers(grid)
+    if not cells:
         return False
     if all(len(row) == len(cells) for row in cells):
         zeros = all(not row[i].strip("0.,") for i, row in enumerate(cells))

@@ -4,19 +4,21 @@ import io
 import re
 import zipfile
 import zlib
+from typing import Any, TypeAlias
 
 from dm_viz.intake.grid import Grid, Row, problem
 from dm_viz.intake.limits import MAX_COLUMNS, check_size
 from dm_viz.intake.numerals import spelled
 from dm_viz.intake.plain import unguarded
 
+Place: TypeAlias = tuple[int, int]
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_AREA = 10_000_000
 _FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*+(?<!/)>""")
 
 
 def read_excel(content: bytes, grid: Grid) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         if content.startswith(XLSX):
@@ -25,18 +27,43 @@ def read_excel(content: bytes, grid: Grid) -> Grid:
         grid.sheets = tuple(book.sheet_names)
         if grid.options.sheet not in (None, *grid.sheets):
             raise problem("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
-        wanted = [grid.options.sheet] if grid.options.sheet else grid.sheets
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        wanted = [grid.options.sheet] if grid.options.sheet else shown
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
         sheet = next((sheet for sheet in sheets if sheet.start is not None), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeError):
         raise problem("excel") from None
-    if sheet is None:
+    if sheet is None or sheet.start is None:
         raise problem("empty")
     grid.settle(sheet=sheet.name)
     if len(grid.sheets) > 1:
         grid.note("sheet", sheet=sheet.name, sheets=grid.sheets)
-    rows = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
-    return grid.fill(Row(line, unguarded(list(map(cell_text, cells)))) for line, cells in rows)
+    rows = sheet.to_python()
+    if _spread(rows, sheet.merged_cell_ranges, sheet.start):
+        grid.note("spread")
+    lines = enumerate(rows, sheet.start[0] + 1)
+    return grid.fill(Row(line, unguarded(list(map(cell_text, cells)))) for line, cells in lines)
+
+
+def _spread(rows: list[list[Any]], merged: list[tuple[Place, Place]], start: Place) -> bool:
+    """Copy each merged cell's value to all that it covers, but not a title's. Returns whether there was any."""
+    room, copied = len(rows) * len(rows[0]), False
+    titles = [len(row) - row.count("") < 2 for row in rows] if merged else []
+    for first, last in merged:
+        down, across = (
+            range(first[axis] - start[axis], min(last[axis] - start[axis] + 1, size))
+            for axis, size in enumerate((len(rows), len(rows[0])))
+        )
+        if not down or not across or min(down[0], across[0]) < 0 or (len(across) > 1 and titles[down[0]]):
+            continue
+        room -= len(down) * len(across)
+        if room < 0:
+            # The ranges overlap.
+            raise problem("excel")
+        for row in down:
+            rows[row][across[0] : across[-1] + 1] = [rows[down[0]][across[0]]] * len(across)
+        copied = True
+    return copied
 
 
 def cell_text(value: object) -> str:

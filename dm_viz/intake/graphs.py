@@ -9,7 +9,7 @@ import numpy as np
 from dm_viz.data.kinds import Graph
 from dm_viz.intake import names
 from dm_viz.intake.distances import labelled
-from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
+from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
 from dm_viz.intake.limits import check_columns, check_count, limited
 from dm_viz.intake.numerals import amount, is_fraction, is_gap, is_number
 from dm_viz.intake.shape import MOST_TITLES, as_layout, is_lone, set_apart, usual_width
@@ -17,20 +17,11 @@ from dm_viz.text.words import Problem
 
 Link: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
-_ARROW = re.compile(r"-{1,2}>|=>|→|(?<!\S)[:：]|[:：](?!\S)|：")
 _RATIO = re.compile(r"([0-9]{1,9})/([1-9][0-9]{0,8})")
-_BETWEEN = re.compile(r"[,，、;；]")
 
 
 def read_graph(grid: Grid) -> Graph:
-    if grid.options.layout in (None, "neighbours") and 2 * sum(
-        bool(_ARROW.search(" ".join(row.cells))) for row in grid.head
-    ) > len(grid.head):
-        grid.settle(layout="neighbours")
-        return collect(_arrows(grid), grid)
-    if not grid.options.layout and _is_matrix(grid):
-        grid.settle(layout="adjacency")
-    if grid.options.layout == "adjacency":
+    if grid.options.layout in ("adjacency", "adjacency-columns") or (not grid.options.layout and _is_matrix(grid)):
         return collect(_matrix(grid), grid)
     grid.skip(_count_titles(grid.head))
     header = trimmed(grid.take_header(_is_header(grid.head)))
@@ -65,7 +56,7 @@ def collect(links: Iterable[Link], grid: Grid) -> Graph:
 
 def _is_matrix(grid: Grid) -> bool:
     try:
-        top, side, rows = labelled(Grid(grid.options).fill(grid.head))
+        top, side, rows = labelled(grid.scratch())
     except Problem:
         return False
     cells = [cell for row in rows for cell in row.cells if not is_gap(cell, grid)]
@@ -73,8 +64,13 @@ def _is_matrix(grid: Grid) -> bool:
         return False
     if len(side) > 1 and sorted(top[-len(side) :]) == sorted(side):
         return True
-    square = len(rows) > 2 and all(len(trimmed(row.cells)) == len(rows) for row in rows)
-    return square and (len(rows) > 3 or not any(cell.isdecimal() and cell not in "01" for cell in cells))
+    if any(len(trimmed(row.cells)) != len(rows) for row in rows):
+        return False
+    # Two or three whole numbers on each of as many lines may just as well be links.
+    whole = [cell for cell in cells if cell.isdecimal()]
+    if len(rows) <= 2:
+        return len(rows) == 2 and len(whole) < len(cells) and set(whole) <= {"0", "1"}
+    return len(rows) > 3 or set(whole) <= {"0", "1"}
 
 
 def _matrix(grid: Grid) -> Iterator[Link]:
@@ -91,7 +87,10 @@ def _matrix(grid: Grid) -> Iterator[Link]:
     weighted = not np.isin(weights, (0, 1)).all()
     # Books that write a transition matrix put a page's out-links in its column, which then sums to 1.
     down, across = (np.isin(weights.sum(axis).round(1), (0, 1)).all() for axis in (0, 1))
-    by_columns = weighted and down and not across
+    if weighted and down and across and not grid.options.layout and ((weights > 0) != (weights > 0).T).any():
+        raise doubt("direction", as_layout("adjacency"), as_layout("adjacency-columns"))
+    by_columns = grid.options.layout == "adjacency-columns" or (weighted and down and not across)
+    grid.settle(layout="adjacency-columns" if by_columns else "adjacency")
     grid.note("columns_link" if by_columns else "rows_link")
     if weighted:
         grid.note("weights")
@@ -161,9 +160,17 @@ def _guess_layout(header: list[str], grid: Grid) -> str:
         raise problem("not_graph")
     if len(rows) > 50 and {cells[0] for cells in rows}.isdisjoint(cell for cells in rows for cell in cells[1:2]):
         grid.note("two_sided")
+    sources, targets = {cells[0] for cells in rows}, {cell for cells in rows for cell in cells[1:]}
+    if (
+        widths == {3}
+        and len(sources) == len(rows)
+        and not header
+        and targets <= sources
+        and all(map(is_number, targets))
+    ):
+        raise doubt("third", as_layout("edges"), as_layout("neighbours"))
     if widths == {2} or (widths == {3} and all(is_number(cell) for cells in rows for cell in cells[2:])):
         return "edges"
-    sources, targets = {cells[0] for cells in rows}, {cell for cells in rows for cell in cells[1:]}
     if len(sources) == len(rows) and not header and 4 * len(sources & targets) >= len(targets):
         return "neighbours"
     raise problem("not_graph", as_layout("edges"), as_layout("neighbours"))
@@ -173,8 +180,11 @@ def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
     source, target = _named_ends(header) or (0, 1)
     width = max(len(header), usual_width(grid.head), 2)
     check_columns(width)
-    if any(len(trimmed(row.cells)) > 2 for row in grid.head):
+    unused = [cell for _, cells in grid.head for at, cell in enumerate(cells) if cell and at not in (source, target)]
+    if unused:
         grid.note("two_used", first=source + 1, second=target + 1)
+    if unused and all(is_number(cell) or _RATIO.fullmatch(cell) for cell in unused[:50]):
+        grid.note("weights")
     alone = []
     for line, cells in grid.rows():
         if any(cells[width:]):
@@ -197,23 +207,3 @@ def _neighbours(grid: Grid) -> Iterator[Link]:
         if not source:
             raise problem("no_source", line=line)
         yield from ((source, target) for target in [*filter(None, targets)] or [""])
-
-
-def _arrows(grid: Grid) -> Iterator[Link]:
-    """A → B, C or A: B C. One line may hold several, as in A→B, B→C, or a chain, as in A→B→C."""
-    spaced = grid.options.separator in ("space", "aligned")
-    grid.skip(next(at for at, row in enumerate(grid.head) if _ARROW.search(" ".join(row.cells))))
-    for line, cells in grid.rows():
-        parts = _ARROW.split((" " if spaced else ",").join(cells))
-        groups = [
-            [name.strip() for name in (part.split() if spaced else _BETWEEN.split(part)) if name.strip()]
-            for part in parts
-        ]
-        if len(groups) == 1:
-            yield from ((name, "") for name in groups[0])
-        for at in range(1, len(groups)):
-            if not groups[at - 1]:
-                raise problem("no_source", line=line)
-            sources = groups[0] if at == 1 else groups[at - 1][-1:]
-            targets = groups[at][:-1] if at < len(groups) - 1 and len(groups[at]) > 1 else groups[at]
-            yield from ((source, target) for source in sources for target in targets or [""])

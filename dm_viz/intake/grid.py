@@ -1,13 +1,16 @@
 """Rows of text cells: what every format is turned into, and every kind of data is made from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from dm_viz.data.kinds import Kind
 from dm_viz.intake.options import ColumnType, Options
 from dm_viz.text.words import Phrase, Problem
 
+Kinds: TypeAlias = Sequence[Kind]
+Fix: TypeAlias = tuple[Phrase, dict[str, str]]
 HEAD = 1000
 """Guesses look at up to this many rows. The rest are streamed, so a file that is too long is refused early."""
 
@@ -20,18 +23,34 @@ class Row(NamedTuple):
 class Grid:
     """The rows, with the guesses made and the notes taken while they are read."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, kinds: Kinds = ("table",), needs_class: bool = False) -> None:
         self.options = options
+        self.kinds, self.needs_class = kinds, needs_class
+        """What the lesson takes, the preferred kind first, and whether it must have a class."""
         self.notes: list[Phrase] = []
         self.head: list[Row] = []
         self._rest: Iterator[Row] = iter(())
         self.comment: list[str] = []
         """The cells of the last comment above the data, which may be the header."""
+        self.above = 0
+        """How many lines of prose above the data are gone already."""
+        self.is_typed = False
+        """The rows come from a notation such as A(2, 10), which has no title rows, header or separator to correct."""
         self.sheets: tuple[str, ...] = ()
         self.declared: dict[int, ColumnType] = {}
         self.levels: dict[int, tuple[str, ...]] = {}
         self.target: int | None = None
         """These three are what the file itself declares, by column."""
+
+    def anew(self, fix: Mapping[str, str]) -> "Grid":
+        """An empty grid for another try."""
+        return Grid(self.options.corrected(fix), self.kinds, self.needs_class)
+
+    def scratch(self) -> "Grid":
+        """A copy of the first rows, to try a guess on."""
+        copy = Grid(self.options, self.kinds).fill(self.head)
+        copy.above = self.above
+        return copy
 
     def fill(self, rows: Iterable[Row]) -> "Grid":
         self._rest = (row for row in rows if any(row.cells))
@@ -56,8 +75,8 @@ class Grid:
 
     def skip(self, guess: int) -> None:
         """Leave out the title rows."""
-        self.settle(skip=guess)
-        if titles := self.head[: self.options.skip]:
+        self.settle(skip=self.above + guess)
+        if titles := self.head[: (self.options.skip or 0) - self.above]:
             self.note("titles", lines=[row.line for row in titles], text=excerpt(" ".join(titles[0].cells)))
             del self.head[: len(titles)]
         if not self.head:
@@ -72,8 +91,16 @@ class Grid:
         return header
 
 
-def problem(key: str, /, *fixes: tuple[Phrase, dict[str, str]], **values: object) -> Problem:
+class Doubt(Problem):
+    """A question: the rows can be read in several ways, and there is a fix for each."""
+
+
+def problem(key: str, /, *fixes: Fix, **values: object) -> Problem:
     return Problem(Phrase(f"intake.{key}", **values), fixes)
+
+
+def doubt(key: str, /, *answers: Fix, **values: object) -> Doubt:
+    return Doubt(Phrase(f"intake.doubt.{key}", **values), answers)
 
 
 def excerpt(text: str) -> str:

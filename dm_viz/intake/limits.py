@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import TypeVar
 
-from dm_viz.intake.grid import Grid, problem
+from dm_viz.intake.grid import Grid, Kinds, problem
 from dm_viz.text.words import Phrase, Problem
 
 MAX_MEGABYTES = 20
 MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_LINES = 2_000_000
 MAX_COLUMNS = 200
+MAX_ITEM_COLUMNS = 1000
+"""Where each column is an item, as in Weka's supermarket data."""
 MAX_RECORDS = 50_000
 """Rows, baskets or links."""
 SAMPLED_ROWS = 5_000
@@ -27,9 +29,10 @@ def check_size(size: int, key: str = "too_big") -> None:
         raise problem(key, limit=MAX_MEGABYTES)
 
 
-def check_columns(count: int) -> None:
-    if count > MAX_COLUMNS:
-        raise problem("too_wide", limit=MAX_COLUMNS)
+def check_columns(count: int, kinds: Kinds = ()) -> None:
+    limit = MAX_ITEM_COLUMNS if "baskets" in kinds else MAX_COLUMNS
+    if count > limit:
+        raise problem("too_wide", limit=limit)
 
 
 def check_count(count: int, what: str) -> None:

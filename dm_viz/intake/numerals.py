@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from dm_viz.intake.grid import Grid, problem
+from dm_viz.intake.grid import Grid, doubt
 from dm_viz.intake.limits import MAX_NUMBER
 from dm_viz.text.words import Phrase
 
@@ -68,10 +68,10 @@ def settle_decimal(cells: Iterable[str], grid: Grid) -> None:
         [(cell, amount(cell, "point"), amount(cell, "comma")) for cell in marked] if "," in "".join(marked) else []
     )
     lead = sum((comma is not None) - (point is not None) for _, point, comma in readings)
-    doubt = next((cell for cell, point, comma in readings if point and comma and "," in cell), None)
-    if doubt and not lead:
+    either = next((cell for cell, point, comma in readings if point and comma and "," in cell), None)
+    if either and not lead:
         if grid.options.separator != "comma":
             fixes = [(Phrase(f"intake.fix.{mark}"), {"--decimal": mark}) for mark in ("comma", "point")]
-            raise problem("decimal", *fixes, value=doubt)
-        grid.note("thousands", value=doubt)
+            raise doubt("decimal", *fixes, value=either)
+        grid.note("thousands", value=either)
     grid.settle(decimal="comma" if lead > 0 else "point")

@@ -1,26 +1,44 @@
 """Data handed over in Python. It takes the same road as a file, so it is typed and limited in the same way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from dm_viz.data.kinds import Dataset, Kind
+from dm_viz.data.kinds import Dataset
 from dm_viz.intake.baskets import collect
+from dm_viz.intake.choosing import Reading, choose
+from dm_viz.intake.distances import looks_like_distances
 from dm_viz.intake.excel import cell_text
-from dm_viz.intake.grid import Grid, Row, problem
-from dm_viz.intake.limits import limited
-from dm_viz.intake.options import Options
+from dm_viz.intake.grid import Grid, Kinds, Row, problem
+from dm_viz.intake.limits import MAX_LINES, limited
+from dm_viz.intake.options import GUESS, Options
 from dm_viz.intake.reading import interpret, unsuited
 
 
-def from_python(obj: Any, kinds: Sequence[Kind]) -> Dataset:
+def from_python(obj: Any, kinds: Kinds) -> Dataset:
+    return read_python(obj, kinds).data
+
+
+def read_python(obj: Any, kinds: Kinds, options: Options = GUESS, needs_class: bool = False) -> Reading:
     """A DataFrame, an array, a list of rows, baskets or links, a dict of them, or a networkx graph."""
     if isinstance(obj, Dataset):
         if obj.kind not in kinds:
             raise unsuited(obj.kind, kinds)
-        return obj
-    grid = Grid(Options(skip=0, decimal="point"))
+        return Reading(obj, options, ())
+    if isinstance(obj, Iterator):
+        # A doubt has it read more than once.
+        obj = list(islice(obj, MAX_LINES))
+    blank = Grid(options, kinds, needs_class)
+    blank.settle(skip=0, decimal="point")
+    return choose([partial(_read, obj)], blank).reading()
+
+
+def _read(obj: Any, grid: Grid) -> Dataset:
+    kinds = grid.kinds
     rows: Iterable[Any]
     if hasattr(obj, "adjacency"):
         obj = dict(obj.adjacency())
@@ -28,6 +46,8 @@ def from_python(obj: Any, kinds: Sequence[Kind]) -> Dataset:
         return _baskets(((cell_text(key), _cells(items)) for key, items in obj.items()), grid)
     if isinstance(obj, Mapping) and kinds[0] == "graph":
         grid.settle(layout="neighbours", header=False)
+        if any(_has_weights(links) for links in obj.values()):
+            grid.note("weights")
         rows = ([key, *_cells(values)] for key, values in obj.items())
     elif hasattr(obj, "columns") or isinstance(obj, Mapping):
         rows = _frame_rows(obj, grid)
@@ -42,7 +62,17 @@ def from_python(obj: Any, kinds: Sequence[Kind]) -> Dataset:
     else:
         raise problem("python", type=type(obj).__name__)
     grid.fill(Row(line, [cell_text(cell).strip() or "?" for cell in cells]) for line, cells in enumerate(rows, 1))
-    return interpret(grid, kinds).data
+    if "table" in kinds and grid.head and not ("distances" in kinds and looks_like_distances(grid)):
+        # An object's rows are its rows, however few they are.
+        grid.settle(layout="table")
+    return interpret(grid)
+
+
+def _has_weights(links: Any) -> bool:
+    """As in {"b": 9}, in networkx's {"b": {"weight": 9}}, or in its multigraphs, which nest one level more."""
+    if not isinstance(links, Mapping):
+        return False
+    return any(isinstance(value, Real) or _has_weights(value) for value in links.values())
 
 
 def _baskets(baskets: Iterable[tuple[str, list[Any]]], grid: Grid) -> Dataset:

@@ -11,15 +11,19 @@ ColumnType: TypeAlias = Literal["number", "category", "label"]
 COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
 LAYOUTS: dict[str, Kind] = {
     "table": "table",
+    "sideways": "table",
     "distances": "distances",
     "baskets": "baskets",
     "id-items": "baskets",
     "item-rows": "baskets",
+    "visits": "baskets",
+    "letters": "baskets",
     "flags": "baskets",
     "attributes": "baskets",
     "edges": "graph",
     "neighbours": "graph",
     "adjacency": "graph",
+    "adjacency-columns": "graph",
 }
 ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252", "big5", "shift_jis", "cp1251")
 SEPARATORS = ("tab", "semicolon", "bar", "comma", "chinese-comma", "space", "aligned")
@@ -48,12 +52,32 @@ class Options:
     undirected: bool = False
     sample: int | None = None
     """The seed of the sample to take from a file that is too long."""
+    literal: bool = False
+    """Cut the text at its separator and nowhere else, whatever the names then look like."""
 
     def corrected(self, fix: Mapping[str, str]) -> "Options":
         """With the fix of a `Problem` applied. A fix is spelled as on the command line."""
-        parser = argparse.ArgumentParser()
+        if not fix:
+            return self
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
         add_arguments(parser)
-        return options_from(parser.parse_args([f"{flag}={value}" for flag, value in fix.items()]), self)
+        words = [spelled_fix(flag, value) for flag, value in fix.items() if flag not in _SWITCHES or value == "true"]
+        try:
+            namespace, unknown = parser.parse_known_args(words)
+        except argparse.ArgumentError as error:
+            raise ValueError(str(error)) from None
+        if unknown:
+            raise ValueError(f"there is no reading option {unknown[0]}")
+        return options_from(namespace, self)
+
+
+GUESS = Options()
+_SWITCHES = ("--exact", "--undirected", "--literal")
+
+
+def spelled_fix(flag: str, value: str) -> str:
+    """As one word of a command line, where a switch takes no value."""
+    return flag if flag in _SWITCHES else f"{flag}={value}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +85,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     def add(name: str, about: str, **how: object) -> None:
         group.add_argument(f"--{name}", dest=f"read_{name}", help=about, **how)  # type: ignore[arg-type]
+
+    def switch(name: str, about: str) -> None:
+        add(name, about, action="store_const", const=True)
 
     add("layout", "how the rows are arranged: %(choices)s", choices=LAYOUTS, metavar="NAME")
     add("encoding", "%(choices)s", type=_encoding, choices=ENCODINGS, metavar="NAME")
@@ -72,8 +99,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("type", "number, category or label; may be repeated", type=_typed, action="append", metavar="COLUMN=TYPE")
     add("target", "the class column; empty for none", metavar="COLUMN")
     add("missing", "one more mark for a missing value; may be repeated", action="append", metavar="MARK")
-    add("exact", "keep apart names that differ in case or spacing", action="store_const", const=True)
-    add("undirected", "each link runs both ways", action="store_const", const=True)
+    switch("exact", "keep apart names that differ in case or spacing")
+    switch("undirected", "each link runs both ways")
+    switch("literal", "keep sentences, brackets and the like as they stand, as names")
     add("sample", "sample a file of over 50,000 rows, baskets or links", type=_count, metavar="SEED")
 
 

@@ -7,66 +7,73 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from dm_viz.intake.grid import Grid, Row, problem
-from dm_viz.intake.limits import MAX_LINES, check_columns
+from dm_viz.intake.grid import Grid, Row, excerpt, problem
+from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import SEPARATORS
+from dm_viz.intake.typed import prose
+from dm_viz.intake.typed.markup import COMMENT, uncommented
 
-_GUESSED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "chinese-comma": ",", "space": " ", "aligned": "\t"}
 _REWRITTEN = {
     name: re.compile(rf'("[^"]*")|{between}')
     for name, between in {"chinese-comma": "，", "space": r"\s+", "aligned": r"\s{2,}|[\t\u3000]"}.items()
 }
-_COMMENT = re.compile(r"\s*(?:#+|%+|//+)(?: |$)")
-_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$|```\w*$")
-_POINT = re.compile(r"[\s,，;；、]*+(\w*+)\s*+[=:：]?\s*+[(（]([-−+\w.\s]++[,，][-−+\w.,，\s]++)[)）][.。]?")
 _WIDEST = 2**14
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
-
-
-def decode(content: bytes, grid: Grid) -> str:
-    if not grid.options.encoding:
-        import chardet
-
-        found = chardet.detect(content, include_encodings=_GUESSED, max_bytes=len(content) + 1)["encoding"] or "utf-8"
-        grid.settle(
-            encoding={"ascii": "utf-8", "utf-8-sig": "utf-8", "windows-1252": "cp1252"}.get(
-                found.lower(), found.lower()
-            )
-        )
-    try:
-        text = content.decode(str(grid.options.encoding))
-    except UnicodeError:
-        raise problem("binary" if b"\0" in content else "encoding", encoding=grid.options.encoding) from None
-    if "\0" in text:
-        raise problem("binary")
-    text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > MAX_LINES:
-        raise problem("too_long", limit=MAX_LINES)
-    return text
+_START = 20_000
+"""Prose and comments are looked for in this many characters at either end."""
+_QUOTED = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 
 
 def read_text(text: str, grid: Grid) -> Grid:
-    if not grid.options.separator and (points := _points(text)):
-        grid.settle(header=False, decimal="point")
-        return grid.fill(points)
-    first = list(islice((line[:3000] for line in _lines(text) if line.strip()), 200))
-    grid.settle(separator=guess_separator(first))
+    if not grid.options.literal:
+        text = _without_prose(text, grid)
+    grid.settle(separator=guess_separator(text))
     separator = str(grid.options.separator)
-    for line in io.StringIO(text):
-        if comment := _COMMENT.match(line):
-            grid.comment = next(_cut([line[comment.end() :]], separator), Row(0, [])).cells
+    comments = []
+    for line in io.StringIO(text[:_START]):
+        if COMMENT.match(line):
+            comments.append(line)
         elif line.strip():
             break
-    return grid.fill(_cut(_lines(text), separator, strict=True))
+    grid.fill(_cut(uncommented(text), separator, strict=True))
+    if comments and grid.head:
+        grid.comment = _commented_header(comments, separator, len(grid.head[0].cells))
+    return grid
 
 
-def guess_separator(lines: list[str]) -> str:
+def _commented_header(comments: list[str], separator: str, width: int) -> list[str]:
+    """The cells of the last comment. In "% fat,age", "# of legs,size" and "# x y" the mark is part of them."""
+    line = comments[-1].strip()
+    whole, bare = (next(_cut([text], separator), Row(0, [])).cells for text in (line, COMMENT.sub("", line, 1)))
+    is_name = line.startswith("# of ") or (line.startswith("% ") and len(comments) == 1 and separator != "space")
+    return whole if len(whole) == width and (is_name or len(bare) < width) else bare
+
+
+def _without_prose(text: str, grid: Grid) -> str:
+    """Without the sentences above and below the data. Those above are title rows, which the user may count instead."""
+    text = text.rstrip("\n")
+    top = [line.strip() for line in uncommented(text[:_START])]
+    bottom = [line.strip() for line in uncommented(text[-_START:])]
+    above, below = prose.margins(top, bottom)
+    if grid.options.skip is not None:
+        above = 0
+    last = text.count("\n") + 1
+    for key, lines, first in (("titles", top[:above], 1), ("below", bottom[len(bottom) - below :], last - below + 1)):
+        if numbers := [number for number, line in enumerate(lines, first) if line]:
+            grid.note(key, lines=numbers, text=excerpt(" ".join(lines)))
+    grid.above = sum(map(bool, top[:above]))
+    return "\n" * above + text.split("\n", above)[-1].rsplit("\n", below)[0] + "\n"
+
+
+def guess_separator(text: str) -> str:
     """The mark that gives most lines one width. Baskets and triangles are ragged, so merely being there counts too.
 
     Spaces also occur inside names, so they separate only when no other mark does.
     """
+    first = islice((line[:3000] for line in uncommented(text[:600_000]) if line.strip()), 200)
+    # What stands in quotation marks separates nothing.
+    lines = _QUOTED.sub("q", "\n".join(line.rstrip("\n") for line in first)).split("\n")
     cut = {name: [row.cells for row in _cut(lines, name) if any(row.cells)] for name in SEPARATORS}
 
     def present(name: str) -> float:
@@ -87,42 +94,44 @@ def guess_separator(lines: list[str]) -> str:
     return spaces if only_in_titles or stray or (in_numbers and present(spaces) > 0.5) else mark
 
 
-def _lines(text: str) -> Iterator[str]:
-    """Comments and ruled lines are emptied, so that line numbers stay true."""
-    for line in io.StringIO(text):
-        yield "\n" if _COMMENT.match(line) or _RULE.match(line) else line
-
-
 def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
     mark = _MARKS[separator]
     if pattern := _REWRITTEN.get(separator):
         lines = (pattern.sub(lambda found: found[1] or mark, line.strip()) + "\n" for line in lines)
-    if strict:
-        lines = _narrow(lines, mark)
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    record: list[str] = []
+    reader = csv.reader(_watched(lines, mark, record) if strict else lines, delimiter=mark, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if strict and reader.line_num > line and _swallowed(cells, mark):
+            if len(record) > 1 and not _is_closed(record, mark):
                 raise problem("quote", line=line)
             yield Row(line, unguarded(cells))
             line = reader.line_num + 1
+            record.clear()
     except csv.Error:
         if strict:
             raise problem("long_cell", line=line) from None
 
 
-def _narrow(lines: Iterable[str], mark: str) -> Iterator[str]:
-    """A line with more cells than any spreadsheet has is refused before it is cut up."""
+def _watched(lines: Iterable[str], mark: str, record: list[str]) -> Iterator[str]:
+    """Keeps the lines in `record`. One with more cells than any spreadsheet has is refused before it is cut up."""
     for line in lines:
         if len(line) > _WIDEST and line.count(mark) > _WIDEST:
             check_columns(_WIDEST)
+        record.append(line)
         yield line
+    # So that a quote left open on the last line runs over a line too.
+    record.append("\n")
+    yield "\n"
 
 
-def _swallowed(cells: list[str], mark: str) -> bool:
-    """A quote that is never closed takes the following rows into its cell."""
-    return cells[-1].endswith("\n") or any(mark != " " and cell.count(mark) >= cell.count("\n") > 1 for cell in cells)
+def _is_closed(record: list[str], mark: str) -> bool:
+    """A quote that is never closed takes the following rows into its cell, up to the end or to another's opening."""
+    try:
+        list(csv.reader(record, delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def unguarded(cells: list[str]) -> list[str]:
@@ -131,13 +140,3 @@ def unguarded(cells: list[str]) -> list[str]:
     if "'" in "".join(cells):
         return [cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell for cell in cells]
     return cells
-
-
-def _points(text: str) -> list[Row]:
-    """Points as an exam paper lists them: A1(2, 10), A2(2, 5)."""
-    rows, at = [], 0
-    while len(text) < 100_000 and (point := _POINT.match(text, at)):
-        cells = [point[1]] * bool(point[1]) + re.split(r"\s*[,，]\s*", point[2].strip())
-        rows.append(Row(text.count("\n", 0, point.end()) + 1, cells))
-        at = point.end()
-    return [] if text[at:].strip(" \n,，;；") else rows

@@ -1,23 +1,27 @@
-"""From the bytes of a file to data of a kind that the lesson takes."""
+"""From the bytes of a file to data of a kind that the lesson takes: the candidates for each format."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from dm_viz.data.kinds import Dataset, Kind
+from dm_viz.intake import foreign, leftovers
 from dm_viz.intake.baskets import read_baskets
-from dm_viz.intake.declared import ARFF, apply_orange_header, read_arff
-from dm_viz.intake.distances import looks_like_distances, read_distances
+from dm_viz.intake.choosing import Attempt, Candidate, Reading, choose
+from dm_viz.intake.declared import ARFF, SPMF, apply_orange_header, read_arff, read_spmf
+from dm_viz.intake.decoding import decode
+from dm_viz.intake.distances import looks_like_distances, read_distances, refuse_matrix
 from dm_viz.intake.excel import XLS, XLSX, read_excel
 from dm_viz.intake.graphs import read_graph
-from dm_viz.intake.grid import Grid, problem
+from dm_viz.intake.grid import Grid, Kinds, problem
 from dm_viz.intake.limits import check_size
-from dm_viz.intake.options import LAYOUTS, Options
-from dm_viz.intake.plain import decode, read_text
+from dm_viz.intake.options import GUESS, LAYOUTS, Options
+from dm_viz.intake.plain import read_text
 from dm_viz.intake.shape import drop_margin
 from dm_viz.intake.tables import read_table
-from dm_viz.text.words import Phrase
+from dm_viz.intake.typed import notations
+from dm_viz.intake.typed.markup import unmarked
+from dm_viz.text.words import Phrase, Problem
 
-GUESS = Options()
 _READERS: dict[Kind, Callable[[Grid], Dataset]] = {
     "table": read_table,
     "distances": read_distances,
@@ -26,50 +30,86 @@ _READERS: dict[Kind, Callable[[Grid], Dataset]] = {
 }
 
 
-@dataclass(frozen=True)
-class Reading:
-    data: Dataset
-    options: Options
-    """With every guess filled in. Those that mean nothing for this file stay None."""
-    notes: tuple[Phrase, ...]
-    """Whatever was left out, merged or interpreted."""
-
-
-def read(content: bytes, filename: str, kinds: Sequence[Kind], options: Options = GUESS) -> Reading:
+def read(content: bytes, filename: str, kinds: Kinds, options: Options = GUESS, needs_class: bool = False) -> Reading:
     """`kinds` are those that the lesson takes, the preferred one first."""
-    return interpret(open_grid(content, filename, Grid(options)), kinds)
+    return attempt(content, filename, Grid(options, kinds, needs_class)).reading()
 
 
-def open_grid(content: bytes, filename: str, grid: Grid) -> Grid:
+def attempt(content: bytes, filename: str, blank: Grid) -> Attempt:
+    try:
+        candidates = _candidates(content, filename, blank)
+    except Problem as refusal:
+        return Attempt(blank, refusal)
+    return choose(candidates, blank)
+
+
+def _candidates(content: bytes, filename: str, blank: Grid) -> Iterator[Candidate]:
     """The format is told from the content, since files are often renamed."""
     check_size(len(content))
     if content.startswith((XLSX, XLS)):
-        return read_excel(content, grid)
+        return iter([partial(_from_workbook, content)])
+    foreign.refuse_binary(content)
     if filename.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".gz")):
         raise problem("binary")
-    text = decode(content, grid)
-    if text.lstrip()[:15].lower().startswith(("<!doctype", "<html", "<?xml", '{"', '[{"', "{\n", "[\n")):
-        raise problem("markup")
-    return read_arff(text, grid) if ARFF.match(text) else read_text(text, grid)
+    text = decode(content, blank)
+    if not blank.options.literal:
+        foreign.refuse_text(text)
+    if ARFF.match(text):
+        return iter([lambda grid: interpret(read_arff(text, grid))])
+    if SPMF.match(text):
+        return iter([lambda grid: interpret(read_spmf(text, grid))])
+    return _text_candidates(text, blank)
 
 
-def interpret(grid: Grid, kinds: Sequence[Kind]) -> Reading:
+def _from_workbook(content: bytes, grid: Grid) -> Dataset:
+    read_excel(content, grid)
+    if grid.kinds[0] in ("baskets", "graph") and all(len(row.cells) == 1 for row in grid.head):
+        # Lines that were typed down one column.
+        lines = {line: cells[0].replace("\n", " ") for line, cells in grid.rows()}
+        text = "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
+        reading = choose(_text_candidates(text, grid), grid).reading()
+        grid.options = reading.options
+        grid.notes += reading.notes
+        return reading.data
+    return interpret(grid)
+
+
+def _text_candidates(text: str, blank: Grid) -> Iterator[Candidate]:
+    """A notation such as A(2, 10) explains more of a text than a separator does, unless the user has named one."""
+
+    def checked(fill: Callable[[Grid], Grid], grid: Grid) -> Dataset:
+        data = interpret(fill(grid))
+        leftovers.check(data, text)
+        return data
+
+    if blank.options.literal:
+        yield lambda grid: interpret(read_text(text, grid))
+        return
+    bare = unmarked(text)
+    separated = [partial(read_text, version) for version in dict.fromkeys((bare, text))]
+    typed = notations.particular(bare, blank)
+    fills = [*separated, *typed] if blank.options.separator else [*typed, *separated]
+    yield from (partial(checked, fill) for fill in fills)
+    yield from (partial(checked, fill) for fill in notations.loose(bare, blank))
+
+
+def interpret(grid: Grid) -> Dataset:
     if not grid.head:
         raise problem("empty")
     drop_margin(grid)
     apply_orange_header(grid)
-    kind = kinds[0]
+    kind = grid.kinds[0]
     if layout := grid.options.layout:
         kind = LAYOUTS[layout]
-        if kind not in kinds:
-            raise unsuited(kind, kinds)
-    elif "distances" in kinds and "table" in kinds:
-        kind = "distances" if looks_like_distances(grid) else "table"
-    if kind in ("table", "distances"):
+        if kind not in grid.kinds:
+            raise unsuited(kind, grid.kinds)
+    elif "table" in grid.kinds:
+        refuse_matrix(grid)
+        kind = "distances" if "distances" in grid.kinds and looks_like_distances(grid) else "table"
+    if kind == "distances":
         grid.settle(layout=kind)
-    data = _READERS[kind](grid)
-    return Reading(data, grid.options, tuple(grid.notes))
+    return _READERS[kind](grid)
 
 
-def unsuited(kind: Kind, kinds: Sequence[Kind]) -> Exception:
+def unsuited(kind: Kind, kinds: Kinds) -> Exception:
     return problem("unsuited", kind=Phrase(f"intake.kind.{kind}"), wanted=Phrase(f"intake.kind.{kinds[0]}"))

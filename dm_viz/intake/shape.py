@@ -5,14 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
+from dm_viz.intake.grid import Fix, Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_gap, is_number
 from dm_viz.text.words import Phrase
 
 MOST_TITLES = 12
 _UNIT = re.compile(r"[(\[（][^0-9].*[)\]）]|-?|%|[kcm]?[mgs]|°[CF]|years?")
-_TOTAL = re.compile(r"(?i)(grand )?total:?|sum|合计|总计")
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|合计|总计|总和|小计)[:：]?")
+_STATISTIC = re.compile(
+    r"(?i)(average|avg|mean|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation|平均[值数分]?|均值|中位数|方差|标准差)[.:：]?"
+)
+_EXTREME = re.compile(r"(?i)(min|max)(imum)?[.:：]?|count|最[大小]值")
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -119,8 +123,11 @@ def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
         if len(set(first)) < len(first) or (is_number(first[0]) and not names.counts_up(first)):
             raise problem("ragged", line=grid.head[0].line, count=width, width=len(header))
         header = ["", *header]
+    if grid.options.separator == "space" and all(len(row.cells) == width < len(header) for row in grid.head):
+        fix = Phrase("intake.fix.no_header"), {"--skip": str((grid.options.skip or 0) + 1), "--header": "false"}
+        raise problem("spaced_header", fix, count=len(header), width=width)
     width = max(len(trimmed(header)), min(len(header) or width, max(len(trimmed(row.cells)) for row in grid.head)))
-    check_columns(width)
+    check_columns(width, grid.kinds)
     header = (header + [""] * width)[:width]
     return header, _even(grid, header)
 
@@ -147,13 +154,28 @@ def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
         grid.note("asides", lines=[row.line for row in asides], text=excerpt(asides[0].cells[0]))
 
 
-def without_total(rows: list[Row], grid: Grid) -> list[Row]:
-    last = rows[-1]
-    if len(rows) > 2 and _TOTAL.fullmatch(last.cells[0]) and all(row.cells[0] != last.cells[0] for row in rows[:-1]):
-        grid.note("asides", lines=[last.line], text=last.cells[0])
-        return rows[:-1]
-    return rows
+def without_summary(rows: list[Row], grid: Grid) -> list[Row]:
+    """Without the last rows if they give totals, averages and the like. Max alone may be someone's name."""
+
+    def title(row: Row) -> str:
+        return next(filter(None, row.cells))
+
+    def sums_up(row: Row) -> bool:
+        if _TOTAL.fullmatch(title(row)):
+            return True
+        words = [cell for cell in row.cells if not is_gap(cell, grid) and not is_number(cell)]
+        is_figures = words == [title(row)] and any(map(is_number, row.cells[row.cells.index(words[0]) :]))
+        return is_figures and bool(_STATISTIC.fullmatch(words[0]) or _EXTREME.fullmatch(words[0]))
+
+    end = len(rows)
+    while end > max(2, len(rows) - MOST_TITLES) and sums_up(rows[end - 1]):
+        end -= 1
+    titles = {title(row) for row in rows[end:]}
+    if all(map(_EXTREME.fullmatch, titles)) or any(title(row) in titles for row in rows[:end]):
+        return rows
+    grid.note("asides", lines=[row.line for row in rows[end:]], text=title(rows[end]))
+    return rows[:end]
 
 
-def as_layout(layout: str) -> tuple[Phrase, dict[str, str]]:
+def as_layout(layout: str) -> Fix:
     return Phrase("intake.fix.layout", layout=Phrase(f"intake.layout.{layout}")), {"--layout": layout}

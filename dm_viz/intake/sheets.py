@@ -7,6 +7,7 @@ import numpy as np
 
 from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Kind, Table
 from dm_viz.intake.baskets import collect, split_items
+from dm_viz.intake.choosing import Reading
 from dm_viz.intake.distances import checked, distance
 from dm_viz.intake.edits import fresh_names
 from dm_viz.intake.graphs import read_graph
@@ -15,7 +16,6 @@ from dm_viz.intake.limits import check_columns, check_count
 from dm_viz.intake.names import distinct, numbered
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import ColumnType, Options
-from dm_viz.intake.reading import Reading
 from dm_viz.intake.tables import table_of
 from dm_viz.intake.writing import to_rows
 

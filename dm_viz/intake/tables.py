@@ -11,11 +11,13 @@ import numpy as np
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Column, Table
 from dm_viz.intake import names
+from dm_viz.intake.classes import guess_class
 from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_NUMBER, check_columns, limited
-from dm_viz.intake.numerals import amount, is_gap, settle_decimal
+from dm_viz.intake.numerals import amount, is_fraction, is_gap, settle_decimal
 from dm_viz.intake.options import ColumnType
-from dm_viz.intake.shape import count_titles, rectangle, without_total
+from dm_viz.intake.shape import count_titles, rectangle, without_summary
+from dm_viz.intake.sideways import MOST_ATTRIBUTES, set_upright
 from dm_viz.text.words import Phrase
 
 _COORDINATE = re.compile(r"(?i)[a-z]\d*|(attr|attribute|feature|属性)[ _]?\d+")
@@ -26,13 +28,15 @@ def read_table(grid: Grid) -> Table:
     widths = Counter(len(row.cells) for row in grid.head)
     if len(widths) > 2 and 2 * max(widths.values()) < len(grid.head) - 2 and not grid.options.header:
         raise problem("not_table", least=min(widths), most=max(widths))
-    check_columns(len(trimmed(grid.head[-1].cells)))
+    if len(grid.head) > MOST_ATTRIBUTES and grid.options.layout != "sideways":
+        check_columns(len(trimmed(grid.head[-1].cells)))
     grid.skip(count_titles(grid))
+    set_upright(grid)
     header, stream = rectangle(grid)
     rows = limited(stream, "rows", grid)
     if not rows:
         raise problem("only_header")
-    return table_of(header, without_total(rows, grid), grid)
+    return table_of(header, without_summary(rows, grid), grid)
 
 
 def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
@@ -55,7 +59,10 @@ def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
         if not kind and len(texts) > 1 and titles[at] != grid.options.target and _is_label(header, at, cells, grid):
             kind = "label"
         columns.append(_column(titles[at], cells, kind, grid.levels.get(at, ()), lines, grid))
-    grid.settle(target=titles.get(grid.target, "") if grid.target is not None else _guess_target(columns, any(header)))
+    if grid.options.target is None:
+        grid.settle(
+            target=guess_class(columns, any(header), grid) if grid.target is None else titles.get(grid.target, "")
+        )
     grid.options = replace(grid.options, types={column.name: type_of(column) for column in columns})
     return Table(_row_names(columns), tuple(columns), grid.options.target or None)
 
@@ -69,7 +76,8 @@ def _is_label(header: list[str], at: int, cells: Sequence[str], grid: Grid) -> b
     filled = [cell for cell in cells if cell and cell not in grid.options.missing]
     different = len(set(filled))
     if names.ID.fullmatch(name):
-        return 2 * different > len(filled) or (at == 0 and name.lower() == "id")
+        is_serial = names.SERIAL.fullmatch(name) and not any(map(is_fraction, filled[:50]))
+        return 2 * different > len(filled) or bool(is_serial)
     if names.CLASS.fullmatch(name) or not filled:
         return False
     if 2 * sum(amount(cell, grid.options.decimal) is None and not is_gap(cell, grid) for cell in filled[:50]) > len(
@@ -141,26 +149,6 @@ def _plain_numbers(cells: Sequence[str], grid: Grid) -> Floats | None:
     except ValueError:
         return None
     return None if (np.abs(values) > MAX_NUMBER).any() else values
-
-
-def _guess_target(columns: list[Column], named: bool) -> str:
-    """A column named like a class, else a last column of categories or codes, else the only one of categories."""
-    columns = [column for column in columns if not column.is_label]
-    if len(columns) < 2:
-        return ""
-    for column in reversed(columns):
-        if names.CLASS.fullmatch(column.name):
-            return column.name
-    before, last = columns[-2:]
-    nominal = [column for column in columns if column.levels is not None]
-    if last.levels is not None:
-        return last.name
-    codes = set(last.values[~np.isnan(last.values)].tolist())
-    in_series = named and last.name.rstrip("0123456789") == before.name.rstrip("0123456789")
-    few = 2 <= len(codes) <= min(10, len(last.values) / 5) and all(code.is_integer() for code in codes)
-    if not in_series and (codes == {-1, 1} or (len(columns) > 2 and (few or codes == {0, 1}))):
-        return last.name
-    return nominal[0].name if len(nominal) == 1 else ""
 
 
 def _row_names(columns: list[Column]) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ def _dialog() -> None:
     source, shown = st.columns([3, 7], gap="medium")
     with source:
         _upload(draft, say) if way == "upload" else _paste(draft, say, say(f"own.form.{kinds[0]}"))
-    reading = preview.show(draft, kinds, say, source, shown)
+    reading = preview.show(draft, job.lesson.takes, say, source, shown)
     if st.button(say("own.use"), type="primary", disabled=reading is None, key="own-use") and reading:
         session.use_own(Own(reading.data, reading.notes))
         st.rerun()

@@ -9,14 +9,15 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dm_viz.data.kinds import Dataset, Kind, Table
+from dm_viz.data.kinds import Dataset, Table
 from dm_viz.intake import Options, Reading
-from dm_viz.intake.grid import Grid, excerpt
+from dm_viz.intake.grid import Doubt, Grid, excerpt
 from dm_viz.intake.options import COLUMN_TYPES, DECIMALS, ENCODINGS, LAYOUTS, SEPARATORS
-from dm_viz.intake.reading import interpret, open_grid
+from dm_viz.intake.reading import attempt
 from dm_viz.intake.sheets import to_sheet
 from dm_viz.intake.tables import type_of
 from dm_viz.intake.writing import texts
+from dm_viz.lesson.lesson import Takes
 from dm_viz.text.words import Problem, Words
 from dm_viz.web.widgets import bound
 
@@ -37,42 +38,43 @@ class Draft:
     def correct(self, name: str, value: Any) -> None:
         """Those that come before the columns may change their names, so corrections by name are then dropped."""
         by_name: dict[str, Any] = {"types": {}, "target": None}
-        stale = by_name if name in ("layout", "encoding", "sheet", "separator", "skip", "header") else {}
+        stale = by_name if name in ("layout", "encoding", "sheet", "separator", "skip", "header", "literal") else {}
         self.options = replace(self.options, **(stale | {name: value}))
 
 
 def say_text(text: str, tone: str = "plain") -> None:
     """Text that may quote the learner's, and so must not pass through Markdown."""
-    role = " role='alert'" * (tone == "problem")
+    role = " role='alert'" * (tone in ("problem", "question"))
     st.html(f"<p class='dm-palette dm-own-{tone}'{role}>{escape(text)}</p>")
 
 
 def tell(problem: Problem, say: Words, fix: Callable[[Mapping[str, str]], None] | None = None) -> None:
-    say_text(problem.message.say(say), "problem")
+    say_text(problem.message.say(say), "question" if isinstance(problem, Doubt) else "problem")
     with st.container(horizontal=True):
         for at, (label, change) in enumerate(problem.fixes if fix else ()):
             st.button(label.say(say), key=f"own-fix-{at}", on_click=fix, args=(change,))
 
 
-def show(draft: Draft, kinds: Sequence[Kind], say: Words, side: DeltaGenerator, main: DeltaGenerator) -> Reading | None:
+def show(draft: Draft, takes: Takes, say: Words, side: DeltaGenerator, main: DeltaGenerator) -> Reading | None:
     if draft.content is None:
         with main:
             say_text(say("own.waiting"), "blank")
         return None
-    if draft.options.layout and LAYOUTS[draft.options.layout] not in kinds:
+    if draft.options.layout and LAYOUTS[draft.options.layout] not in takes.kinds:
         # It was chosen in another lesson.
         draft.correct("layout", None)
-    grid, reading = Grid(draft.options), None
+    tried = attempt(draft.content, draft.name, Grid(draft.options, takes.kinds, takes.target != "none"))
+    grid, reading = tried.grid, None
     with main:
         try:
-            reading = interpret(open_grid(draft.content, draft.name, grid), kinds)
+            reading = tried.reading()
         except Problem as problem:
             tell(problem, say, lambda fix: setattr(draft, "options", draft.options.corrected(fix)))
             _rows([[str(row.line), *row.cells] for row in grid.head[:ROWS]], header=False)
         else:
             _summary(draft, reading, say)
     with side, st.container(horizontal=True, gap="xsmall", key="own-options"):
-        _corrections(draft, grid, reading, kinds, say)
+        _corrections(draft, grid, reading, say)
     return reading
 
 
@@ -135,9 +137,9 @@ def _columns(draft: Draft, table: Table, say: Words) -> None:
                 st.html(f"<div class='dm-palette dm-own-cells dm-own-{role}'>{cells}</div>")
 
 
-def _corrections(draft: Draft, grid: Grid, reading: Reading | None, kinds: Sequence[Kind], say: Words) -> None:
+def _corrections(draft: Draft, grid: Grid, reading: Reading | None, say: Words) -> None:
     """Each shows the guess. After a refusal, those not yet guessed are blank."""
-    options = grid.options
+    options, kinds = grid.options, grid.kinds
 
     def wired(name: str, value: object, convert: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
         change = bound(f"own-{name}-{say.lang}", value, lambda new: draft.correct(name, convert(new)))
@@ -163,14 +165,16 @@ def _corrections(draft: Draft, grid: Grid, reading: Reading | None, kinds: Seque
         )
     if options.separator:
         menu("separator", named("separator", SEPARATORS))
-    menu("header", {True: say("own.header.yes"), False: say("own.header.no")})
-    st.number_input(min_value=0, step=1, **wired("skip", options.skip or 0))
+    if not grid.is_typed:
+        menu("header", {True: say("own.header.yes"), False: say("own.header.no")})
+        st.number_input(min_value=0, step=1, **wired("skip", options.skip or 0))
     if kinds[0] in ("table", "distances"):
         menu("decimal", named("decimal", DECIMALS))
     if reading and isinstance(reading.data, Table):
         menu("target", {"": say("own.target.none")} | {column.name: column.name for column in reading.data.columns})
     st.text_input(**wired("missing", " ".join(options.missing), lambda marks: tuple(marks.split())))
     st.checkbox(**wired("exact", options.exact))
+    st.checkbox(**wired("literal", options.literal))
     if "graph" in kinds:
         st.checkbox(**wired("undirected", options.undirected))
     if options.sample is not None:

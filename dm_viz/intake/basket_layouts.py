@@ -1,0 +1,209 @@
+"""Which layout rows of baskets have, and which of the rows are titles or a header."""
+
+import re
+
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
+from dm_viz.intake.names import NO, YES
+from dm_viz.intake.numerals import amount, is_fraction, is_gap, is_number
+from dm_viz.intake.shape import MOST_TITLES, as_layout, count_titles, has_header, is_lone, set_apart
+
+_RUN_TOGETHER = re.compile(r"[a-z]+|[A-Z]+")
+_YES_OR_NO = frozenset({"yes", "no", "true", "false", "是", "否"})
+
+
+def is_id_title(cell: str) -> bool:
+    return bool(names.ID.fullmatch(cell) or names.BASKET.fullmatch(cell))
+
+
+def item_first(header: list[str]) -> bool:
+    return len(header) == 2 and bool(names.ITEM.fullmatch(header[0])) and not names.ITEM.fullmatch(header[1])
+
+
+def is_header(rows: list[Row]) -> bool:
+    """The first row speaks of ids and items, and none of its words is bought later."""
+    first = trimmed(rows[0].cells)
+    words = first if len(first) > 1 else first[0].split()
+    later = {cell for row in rows[1:] if row.cells != rows[0].cells for cell in row.cells}
+    if len(rows) < 2 or later.intersection(filter(None, first)):
+        return False
+    firsts = [row.cells[0] for row in rows[1:]]
+    return (
+        is_id_title(words[0])
+        or (len(first) > 1 and not names.NUMBERED.fullmatch(first[0]) and names.are_ids(firsts))
+        or item_first(first)
+        or (any(map(names.BASKET.fullmatch, first)) and any(map(names.ITEM.fullmatch, first)))
+        or all(names.ITEM.fullmatch(word) for word in words[-2:])
+        or (len(first) == 2 and bool(names.ITEM.fullmatch(first[1])))
+        or (len(first) == 1 and bool(names.BASKET.fullmatch(words[-1])))
+    )
+
+
+def count_basket_titles(grid: Grid) -> int:
+    """A lone cell may be a basket of one item, so a title must stand apart, or above a header or ids."""
+    rows = grid.head
+    lone = next((at for at, row in enumerate(rows[:MOST_TITLES]) if not is_lone(row.cells)), 0)
+    for at in dict.fromkeys((max(lone, set_apart(rows)), lone)):
+        titles, body = rows[:at], rows[at:]
+        later = {cell for row in body for cell in row.cells}
+        if not titles or any(row.cells[0] in later for row in titles) or is_header(rows[at - 1 :]):
+            continue
+        wordy = at == set_apart(rows) and not later.intersection(cell for row in titles for cell in row.cells if cell)
+        if wordy or is_header(body) or names.are_ids([row.cells[0] for row in body]):
+            return at
+    return count_titles(grid) if _is_flags(rows[MOST_TITLES:] or rows[-2:]) else 0
+
+
+def guess_layout(grid: Grid) -> str:
+    rows = grid.head
+    if len(rows) > 1 and _is_flags(rows[1:]) and not _is_mixed([row.cells[0] for row in rows[1:]]):
+        return "flags"
+    if _is_quantities(grid):
+        return "flags"
+    titled = grid.options.header if grid.options.header is not None else is_header(rows)
+    header = trimmed(rows[0].cells) if titled else []
+    body = [trimmed(row.cells) for row in rows[titled:]] or [[""]]
+    if _is_item_rows(header, body):
+        return _item_rows_or_visits(header, body)
+    _refuse_measurements(body)
+    if grid.declared or (not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(grid)):
+        return "attributes"
+    layout = "id-items" if _has_ids(header, body) else "baskets"
+    return _letters_or(layout, [cells[layout == "id-items" :] for cells in body])
+
+
+def _is_flags(rows: list[Row]) -> bool:
+    marks = {cell.lower() for row in rows for cell in row.cells[1:]}
+    even = len({len(row.cells) for row in rows}) == 1
+    return even and marks <= YES | NO and len(marks & YES) == 1 and (bool(marks & NO) or marks.isdisjoint("xyt"))
+
+
+def _is_mixed(firsts: list[str]) -> bool:
+    """Neither marks nor ids, so not the first column of a 0/1 table."""
+    return len(set(firsts)) < len(firsts) and not {cell.lower() for cell in firsts} <= YES | NO
+
+
+def _is_quantities(grid: Grid) -> bool:
+    """Names above amounts, where most things are left unbought in some row."""
+    header, *body = (row.cells for row in grid.head[:100])
+    if not body or len(header) < 3 or any(map(is_number, header)) or "category" in grid.declared.values():
+        return False
+    if any(len(cells) != len(header) for cells in body) or any(
+        title[-1:].isdigit() for title in header if names.ITEM.fullmatch(title)
+    ):
+        return False
+    lacking = 0
+    for column in list(zip(*body, strict=True))[1:]:
+        amounts = [quantity(cell, grid) for cell in set(column)]
+        if None in amounts:
+            return False
+        lacking += 0 in amounts
+    return 2 * lacking >= len(header)
+
+
+def quantity(cell: str, grid: Grid) -> float | None:
+    found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
+    return found[0] if found and found[0] >= 0 else None
+
+
+def _is_item_rows(header: list[str], body: list[list[str]]) -> bool:
+    if item_first(header):
+        return True
+    firsts = [cells[0] for cells in body]
+    item_titles = [title for title in header[1:] if names.ITEM.fullmatch(title)]
+    if len(set(firsts)) == len(firsts) or (header and all(map(names.ITEM.fullmatch, header))):
+        return False
+    if len(header) > 2 and item_titles and any(map(is_id_title, header)) and not item_titles[0][-1].isdigit():
+        return True
+    if max(map(len, body)) != 2 or 4 * sum(is_fraction(cell) for cells in body for cell in cells) > len(body):
+        return False
+    return bool(header) or (names.are_ids(firsts) and {cells[-1] for cells in body if cells[1:]}.isdisjoint(firsts))
+
+
+def item_row_columns(header: list[str]) -> tuple[int, int, int | None]:
+    """Those of the basket, the item and the date, if there is one."""
+    keys = [at for at, title in enumerate(header) if names.BASKET.fullmatch(title)]
+    # One customer has many orders.
+    key = min(keys, key=lambda at: bool(names.CUSTOMER.match(header[at])), default=int(item_first(header)))
+    others = [at for at in range(len(header)) if at != key]
+    dates = [at for at in others if names.DATE.fullmatch(header[at])]
+    item = min(
+        others, key=lambda at: (not names.ITEM.fullmatch(header[at]), at in dates, bool(names.ID.fullmatch(header[at])))
+    )
+    if not keys and key == 0 and names.DATE.fullmatch(header[0]):
+        ids = [at for at in others if at != item and names.ID.fullmatch(header[at])]
+        return (ids[0], item, 0) if ids else (key, item, None)
+    return key, item, next((at for at in dates if at != item), None)
+
+
+def _item_rows_or_visits(header: list[str], body: list[list[str]]) -> str:
+    if len(header) > 2:
+        key, _, date = item_row_columns(header)
+        if date is not None:
+            visits = {
+                (cells[key], cells[date])
+                for cells in body
+                if len(cells) > max(key, date) and cells[key] and cells[date]
+            }
+            if len(visits) > len({who for who, _ in visits}):
+                raise doubt("visits", as_layout("visits"), as_layout("item-rows"), key=header[key], date=header[date])
+    return "item-rows"
+
+
+def _refuse_measurements(body: list[list[str]]) -> None:
+    cells = [cell for row in body for cell in row if cell]
+    doubled = len(cells) - sum(len(set(filter(None, row))) for row in body)
+    even = len({len(row) for row in body}) == 1
+    coded = even and 3 * doubled > len(cells) and all(is_number(row[0]) for row in body)
+    if coded or 4 * sum(map(is_fraction, cells)) > len(cells):
+        raise problem("not_baskets", as_layout("attributes"))
+
+
+def _is_categories(grid: Grid) -> bool:
+    """In a table a value keeps to its column and may come twice in a row. In baskets an item turns up anywhere, once."""
+    rows = grid.head
+    if len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2 or len(rows) < 3:
+        return False
+    if 2 * sum(any(cell.lower() in _YES_OR_NO for cell in row.cells) for row in rows) > len(rows):
+        return True
+    columns = [set(column) for column in zip(*(row.cells for row in rows[1:]), strict=True)]
+    if len(columns) < 3 or 2 * sum(2 * len(column) < len(rows) for column in columns) <= len(columns):
+        return False
+    values = set().union(*columns)
+    if has_header(rows, grid) and values.isdisjoint(filter(None, rows[0].cells)):
+        return True
+    filled = ([cell for cell in row.cells if not is_gap(cell, grid)] for row in rows)
+    doubled = sum(len(set(cells)) < len(cells) for cells in filled)
+    if 0 < 4 * doubled < len(rows):
+        raise doubt("categories", as_layout("attributes"), as_layout("baskets"))
+    return doubled > 0
+
+
+def _has_ids(header: list[str], body: list[list[str]]) -> bool:
+    firsts = [cells[0] for cells in body]
+    others = {cell for cells in body for cell in cells[1:]}
+    apart = others.isdisjoint(firsts)
+    if header:
+        return (
+            not all(map(names.ITEM.fullmatch, header))
+            and (len(header) > 1 or bool(others))
+            and (names.are_ids(firsts) or (apart and len(set(firsts)) == len(firsts)))
+        )
+    if len(set(firsts)) < len(firsts) or not names.are_ids(firsts) or not others:
+        return False
+    prefix = firsts[0].rstrip("0123456789")
+    if not any(cell.rstrip("0123456789") == prefix for cell in others if cell):
+        return True
+    return len(firsts) > 3 and (names.counts_up(firsts) or (apart and is_number(firsts[0])))
+
+
+def _letters_or(layout: str, baskets: list[list[str]]) -> str:
+    """With one item in each basket, or one basket in all, there is nothing to find. Books write abc for {a, b, c}."""
+    words = [cell for cells in baskets for cell in cells]
+    if len(baskets) > 1 and any(len(cells) > 1 for cells in baskets):
+        return layout
+    if not all(map(_RUN_TOGETHER.fullmatch, words)) or max(map(len, words), default=0) < 2:
+        return layout
+    if all(list(word) == sorted(set(word)) for word in words):
+        return "letters"
+    raise doubt("letters", as_layout("letters"), as_layout(layout), word=excerpt(max(words, key=len)))

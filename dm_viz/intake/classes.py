@@ -1,0 +1,78 @@
+"""Which column of a table is the class."""
+
+import numpy as np
+
+from dm_viz.data.kinds import Column
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, doubt
+from dm_viz.text.words import Phrase
+
+
+def guess_class(columns: list[Column], named: bool, grid: Grid) -> str:
+    """A column named like a class, else the last or the first if it could be one, else the only one of categories."""
+    columns = [column for column in columns if not column.is_label]
+    if len(columns) > 2 and _is_count(columns[-1], columns[:-1]):
+        grid.note("count", column=columns.pop().name)
+    if len(columns) < 2:
+        return ""
+    for column in reversed(columns):
+        if names.CLASS.fullmatch(column.name):
+            return column.name
+    first, last = columns[0], columns[-1]
+    if last.levels is not None:
+        if grid.needs_class and _rivals_the_last(columns, named):
+            ends = {"first": first, "last": last}
+            fixes = [(Phrase(f"intake.fix.{end}"), {"--target": column.name}) for end, column in ends.items()]
+            raise doubt("class", *fixes, first=first.name, last=last.name)
+        return last.name
+    # Two columns of numbers are points, unless the lesson must have a class.
+    has_room = len(columns) > 2 or grid.needs_class
+    if has_room and _holds_codes(last) and (grid.needs_class or not (named and _in_series(columns[-2], last))):
+        return last.name
+    nominal = [column for column in columns if column.levels is not None]
+    if nominal:
+        return nominal[0].name if len(nominal) == 1 else ""
+    if not grid.needs_class:
+        alone = has_room and not named and _holds_codes(first) and not any(map(_is_whole, columns[1:]))
+        return first.name if alone else ""
+    repeating = [column for column in columns if _is_whole(column) and 2 <= _count(column) <= len(column.values) / 2]
+    return repeating[0].name if len(repeating) == 1 or (repeating and not _is_whole(last)) else ""
+
+
+def _count(column: Column) -> int:
+    return len(np.unique(column.values[~np.isnan(column.values)]))
+
+
+def _is_whole(column: Column) -> bool:
+    return column.levels is None and not np.nan_to_num(column.values % 1).any()
+
+
+def _holds_codes(column: Column) -> bool:
+    """A few whole numbers, each used many times."""
+    values = set(column.values[~np.isnan(column.values)].tolist())
+    return values in ({-1, 1}, {0, 1}) or (_is_whole(column) and 2 <= len(values) <= min(10, len(column.values) / 4))
+
+
+def _in_series(before: Column, last: Column) -> bool:
+    """As x2 and x3 are, or y and z."""
+    stems = [column.name.lower().rstrip("0123456789") for column in (before, last)]
+    return stems[0] == stems[1] or stems == ["y", "z"]
+
+
+def _is_count(column: Column, others: list[Column]) -> bool:
+    """How many times a row of categories occurs."""
+    if not _is_whole(column) or not names.COUNT.fullmatch(column.name):
+        return False
+    return any(other.levels is not None for other in others)
+
+
+def _rivals_the_last(columns: list[Column], named: bool) -> bool:
+    """A class mostly comes last. But the only column of yes and no looks as much like one when it comes first."""
+
+    def is_yes_or_no(column: Column) -> bool:
+        return bool(column.levels) and {level.lower() for level in column.levels or ()} <= names.YES | names.NO
+
+    first, last = (len(column.levels or ()) for column in (columns[0], columns[-1]))
+    if not named and first == 2 and last > 4:
+        return True
+    return first == 2 and is_yes_or_no(columns[0]) and not any(map(is_yes_or_no, columns[1:]))

@@ -1,0 +1,79 @@
+"""The check on a reading of text: syntax that is left in a name shows that the text was cut in the wrong places."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from dm_viz.data.kinds import Baskets, Dataset, Graph, Table
+from dm_viz.intake.grid import excerpt, problem
+from dm_viz.intake.numerals import is_fraction
+from dm_viz.intake.typed.prose import is_prose
+from dm_viz.text.words import Phrase
+
+_SYNTAX = re.compile(
+    r"""(?x)
+    ^[,;:，；：、] | [,;，；、]$                    # a separator at either end
+    | ^[•·│|&=:\\/]$ | ^[•·]                      # a bullet, or a separator alone
+    | (^|[\s=:])\{ | ^\[['"\d].*,                 # a set or a list
+    | ^=\s | \s=$ | \s=\s*[-\d(\[] | =[(\[]\d+,\s # an equation
+    | -> | => | <-(?![\d.]) | [→←↔⇒]              # an arrow
+    | \\[a-z]+\{ | \\\\$                          # LaTeX
+    | ^\D{1,12}\d+\s*([:：]$|：|:\s)              # an id with what follows it
+    """
+)
+_NOT_A_NAME = re.compile(
+    r"""(?x)
+    ^[\W_]+$(?<![^\x00-\x7f]) | ^[-*]\s           # punctuation alone, or a bullet
+    | ^\(?\d+[.)](\s|$) | [①-⑳]                   # a list number
+    | [:：。；]$ | [：；] | :\s | \s/\s | \t      # the end of a lead-in, or a separator
+    | ^(the|and|of|to|is|are|with|links?|bought)$ # a sentence cut at its spaces
+    """
+)
+_AND = re.compile(r"^and | and |(?<=.)[和与及](?=.)")
+_OPENING, _CLOSING = re.compile(r"[(\[{（【]"), re.compile(r"[)\]}）】]")
+_LOOKED_AT = 300
+
+
+def check(data: Dataset, text: str) -> None:
+    """A few odd names among very many are just names, and so is anything in quotation marks."""
+    for names, is_odd in _names(data):
+        names = names[:: max(1, len(names) // _LOOKED_AT)]
+        odd = [name for name in names if is_odd(name[:200]) and f'"{name}"' not in text[:100_000]]
+        if 20 * len(odd) > min(len(names), len(data.names)):
+            raise problem("leftover", (Phrase("intake.fix.literal"), {"--literal": "true"}), text=excerpt(odd[0]))
+
+
+def _names(data: Dataset) -> list[tuple[Sequence[str], Callable[[str], bool]]]:
+    """Each list of names in the data, with the test that suits it."""
+    if isinstance(data, Table):
+        # A column may hold sentences, but then there is more to the table than a column or a couple of rows.
+        is_odd = _is_odd_value if len(data.names) > 2 and len(data.columns) > 1 else _is_odd_or_prose
+        lists = [[column.name for column in data.columns], *(column.levels or () for column in data.columns)]
+        return [(names, is_odd) for names in lists]
+    if isinstance(data, Baskets):
+        items = set(data.items)
+        return [(data.items, lambda item: _is_odd_name(item) or _hides(item, items)), (data.names, _is_odd_value)]
+    if isinstance(data, Graph):
+        nodes = set(data.names)
+        return [(data.names, lambda node: _is_odd_name(node) or _hides(node, nodes) or _is_weight(node))]
+    return [(data.names, _is_odd_or_prose)]
+
+
+def _is_odd_value(name: str) -> bool:
+    return bool(_SYNTAX.search(name)) or len(_OPENING.findall(name)) != len(_CLOSING.findall(name))
+
+
+def _is_odd_or_prose(name: str) -> bool:
+    return _is_odd_value(name) or is_prose(name)
+
+
+def _is_odd_name(name: str) -> bool:
+    return _is_odd_or_prose(name) or bool(_NOT_A_NAME.search(name))
+
+
+def _hides(name: str, others: set[str]) -> bool:
+    """Whether it is another name with a full stop, or with "and" and one more."""
+    return any(part != name and part in others for part in _AND.split(name.rstrip(".;")))
+
+
+def _is_weight(name: str) -> bool:
+    return is_fraction(name) or re.fullmatch(r"[0-9]+/[0-9]+", name) is not None

@@ -1,0 +1,73 @@
+"""Tables that are printed on their side, with a row for each attribute."""
+
+from collections.abc import Sequence
+
+from dm_viz.intake import names
+from dm_viz.intake.grid import Grid, Row, doubt, problem, trimmed
+from dm_viz.intake.limits import MAX_RECORDS, too_many
+from dm_viz.intake.numerals import is_number
+from dm_viz.intake.shape import as_layout
+
+MOST_ATTRIBUTES = 8
+
+
+def _layouts(grid: Grid) -> list[str]:
+    """The layouts that suit the rows."""
+    rows = [trimmed(row.cells) for row in grid.head]
+    width = len(rows[-1])
+    if grid.declared or len(rows) > MOST_ATTRIBUTES or width < 3 or any(len(cells) != width for cells in rows[1:]):
+        return ["table"]
+    top = [cell for cell in rows[0] if cell][1 - width :]
+    if len(top) != width - 1:
+        return ["table"]
+    if all(is_number(cell) for cells in rows for cell in cells):
+        if len(rows) == 1:
+            return ["sideways"]
+        return ["table", "sideways"] if len(rows) == 2 and width > 4 and not grid.comment else ["table"]
+    objects_on_top = len(rows) > 1 and names.is_series(top)
+    side = [cells[0] for cells in rows[objects_on_top:]]
+    if any(map(is_number, side)) or len(set(side)) < len(side):
+        return ["table"]
+    numbers = [all(map(is_number, cells[1:])) for cells in rows[objects_on_top:]]
+    if _are_attributes(side) and (objects_on_top or numbers[0]):
+        return ["sideways"]
+    if len(rows) == 1:
+        return ["sideways"] if numbers[0] else ["table"]
+    # x1 and x2 name attributes in some books, and objects in others.
+    objects_at_side = names.is_series(side) and side[0].lower()[:1] != "x"
+    if width > len(side) + 2 and (objects_on_top or numbers[0]) and not objects_at_side:
+        return ["table", "sideways"]
+    return ["table"]
+
+
+def _are_attributes(side: Sequence[str]) -> bool:
+    """x and y but not A to Y, or a class in the last row."""
+    lower = [name.lower() for name in side]
+    return len(side) > 1 and (lower[:2] == ["x", "y"] or lower[-1] == "y" or bool(names.CLASS.fullmatch(side[-1])))
+
+
+def set_upright(grid: Grid) -> None:
+    """Turn the rows into columns, if that is the layout."""
+    if not grid.options.layout:
+        layouts = _layouts(grid)
+        if len(layouts) > 1:
+            rows = len(grid.head)
+            raise doubt("sideways", *map(as_layout, layouts), rows=rows, width=len(trimmed(grid.head[-1].cells)))
+        grid.settle(layout=layouts[0])
+    if grid.options.layout != "sideways":
+        return
+    rows = [Row(line, trimmed(cells)) for line, cells in grid.rows()]
+    width = max(len(row.cells) for row in rows)
+    if width > MAX_RECORDS and grid.options.sample is None:
+        raise too_many("rows")
+    if len(rows) > 1 and len(rows[0].cells) == width - 1:
+        rows[0].cells.insert(0, "")
+    for line, cells in rows:
+        if len(cells) != width:
+            raise problem("ragged", line=line, count=len(cells), width=width)
+    if len(rows) > 1 and not rows[0].cells[0]:
+        rows[0].cells[0] = "id"
+    grid.comment = []
+    grid.options = grid.options.corrected({"--header": str(not is_number(rows[0].cells[0])).lower()})
+    grid.note("sideways")
+    grid.fill(Row(rows[0].line, list(cells)) for cells in zip(*(row.cells for row in rows), strict=True))

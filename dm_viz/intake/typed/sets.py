@@ -1,0 +1,52 @@
+"""Baskets as running text prints them: T1 = {a, b}, "T1: a, b", "Ann bought a and b" or "a, b; b, c"."""
+
+import re
+from collections.abc import Iterator
+
+from dm_viz.intake.grid import Grid
+from dm_viz.intake.names import are_ids
+from dm_viz.intake.typed.lists import NAME, bracketed, headed, in_a_row
+from dm_viz.intake.typed.pieces import Found, Piece, of_the_series, split_list, without_asked
+from dm_viz.intake.typed.prose import is_prose
+
+_BUYS = r"bought|buys|purchase[sd]|contains|includes|购买了|买了|购买|包含|包括"
+_HEADS = [
+    re.compile(rf"(?i)({NAME})[ \t]*+(?:{_BUYS})[ \t]*+:?"),
+    re.compile(rf"(?i)({NAME})[ \t]*+(?:[:=](?!/|(?<=^\d\d:)\d)|-+>|→|-(?= ))"),
+]
+_ID_AND_SPACE = re.compile(r"(?m)^[ \t]*+([^\W\d]{0,12}+\d++) ++(?=[^\s,;])")
+
+
+def notations(text: str, grid: Grid) -> Iterator[Found]:
+    for named in (True, False):
+        pieces = without_asked(text, bracketed(text, named))
+        if any(len(piece.cells) > 1 for piece in pieces) or (pieces and text[pieces[0].end - 1] == "}"):
+            yield _baskets(of_the_series(pieces) if named else pieces)
+    for head in _HEADS:
+        yield _baskets(of_the_series(without_asked(text, headed(text, head))))
+    # Without commas the first number may be an item like the others, which is for the layouts to tell.
+    pieces = of_the_series(headed(text, _ID_AND_SPACE))
+    if are_ids([piece.name for piece in pieces]) and any(re.search("[,、]", text[p.start : p.end]) for p in pieces):
+        yield _baskets(pieces)
+    yield _baskets(in_a_row(text))
+
+
+def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
+    """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
+    if not re.search(r"(?m)[.。;] ?$| and |[和与及]", text):
+        return
+    lines = (
+        line for line in re.finditer(r"(?m)^(.*?)[.。;]?[ \t]?$", text) if line[1].strip() and not is_prose(line[0])
+    )
+    yield _baskets([Piece(*line.span(), "", split_list(line[1], sentence=True)) for line in lines])
+
+
+def _baskets(pieces: list[Piece]) -> Found:
+    ids = [piece.name for piece in pieces if piece.name]
+    if len(pieces) < 2 or 4 * len(set(ids)) <= 3 * len(ids) > 0:
+        return Found([], [])
+    rows = [(piece.start, [piece.name] * bool(ids) + piece.cells) for piece in pieces]
+    if all(len(piece.cells) <= 1 for piece in pieces) and (not ids or are_ids(ids)):
+        # The one item may be several letters.
+        return Found(pieces, rows)
+    return Found(pieces, rows, "id-items" if ids else "baskets")
