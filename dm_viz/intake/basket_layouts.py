@@ -5,10 +5,11 @@ import re
 from dm_viz.intake import names
 from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
 from dm_viz.intake.names import NO, YES
-from dm_viz.intake.numerals import amount, is_fraction, is_gap, is_number
+from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
 from dm_viz.intake.shape import MOST_TITLES, as_layout, count_titles, has_header, is_lone, set_apart
 
 _RUN_TOGETHER = re.compile(r"[a-z]+|[A-Z]+")
+_TID = re.compile(r"[Tt][0-9]+")
 _YES_OR_NO = frozenset({"yes", "no", "true", "false", "是", "否"})
 
 
@@ -58,6 +59,8 @@ def guess_layout(grid: Grid) -> str:
     rows = grid.head
     if len(rows) > 1 and _is_flags(rows[1:]) and not _is_mixed([row.cells[0] for row in rows[1:]]):
         return "flags"
+    if grid.has_ids is not None:
+        return _lines_layout([row.cells for row in rows], grid.has_ids)
     if _is_quantities(grid):
         return "flags"
     titled = grid.options.header if grid.options.header is not None else is_header(rows)
@@ -68,8 +71,7 @@ def guess_layout(grid: Grid) -> str:
     _refuse_measurements(body)
     if grid.declared or (not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(grid)):
         return "attributes"
-    layout = "id-items" if _has_ids(header, body) else "baskets"
-    return _letters_or(layout, [cells[layout == "id-items" :] for cells in body])
+    return _lines_layout(body, _has_ids(header, body))
 
 
 def _is_flags(rows: list[Row]) -> bool:
@@ -102,8 +104,8 @@ def _is_quantities(grid: Grid) -> bool:
 
 
 def quantity(cell: str, grid: Grid) -> float | None:
-    found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
-    return found[0] if found and found[0] >= 0 else None
+    found = either_amount(cell, grid)
+    return None if found is None or found < 0 else found
 
 
 def _is_item_rows(header: list[str], body: list[list[str]]) -> bool:
@@ -160,7 +162,7 @@ def _refuse_measurements(body: list[list[str]]) -> None:
 
 
 def _is_categories(grid: Grid) -> bool:
-    """In a table a value keeps to its column and may come twice in a row. In baskets an item turns up anywhere, once."""
+    """In a table a value keeps to its column and may come twice in a row. An item turns up anywhere, but once."""
     rows = grid.head
     if len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2 or len(rows) < 3:
         return False
@@ -197,8 +199,14 @@ def _has_ids(header: list[str], body: list[list[str]]) -> bool:
     return len(firsts) > 3 and (names.counts_up(firsts) or (apart and is_number(firsts[0])))
 
 
-def _letters_or(layout: str, baskets: list[list[str]]) -> str:
-    """With one item in each basket, or one basket in all, there is nothing to find. Books write abc for {a, b, c}."""
+def _lines_layout(rows: list[list[str]], has_ids: bool) -> str:
+    """Each line is a basket, unless it lists the baskets that an item is in, or its letters are the items."""
+    layout = "id-items" if has_ids else "baskets"
+    rest = [cell for cells in rows for cell in cells[1:] if cell]
+    if rest and all(map(_TID.fullmatch, rest)) and not any(_TID.fullmatch(cells[0]) for cells in rows):
+        return "item-lists"
+    # With one item in each basket, or one basket in all, there is nothing to find. Books write abc for {a, b, c}.
+    baskets = [cells[has_ids:] for cells in rows]
     words = [cell for cells in baskets for cell in cells]
     if len(baskets) > 1 and any(len(cells) > 1 for cells in baskets):
         return layout

@@ -16,7 +16,7 @@ from dm_viz.intake.basket_layouts import (
     item_row_columns,
     quantity,
 )
-from dm_viz.intake.grid import Grid, excerpt, problem, trimmed
+from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_RECORDS, limited, too_many
 from dm_viz.intake.names import NO, YES
 from dm_viz.intake.shape import rectangle
@@ -29,10 +29,12 @@ _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")++)"|([^,，、;；|]+))')
 
 def read_baskets(grid: Grid) -> Baskets:
     grid.skip(count_basket_titles(grid))
+    _set_upright(grid)
     grid.settle(layout=grid.options.layout or guess_layout(grid))
     readers = {
         "baskets": _lines,
         "id-items": _lines,
+        "item-lists": _item_lists,
         "letters": _letters,
         "item-rows": _item_rows,
         "visits": _item_rows,
@@ -40,6 +42,16 @@ def read_baskets(grid: Grid) -> Baskets:
         "attributes": _attributes,
     }
     return collect(limited(readers[str(grid.options.layout)](grid), "baskets", grid), grid)
+
+
+def _set_upright(grid: Grid) -> None:
+    """A row of ids above a row of baskets."""
+    if len(grid.head) != 2 or grid.is_typed or grid.options.layout not in (None, "id-items"):
+        return
+    ids, baskets = (trimmed(row.cells) for row in grid.head)
+    if len(ids) == len(baskets) > 2 and is_id_title(ids[0]) and names.is_series(ids[1:]):
+        grid.note("sideways")
+        grid.fill([Row(grid.head[1].line, list(cells)) for cells in zip(ids, baskets, strict=True)])
 
 
 def collect(baskets: list[Basket], grid: Grid) -> Baskets:
@@ -74,6 +86,17 @@ def _lines(grid: Grid) -> Iterator[Basket]:
         elif "、" in "".join(items) or "，" in "".join(items):
             items = [item.strip() for cell in items for item in re.split("[，、]", cell)]
         yield cells[0] if start else "", [item for item in items if item and item not in grid.options.missing]
+
+
+def _item_lists(grid: Grid) -> Iterable[Basket]:
+    """Each item, then the baskets that it is in."""
+    grid.take_header(is_header(grid.head))
+    grid.note("item_lists")
+    baskets: dict[str, list[str]] = {}
+    for _, (item, *ids) in grid.rows():
+        for name in filter(None, ids):
+            baskets.setdefault(name, []).append(item)
+    return sorted(baskets.items(), key=lambda basket: names.natural(basket[0]))
 
 
 def _letters(grid: Grid) -> Iterator[Basket]:

@@ -1,4 +1,6 @@
-"""A distance matrix, whole or as either triangle, with or without names and a diagonal."""
+"""A distance matrix, whole, as either triangle or as a list of pairs, with or without names and a diagonal."""
+
+from itertools import combinations
 
 import numpy as np
 
@@ -7,7 +9,7 @@ from dm_viz.data.kinds import Distances
 from dm_viz.intake import names
 from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_COLUMNS, check_columns
-from dm_viz.intake.numerals import amount, is_gap, is_number, settle_decimal
+from dm_viz.intake.numerals import amount, either_amount, is_gap, is_number, settle_decimal
 from dm_viz.intake.shape import MOST_TITLES, as_layout
 from dm_viz.text.words import Problem
 
@@ -54,7 +56,7 @@ def _numbers(grid: Grid) -> tuple[list[str], list[str], list[list[str]]]:
 def refuse_matrix(grid: Grid) -> None:
     """A matrix of similarities, or one of distances where a table is needed, would pass for a table."""
     _, _, cells = _numbers(grid)
-    values = [[(amount(cell, "point") or amount(cell, "comma") or (0.0, ""))[0] for cell in row] for row in cells]
+    values = [[either_amount(cell, grid) or 0.0 for cell in row] for row in cells]
     lengths, count = [len(row) for row in values], len(values)
     if count < 3:
         return
@@ -73,6 +75,9 @@ def refuse_matrix(grid: Grid) -> None:
 
 def looks_like_distances(grid: Grid) -> bool:
     """A square with zeros down its diagonal, or a triangle. A faulty one still counts, so that its fault is told."""
+    if pairs := _pairs(grid):
+        count = len({name for _, cells in pairs for name in cells[:2]})
+        return len({frozenset(cells[:2]) for _, cells in pairs if cells[0] != cells[1]}) == count * (count - 1) // 2 > 2
     top, side, cells = _numbers(grid)
     if not cells:
         return False
@@ -85,7 +90,44 @@ def looks_like_distances(grid: Grid) -> bool:
     )
 
 
+def _pairs(grid: Grid) -> list[Row]:
+    """The rows, if each but a header is two names and a number. Some name must come on both sides."""
+    rows = [Row(line, trimmed(cells)) for line, cells in grid.head]
+    if grid.declared or any(len(row.cells) != 3 for row in rows):
+        return []
+    rows = rows if is_number(rows[0].cells[2]) else rows[1:]
+    if grid.is_typed and not grid.comment:
+        # As d(1, 2) = 5, where the names may be numbers.
+        return rows
+    if not all(is_number(cells[2]) and not is_number(cells[1]) and not is_gap(cells[1], grid) for _, cells in rows):
+        return []
+    return [] if {cells[0] for _, cells in rows}.isdisjoint(cells[1] for _, cells in rows) else rows
+
+
+def _from_pairs(grid: Grid) -> Distances:
+    grid.skip(0)
+    grid.take_header(not is_number(grid.head[0].cells[2]))
+    settle_decimal((row.cells[2] for row in grid.head), grid)
+    objects: dict[str, int] = {}
+    given: dict[frozenset[str], float] = {}
+    for line, cells in grid.rows():
+        if len(trimmed(cells)) != 3:
+            raise problem("ragged", line=line, count=len(trimmed(cells)), width=3)
+        a, b, value = cells[0], cells[1], distance(cells[2], line, grid)
+        if given.setdefault(frozenset((a, b)), value) != value:
+            raise problem("two_distances", a=a, b=b)
+        for name in (a, b):
+            objects.setdefault(name, len(objects))
+        check_columns(len(objects))
+    for a, b in combinations(objects, 2):
+        if frozenset((a, b)) not in given:
+            raise problem("no_distance", a=a, b=b)
+    return checked(tuple(objects), np.array([[given.get(frozenset((a, b)), 0.0) for b in objects] for a in objects]))
+
+
 def read_distances(grid: Grid) -> Distances:
+    if _pairs(grid):
+        return _from_pairs(grid)
     check_columns(max(len(grid.head), *(len(trimmed(row.cells)) for row in grid.head)) - MOST_TITLES)
     top, side, rows = labelled(grid)
     settle_decimal((cell for row in rows for cell in row.cells), grid)

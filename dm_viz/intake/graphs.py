@@ -11,19 +11,32 @@ from dm_viz.intake import names
 from dm_viz.intake.distances import labelled
 from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
 from dm_viz.intake.limits import check_columns, check_count, limited
-from dm_viz.intake.numerals import amount, is_fraction, is_gap, is_number
+from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
 from dm_viz.intake.shape import MOST_TITLES, as_layout, is_lone, set_apart, usual_width
+from dm_viz.intake.typed.arrows import NOTHING
+from dm_viz.intake.typed.markup import folded
+from dm_viz.intake.typed.pieces import split_list
 from dm_viz.text.words import Problem
 
 Link: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
-_RATIO = re.compile(r"([0-9]{1,9})/([1-9][0-9]{0,8})")
+_LISTS = re.compile(
+    r"(?i)(?:(?:web ?)?page|node|vertex|网页|页面|[节结顶]点) +(?:(?:links|points) to|out[- ]?(?:going )?links|neighbou?rs"
+    r"|successors|出链.*|指向.*|链接到.*"
+    r"|(?P<inwards>in[- ]?(?:coming )?links|linked (?:from|by)|back ?links|入链.*))"
+)
+"""The header of a table with a list of nodes in its second column."""
 
 
 def read_graph(grid: Grid) -> Graph:
     if grid.options.layout in ("adjacency", "adjacency-columns") or (not grid.options.layout and _is_matrix(grid)):
         return collect(_matrix(grid), grid)
     grid.skip(_count_titles(grid.head))
+    lists = _LISTS.fullmatch(" ".join(grid.head[0].cells).strip())
+    if lists and grid.options.layout in (None, "neighbours") and grid.options.header is not False:
+        grid.settle(layout="neighbours")
+        grid.take_header(True)
+        return collect(_listed(grid, inwards=bool(lists["inwards"])), grid)
     header = trimmed(grid.take_header(_is_header(grid.head)))
     grid.settle(layout=grid.options.layout or _guess_layout(header, grid))
     return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
@@ -60,7 +73,7 @@ def _is_matrix(grid: Grid) -> bool:
     except Problem:
         return False
     cells = [cell for row in rows for cell in row.cells if not is_gap(cell, grid)]
-    if not all(is_number(cell) or _RATIO.fullmatch(cell) for cell in cells):
+    if not all(either_amount(cell, grid) is not None for cell in cells):
         return False
     if len(side) > 1 and sorted(top[-len(side) :]) == sorted(side):
         return True
@@ -99,12 +112,9 @@ def _matrix(grid: Grid) -> Iterator[Link]:
 
 
 def _weight(cell: str, line: int, grid: Grid) -> float:
-    if ratio := _RATIO.fullmatch(cell):
-        return int(ratio[1]) / int(ratio[2])
-    found = (0.0, "") if is_gap(cell, grid) else amount(cell, "point") or amount(cell, "comma")
-    if found is None:
+    if (weight := either_amount(cell, grid)) is None:
         raise problem("not_flag", line=line, value=excerpt(cell))
-    return found[0]
+    return weight
 
 
 def _named_ends(header: list[str]) -> list[int]:
@@ -134,7 +144,7 @@ def _is_header(rows: list[Row]) -> bool:
 
 def _count_titles(rows: list[Row]) -> int:
     for at, row in enumerate(rows[:MOST_TITLES]):
-        if _named_ends(row.cells):
+        if _named_ends(row.cells) or _LISTS.fullmatch(" ".join(row.cells).strip()):
             return at
     at = 0
     while at < min(MOST_TITLES, len(rows) - 1):
@@ -183,7 +193,7 @@ def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
     unused = [cell for _, cells in grid.head for at, cell in enumerate(cells) if cell and at not in (source, target)]
     if unused:
         grid.note("two_used", first=source + 1, second=target + 1)
-    if unused and all(is_number(cell) or _RATIO.fullmatch(cell) for cell in unused[:50]):
+    if unused and all(either_amount(cell, grid) is not None for cell in unused[:50]):
         grid.note("weights")
     alone = []
     for line, cells in grid.rows():
@@ -207,3 +217,15 @@ def _neighbours(grid: Grid) -> Iterator[Link]:
         if not source:
             raise problem("no_source", line=line)
         yield from ((source, target) for target in [*filter(None, targets)] or [""])
+
+
+def _listed(grid: Grid, inwards: bool) -> Iterator[Link]:
+    for line, (node, *cells) in grid.rows():
+        others = [name for cell in cells for name in split_list(folded(cell), sentence=True)]
+        if grid.options.separator in ("comma", "chinese-comma"):
+            # The columns were set apart by spaces, as in "A  B, C".
+            node, *others = [*node.split(maxsplit=1), *others] or [""]
+        if not node:
+            raise problem("no_source", line=line)
+        yield node, ""
+        yield from ((other, node) if inwards else (node, other) for other in others if not NOTHING.fullmatch(other))

@@ -36,6 +36,8 @@ class Grid:
         """How many lines of prose above the data are gone already."""
         self.is_typed = False
         """The rows come from a notation such as A(2, 10), which has no title rows, header or separator to correct."""
+        self.has_ids: bool | None = None
+        """Whether each basket starts with its id, where the notation has shown it."""
         self.sheets: tuple[str, ...] = ()
         self.declared: dict[int, ColumnType] = {}
         self.levels: dict[int, tuple[str, ...]] = {}

@@ -24,7 +24,8 @@ _NOT_A_NAME = re.compile(
     r"""(?x)
     ^[\W_]+$(?<![^\x00-\x7f]) | ^[-*]\s           # punctuation alone, or a bullet
     | ^\(?\d+[.)](\s|$) | [①-⑳]                   # a list number
-    | [:：。；]$ | [：；] | :\s | \s/\s | \t      # the end of a lead-in, or a separator
+    | [:。]$ | [：；,] | :\s | \s[/+]\s | \t        # the end of a lead-in, or a separator
+    | ^<[A-Za-z]\w*$ | ^\w+>$                     # half of <a, b>
     | ^(the|and|of|to|is|are|with|links?|bought)$ # a sentence cut at its spaces
     """
 )
@@ -71,8 +72,9 @@ def _is_odd_name(name: str) -> bool:
 
 
 def _hides(name: str, others: set[str]) -> bool:
-    """Whether it is another name with a full stop, or with "and" and one more."""
-    return any(part != name and part in others for part in _AND.split(name.rstrip(".;")))
+    """Whether it is another name with a full stop or with "and" and one more, or holds a short one such as B."""
+    parts = [*_AND.split(name.rstrip(".;")), *(word for word in name.split() if len(word) < 3)]
+    return any(part != name and part in others for part in parts)
 
 
 def _is_weight(name: str) -> bool:

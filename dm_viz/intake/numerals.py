@@ -54,6 +54,20 @@ def is_fraction(cell: str) -> bool:
     return re.fullmatch(r"[-−]?[0-9]*[.,][0-9]+", cell) is not None
 
 
+def ratio(cell: str) -> float | None:
+    """The value of 1/3. In a table such a cell may be a date, so it is a number only where one is due."""
+    found = re.fullmatch(r"(-?[0-9]{1,9})/([1-9][0-9]{0,8})", cell)
+    return int(found[1]) / int(found[2]) if found else None
+
+
+def either_amount(cell: str, grid: Grid) -> float | None:
+    """A weight or a quantity, with either decimal mark. A gap is 0."""
+    if is_gap(cell, grid):
+        return 0.0
+    found = amount(cell, "point") or amount(cell, "comma")
+    return found[0] if found else ratio(cell)
+
+
 def spelled(value: float) -> str:
     """The shortest text that reads back as the same number; empty for a missing one."""
     return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")

@@ -17,6 +17,7 @@ LAYOUTS: dict[str, Kind] = {
     "id-items": "baskets",
     "item-rows": "baskets",
     "visits": "baskets",
+    "item-lists": "baskets",
     "letters": "baskets",
     "flags": "baskets",
     "attributes": "baskets",

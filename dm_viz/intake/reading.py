@@ -86,7 +86,7 @@ def _text_candidates(text: str, blank: Grid) -> Iterator[Candidate]:
         yield lambda grid: interpret(read_text(text, grid))
         return
     bare = unmarked(text)
-    separated = [partial(read_text, version) for version in dict.fromkeys((bare, text))]
+    separated: list[notations.Fill] = [partial(read_text, version) for version in dict.fromkeys((bare, text))]
     typed = notations.particular(bare, blank)
     fills = [*separated, *typed] if blank.options.separator else [*typed, *separated]
     yield from (partial(checked, fill) for fill in fills)

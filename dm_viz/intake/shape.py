@@ -14,7 +14,8 @@ MOST_TITLES = 12
 _UNIT = re.compile(r"[(\[（][^0-9].*[)\]）]|-?|%|[kcm]?[mgs]|°[CF]|years?")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|合计|总计|总和|小计)[:：]?")
 _STATISTIC = re.compile(
-    r"(?i)(average|avg|mean|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation|平均[值数分]?|均值|中位数|方差|标准差)[.:：]?"
+    r"(?i)(average|avg|mean|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation"
+    r"|平均[值数分]?|均值|中位数|方差|标准差)[.:：]?"
 )
 _EXTREME = re.compile(r"(?i)(min|max)(imum)?[.:：]?|count|最[大小]值")
 

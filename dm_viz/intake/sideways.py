@@ -1,5 +1,6 @@
-"""Tables that are printed on their side, with a row for each attribute."""
+"""Tables that are printed on their side, with a row for each attribute, or in halves."""
 
+import re
 from collections.abc import Sequence
 
 from dm_viz.intake import names
@@ -9,6 +10,8 @@ from dm_viz.intake.numerals import is_number
 from dm_viz.intake.shape import as_layout
 
 MOST_ATTRIBUTES = 8
+MOST_PRINTED = 90
+_ATTRIBUTE = re.compile(r"(?i)(x|attr(ibute)?|feature|var|属性|特征|指标|变量)[ _]?[0-9]+")
 
 
 def _layouts(grid: Grid) -> list[str]:
@@ -34,15 +37,17 @@ def _layouts(grid: Grid) -> list[str]:
     if len(rows) == 1:
         return ["sideways"] if numbers[0] else ["table"]
     # x1 and x2 name attributes in some books, and objects in others.
-    objects_at_side = names.is_series(side) and side[0].lower()[:1] != "x"
+    objects_at_side = names.is_series(side) and not _ATTRIBUTE.fullmatch(side[0])
     if width > len(side) + 2 and (objects_on_top or numbers[0]) and not objects_at_side:
         return ["table", "sideways"]
     return ["table"]
 
 
 def _are_attributes(side: Sequence[str]) -> bool:
-    """x and y but not A to Y, or a class in the last row."""
+    """Attribute 1 and attribute 2, x and y, or a class in the last row."""
     lower = [name.lower() for name in side]
+    if len(side) > 1 and all(map(_ATTRIBUTE.fullmatch, side)) and lower[0][0] != "x":
+        return True
     return len(side) > 1 and (lower[:2] == ["x", "y"] or lower[-1] == "y" or bool(names.CLASS.fullmatch(side[-1])))
 
 
@@ -51,8 +56,8 @@ def set_upright(grid: Grid) -> None:
     if not grid.options.layout:
         layouts = _layouts(grid)
         if len(layouts) > 1:
-            rows = len(grid.head)
-            raise doubt("sideways", *map(as_layout, layouts), rows=rows, width=len(trimmed(grid.head[-1].cells)))
+            width = len(trimmed(grid.head[-1].cells))
+            raise doubt("sideways", *map(as_layout, layouts), rows=len(grid.head), width=width)
         grid.settle(layout=layouts[0])
     if grid.options.layout != "sideways":
         return
@@ -71,3 +76,19 @@ def set_upright(grid: Grid) -> None:
     grid.options = grid.options.corrected({"--header": str(not is_number(rows[0].cells[0])).lower()})
     grid.note("sideways")
     grid.fill(Row(rows[0].line, list(cells)) for cells in zip(*(row.cells for row in rows), strict=True))
+
+
+def stack_halves(grid: Grid) -> None:
+    """To save room, a book prints the second half of a table beside the first, under the same header."""
+    header = trimmed(grid.head[0].cells)
+    width = header.index(header[0], 1) if header.count(header[0]) > 1 else 0
+    if width < 2 or grid.options.header is False or any(map(is_number, header)):
+        return
+    if header != header[:width] * (len(header) // width):
+        return
+    top, *rows = grid.head
+    if len(rows) > MOST_PRINTED or any(any(row.cells[len(header) :]) for row in rows):
+        return
+    grid.note("halves")
+    parts = (Row(line, cells[at : at + width]) for at in range(0, len(header), width) for line, cells in rows)
+    grid.fill([Row(top.line, header[:width]), *parts])

@@ -17,7 +17,7 @@ from dm_viz.intake.limits import MAX_NUMBER, check_columns, limited
 from dm_viz.intake.numerals import amount, is_fraction, is_gap, settle_decimal
 from dm_viz.intake.options import ColumnType
 from dm_viz.intake.shape import count_titles, rectangle, without_summary
-from dm_viz.intake.sideways import MOST_ATTRIBUTES, set_upright
+from dm_viz.intake.sideways import MOST_ATTRIBUTES, set_upright, stack_halves
 from dm_viz.text.words import Phrase
 
 _COORDINATE = re.compile(r"(?i)[a-z]\d*|(attr|attribute|feature|属性)[ _]?\d+")
@@ -31,6 +31,7 @@ def read_table(grid: Grid) -> Table:
     if len(grid.head) > MOST_ATTRIBUTES and grid.options.layout != "sideways":
         check_columns(len(trimmed(grid.head[-1].cells)))
     grid.skip(count_titles(grid))
+    stack_halves(grid)
     set_upright(grid)
     header, stream = rectangle(grid)
     rows = limited(stream, "rows", grid)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
-from dm_viz.intake.numerals import is_number
+from dm_viz.intake.numerals import is_number, ratio
 from dm_viz.intake.typed.pieces import NOUNS, PROSE_WORD, Piece, end_of_list, split_list
 from dm_viz.intake.typed.prose import HAN, SETTING
 
@@ -26,22 +26,30 @@ def bracketed(text: str, named: bool) -> list[Piece]:
     for group in _GROUP.finditer(text):
         inside = group[group.lastindex or 0]
         if not named:
-            pieces += _rows(group.start(), group.end(), inside)
+            pieces += _rows(*group.span(), inside) if group[0][0] != "(" else [Piece(*group.span(), "", _cells(inside))]
         elif name := _NAMED.search(text, max(end, group.start() - 40), group.start()):
-            pieces.append(Piece(name.start(), group.end(), name[1], split_list(inside)))
+            pieces.append(Piece(name.start(), group.end(), name[1], _cells(inside)))
         end = group.end()
     held: Counter[str] = Counter()
     for piece in pieces:
-        held[text[piece.end - 1]] += len(piece.cells) > 1 or len(" ".join(piece.cells).split()) > 1 or 0.1
+        # A lone word in brackets, such as (a), hardly counts.
+        held[text[piece.end - 1]] += 10 if len(" ".join(piece.cells).split()) > 1 else 1
     closing = max(held, key=held.__getitem__, default="")
     return spaced([piece for piece in pieces if text[piece.end - 1] == closing])
+
+
+def _cells(inside: str) -> list[str]:
+    """In (1,5; 2) the comma marks decimals."""
+    if ";" in inside and all(is_number(cell.strip()) for cell in inside.split(";")):
+        inside = inside.replace(",", ".")
+    return split_list(inside)
 
 
 def _rows(start: int, end: int, inside: str) -> list[Piece]:
     """A matrix such as [1 2; 3 4] is a list for each of its rows."""
     rows = [row.replace(",", " ").split() for row in re.split(r";|(?<!,)\n", inside.strip()) if row.strip()]
-    if len(rows) < 2 or not all(is_number(cell.replace("/", "", 1)) for row in rows for cell in row):
-        return [Piece(start, end, "", split_list(inside))]
+    if len(rows) < 2 or not all(is_number(cell) or ratio(cell) is not None for row in rows for cell in row):
+        return [Piece(start, end, "", _cells(inside))]
     if all(len(row) == 1 for row in rows):
         return [Piece(start, end, "", [row[0] for row in rows])]
     return [Piece(start if at == 0 else end, end, "", row) for at, row in enumerate(rows)]
@@ -68,7 +76,7 @@ def spaced(pieces: list[Piece]) -> list[Piece]:
 
 def in_a_row(text: str) -> list[Piece]:
     """Lists on one line, with semicolons, slashes or list numbers between them."""
-    between = re.compile(r"\s*+;?\s*+(?:[①-⑳]|(?<!\S)\(?\d{1,2}\)|(?<![^\s:;])\d{1,2}\.(?= ))\s*+|;\s*+|\s/\s")
+    between = re.compile(r"(?:; ?)?(?:[①-⑳]|(?<!\S)\(?\d{1,2}\)|(?<![^\s:;])\d{1,2}\.(?= ))\s*+|;\s*+|\s/\s")
     line = max(re.finditer(r".+", text), key=lambda line: len(between.findall(line[0][:5000])), default=None)
     if not line or len(line[0]) > 5000:
         return []

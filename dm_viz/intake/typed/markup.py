@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 COMMENT = re.compile(r"\s*(?:#+|%+|//+)(?: |$)")
-_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$|```\w*$")
+_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$|```\w*$|>>> [\w.()]++$|\[\d++ rows x \d++ columns\]$")
 _START = 6000
 _LATEX = re.compile(
     r"\\(?:begin\{|hline|[{(\[]|to\b|(?:long)?(?:left)?rightarrow|frac\{|text[a-z]*\{)|&.*\\\\ *$", re.M
@@ -81,9 +81,9 @@ def uncommented(text: str) -> Iterator[str]:
 
 
 def without_emphasis(text: str) -> str:
-    """Without bold type, code spans and the dollars round mathematics."""
+    """Without bold type, code spans, the dollars round mathematics, transposes and R's way to write a list."""
     text = _MATH.sub(lambda found: _SUBSCRIPT.sub(r"\1\2\3\4", found[1]), _EMPHASIS.sub(r"\1\2", text))
-    return _TRANSPOSE.sub("", text)
+    return _TRANSPOSE.sub("", text).replace("<- c(", "= (")
 
 
 def folded(text: str) -> str:

@@ -10,8 +10,9 @@ from dm_viz.data.kinds import Kind
 from dm_viz.intake.grid import Grid, Row, excerpt, problem
 from dm_viz.intake.typed import links, points, sets
 from dm_viz.intake.typed.markup import folded, uncommented, without_emphasis
-from dm_viz.intake.typed.pieces import Found, Remark, remarks
+from dm_viz.intake.typed.pieces import Found
 from dm_viz.intake.typed.prose import is_prose
+from dm_viz.intake.typed.remarks import Remark, remarks
 from dm_viz.text.words import Problem
 
 Finder: TypeAlias = Callable[[str, Grid], Iterator[Found]]
@@ -94,30 +95,30 @@ def _fill(finder: Finder, text: str, parse: Parse, grid: Grid) -> Grid:
         grid.note("both_ways")
     for key in found.notes:
         grid.note(key)
-    grid.is_typed, grid.comment = True, found.header
+    grid.is_typed, grid.has_ids, grid.comment = True, found.has_ids, found.header
     undirected = grid.options.undirected or bool(found.undirected)
-    grid.options = replace(grid.options, skip=0, header=found.has_header, separator=None, undirected=undirected)
+    grid.options = replace(grid.options, skip=0, header=False, separator=None, undirected=undirected)
     grid.settle(layout=found.layout, decimal="point", target=found.target)
     return grid.fill(chain(first, chain.from_iterable(_more(finder, block, found, grid) for block in blocks)))
 
 
 def _more(finder: Finder, block: Block, first: Found, grid: Grid) -> list[Row]:
-    alike = (
-        p for p in _parses(finder, block, grid) if (p.found.layout, p.found.header) == (first.layout, first.header)
-    )
+    alike = (p for p in _parses(finder, block, grid) if _form(p.found) == _form(first))
     if parse := next(alike, None):
         return _rows(block, parse, grid)
     raise _unexplained(block, Remark(0, len(block.text), False), " ".join(first.rows[0][1]))
+
+
+def _form(found: Found) -> object:
+    return found.layout, found.header, found.has_ids
 
 
 def _rows(block: Block, parse: Parse, grid: Grid) -> list[Row]:
     if parse.missed:
         piece = max(parse.found.pieces[:2], key=lambda piece: piece.end - piece.start)
         raise _unexplained(block, parse.missed[0], excerpt(block.text[piece.start : piece.end]))
-    if parse.found.fault:
-        raise parse.found.fault
     if parse.remarks:
-        grid.note("prose", texts=[f"“{block.quoted(start, end)}”" for start, end, _ in parse.remarks])
+        grid.note("prose", texts=[f"“{block.quoted(start, end)}”" for start, end, _ in sorted(parse.remarks)])
     rows, at, line = [], 0, block.first_line
     for start, cells in parse.found.rows:
         at, line = start, line + block.text.count("\n", at, start) - block.text.count("\n", start, at)

@@ -15,7 +15,10 @@ ORDERS = (
     "find|compute|calculate|use|using|apply|run|show|draw|perform|determine|classify|predict|consider|suppose|assume"
     "|let|given|take|list|generate|build|construct|explain|give|start|starting|what|which|how|why|please|thanks|then"
 )
-ORDERS_ZH = "请(?![假求])|试(?![验样剂])|求(?!职)|设(?![备计])|假设|假定|已知|给定|给出|根据|其中|利用|采用|使用|计算(?!机)|写出|画出|找出|进行|谢谢"
+ORDERS_ZH = (
+    "请(?![假求])|试(?![验样剂])|求(?!职)|设(?![备计])|假设|假定|已知|给定|给出|根据|其中"
+    "|用(?![户途量时水电])|利用|采用|使用|计算(?!机)|写出|画出|找出|进行|谢谢"
+)
 SETTING = (
     r"(?:\b(?:k|eps(?:ilon)?|ε|min[ _-]?(?:pts|samples|sup\w*+|conf\w*+)|β|beta|alpha|α)\s*+[=≥]|\bd\s*+=\s*+0?\.(?=\d)"
     r"|(?:\b(?:min(?:imum|\.)?[ _-]?)?(?:sup(?:port)?|conf(?:idence)?|damping|minpts|eps)\b"
@@ -48,6 +51,8 @@ def is_prose(line: str) -> bool:
     text = folded(line).strip()
     if enumerator := _ENUMERATOR.match(text):
         text = text[enumerator.end() :]
+    if _BRACKETED.fullmatch(text):
+        return bool(_SETTING.search(text) or _HEADING.match(text)) or is_prose(text[1:-1])
     bare = _BRACKETED.sub("_", text)
     if re.search(r"[\t|]", bare) or not any(map(str.isalpha, bare)):
         return False
@@ -58,14 +63,23 @@ def is_prose(line: str) -> bool:
     if _SETTING.search(text) and len(re.findall(r"[\d.]*\d", bare)) <= 2 * len(_SETTING.findall(text)):
         return True
     ends = re.search(r"(?:[^\W\d]|[)%])[?!]$|[.。]$", text) is not None
-    if len(re.findall(HAN, text)) > 1:
+    if len(re.findall(HAN, text)) > 1 or _ORDER_ZH.match(text):
         return _is_chinese_sentence(bare, ends, line)
-    words, small = bare.split(), len(_SMALL_WORD.findall(bare))
-    if len(words) < 2.5 * bare.count(",") + (not ends) * 3:
-        return bool(_ORDER.match(text)) and (ends or text.lower().startswith("thanks")) or text.lower() == "thanks"
+    return _is_english_sentence(bare, ends)
+
+
+def _is_english_sentence(text: str, ends: bool) -> bool:
+    """A row has few words between its commas, and none of the small ones that hold a sentence together."""
+    words, small = len(text.split()), len(_SMALL_WORD.findall(text))
+    if text.lower().startswith(("thanks", "thank you")):
+        return True
     if _ORDER.match(text):
-        return ends or small > 0
-    return text[-1] in "?!" and ends or small >= (1 if ends and len(words) > 2 else 2)
+        return ends or (small > 0 and words > 2)
+    if words < 2.5 * text.count(","):
+        return False
+    if ends:
+        return text[-1] != "." or (small > 0 and words > 1)
+    return small > 1 and words > 3
 
 
 def _is_chinese_sentence(text: str, ends: bool, line: str) -> bool:
@@ -73,7 +87,7 @@ def _is_chinese_sentence(text: str, ends: bool, line: str) -> bool:
     clauses = [clause for clause in re.split(r"[\s,;、:]++", text) if re.search(HAN, clause)]
     length = sum(map(len, clauses)) / max(len(clauses), 1)
     if _ORDER_ZH.match(text):
-        return ends or length >= 4.5
+        return ends or length >= 4.5 or text.startswith("谢谢")
     if re.search(r"\w,\w", line) and not (ends and length >= 7):
         return False
     if _CLUE_ZH.search(text):
@@ -88,7 +102,7 @@ def margins(top: Sequence[str], bottom: Sequence[str]) -> tuple[int, int]:
         return 0, 0
     inner = top[above : len(top) - below] if top == bottom else top[above:]
     rows = list(filter(None, inner[:_LOOKED_AT]))
-    return (above, below) if rows and 4 * sum(map(is_prose, rows)) <= len(rows) else (0, 0)
+    return (above, below) if len(rows) > 1 and 4 * sum(map(is_prose, rows)) <= len(rows) else (0, 0)
 
 
 def _margin(lines: Sequence[str]) -> int:

@@ -12,7 +12,7 @@ from dm_viz.intake.typed.prose import is_prose
 _BUYS = r"bought|buys|purchase[sd]|contains|includes|购买了|买了|购买|包含|包括"
 _HEADS = [
     re.compile(rf"(?i)({NAME})[ \t]*+(?:{_BUYS})[ \t]*+:?"),
-    re.compile(rf"(?i)({NAME})[ \t]*+(?:[:=](?!/|(?<=^\d\d:)\d)|-+>|→|-(?= ))"),
+    re.compile(rf"(?i)({NAME})[ \t]*+(?:[:=](?!/|(?<=\d\d:)\d\d)|--?>|→|-(?= ))"),
 ]
 _ID_AND_SPACE = re.compile(r"(?m)^[ \t]*+([^\W\d]{0,12}+\d++) ++(?=[^\s,;])")
 
@@ -20,8 +20,13 @@ _ID_AND_SPACE = re.compile(r"(?m)^[ \t]*+([^\W\d]{0,12}+\d++) ++(?=[^\s,;])")
 def notations(text: str, grid: Grid) -> Iterator[Found]:
     for named in (True, False):
         pieces = without_asked(text, bracketed(text, named))
-        if any(len(piece.cells) > 1 for piece in pieces) or (pieces and text[pieces[0].end - 1] == "}"):
+        # "milk (1l)" is an item, not a basket.
+        if any(len(piece.cells) > 1 or text[piece.end - 1] == "}" for piece in pieces):
             yield _baskets(of_the_series(pieces) if named else pieces)
+    yield _baskets(_in_last_column(text, pieces))
+    if len(pieces) == 1 and all(cell.isalpha() and len(cell) > 1 for cell in pieces[0].cells):
+        # {ABC, BD} is baskets of letters, if it is anything.
+        yield Found(pieces, [(pieces[0].start, pieces[0].cells)], has_ids=False)
     for head in _HEADS:
         yield _baskets(of_the_series(without_asked(text, headed(text, head))))
     # Without commas the first number may be an item like the others, which is for the layouts to tell.
@@ -33,20 +38,28 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
 
 def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
-    if not re.search(r"(?m)[.。;] ?$| and |[和与及]", text):
-        return
-    lines = (
-        line for line in re.finditer(r"(?m)^(.*?)[.。;]?[ \t]?$", text) if line[1].strip() and not is_prose(line[0])
-    )
-    yield _baskets([Piece(*line.span(), "", split_list(line[1], sentence=True)) for line in lines])
+    if re.search(r"(?m)[.。;] ?$| and | \+ |[和与及]", text):
+        lines = [line for line in re.finditer(r".+", text) if line[0].strip() and not is_prose(line[0])]
+        yield _baskets([Piece(*line.span(), "", split_list(line[0].rstrip(".。; "), sentence=True)) for line in lines])
+
+
+def _in_last_column(text: str, groups: list[Piece]) -> list[Piece]:
+    """After columns such as a customer, a number and a date. The first whose values all differ names the baskets."""
+    starts = [text.rfind("\n", 0, group.start) + 1 for group in groups]
+    if len(set(starts)) < len(groups):
+        return []
+    leads = [re.findall(r'[^\s,;|"]++', text[start : group.start]) for start, group in zip(starts, groups, strict=True)]
+    if len({len(lead) for lead in leads}) != 1 or not any(len(group.cells) > 1 for group in groups):
+        return []
+    ids = next((column for column in zip(*leads, strict=True) if len(set(column)) == len(groups)), ())
+    if not are_ids(ids):
+        return []
+    return [group._replace(start=start, name=name) for group, start, name in zip(groups, starts, ids, strict=True)]
 
 
 def _baskets(pieces: list[Piece]) -> Found:
     ids = [piece.name for piece in pieces if piece.name]
     if len(pieces) < 2 or 4 * len(set(ids)) <= 3 * len(ids) > 0:
         return Found([], [])
-    rows = [(piece.start, [piece.name] * bool(ids) + piece.cells) for piece in pieces]
-    if all(len(piece.cells) <= 1 for piece in pieces) and (not ids or are_ids(ids)):
-        # The one item may be several letters.
-        return Found(pieces, rows)
-    return Found(pieces, rows, "id-items" if ids else "baskets")
+    rows = [(piece.start, [piece.name, *piece.cells] if ids else piece.cells) for piece in pieces]
+    return Found(pieces, rows, has_ids=bool(ids))
