@@ -24,6 +24,7 @@ from dm_viz.intake.shape import rectangle
 Basket: TypeAlias = tuple[str, list[str]]
 _PADDING = frozenset({"nan", "NaN", "NA", "N/A", "<NA>", "#N/A", "None", "null", "NULL", "-"})
 _BETWEEN = re.compile(r"[,，、;；|]")
+_CHINESE_COMMA = re.compile("[，、]")
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")++)"|([^,，、;；|]+))')
 
 
@@ -55,16 +56,18 @@ def _set_upright(grid: Grid) -> None:
 
 
 def collect(baskets: list[Basket], grid: Grid) -> Baskets:
-    if not grid.options.literal and (padding := {item for _, items in baskets for item in items} & _PADDING):
+    bought = [item for _, items in baskets for item in items]
+    if not grid.options.literal and (padding := _PADDING.intersection(bought)):
         grid.note("padding", marks=sorted(padding))
-        baskets = [(name, [item for item in items if item not in padding]) for name, items in baskets]
-    usual = names.spellings((item for _, items in baskets for item in items), grid)
+        return collect([(name, [item for item in items if item not in padding]) for name, items in baskets], grid)
+    usual = names.spellings(bought, grid)
     if not usual:
         raise problem("no_items")
     items = sorted(set(usual.values()), key=names.natural)
-    position = {item: at for at, item in enumerate(items)}
-    contents = tuple(tuple(sorted({position[usual[item]] for item in basket})) for _, basket in baskets)
-    if repeats := sum(len(basket) for _, basket in baskets) - sum(map(len, contents)):
+    place = {item: at for at, item in enumerate(items)}
+    position = {spelling: place[item] for spelling, item in usual.items()}
+    contents = tuple(tuple(sorted(set(map(position.__getitem__, basket)))) for _, basket in baskets)
+    if repeats := len(bought) - sum(map(len, contents)):
         grid.note("repeated_items", count=repeats)
     ids = names.distinct(name or f"T{number}" for number, (name, _) in enumerate(baskets, 1))
     return Baskets(ids, tuple(items), contents)
@@ -83,8 +86,8 @@ def _lines(grid: Grid) -> Iterator[Basket]:
         items = [cell for cell in cells[start:] if cell]
         if one_cell:
             items = _unbracketed([item for cell in items for item in split_items(cell, marked or not start)])
-        elif "、" in "".join(items) or "，" in "".join(items):
-            items = [item.strip() for cell in items for item in re.split("[，、]", cell)]
+        elif not grid.is_typed and _CHINESE_COMMA.search("".join(items)):
+            items = [item.strip() for cell in items for item in _CHINESE_COMMA.split(cell)]
         yield cells[0] if start else "", [item for item in items if item and item not in grid.options.missing]
 
 

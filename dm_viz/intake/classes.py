@@ -33,7 +33,7 @@ def guess_class(columns: list[Column], named: bool, grid: Grid) -> str:
     if nominal:
         return nominal[0].name if len(nominal) == 1 else ""
     if not grid.needs_class:
-        alone = has_room and not named and _holds_codes(first) and not any(map(_is_whole, columns[1:]))
+        alone = has_room and not named and _holds_codes(first, uses=4) and not any(map(_is_whole, columns[1:]))
         return first.name if alone else ""
     repeating = [column for column in columns if _is_whole(column) and 2 <= _count(column) <= len(column.values) / 2]
     return repeating[0].name if len(repeating) == 1 or (repeating and not _is_whole(last)) else ""
@@ -47,10 +47,10 @@ def _is_whole(column: Column) -> bool:
     return column.levels is None and not np.nan_to_num(column.values % 1).any()
 
 
-def _holds_codes(column: Column) -> bool:
-    """A few whole numbers, each used many times."""
+def _holds_codes(column: Column, uses: int = 5) -> bool:
+    """A few whole numbers, each used so many times on average."""
     values = set(column.values[~np.isnan(column.values)].tolist())
-    return values in ({-1, 1}, {0, 1}) or (_is_whole(column) and 2 <= len(values) <= min(10, len(column.values) / 4))
+    return values in ({-1, 1}, {0, 1}) or (_is_whole(column) and 2 <= len(values) <= min(10, len(column.values) / uses))
 
 
 def _in_series(before: Column, last: Column) -> bool:

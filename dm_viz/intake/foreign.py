@@ -18,6 +18,8 @@ _MAGIC = {
     b"<stata_dta>": "Stata",
 }
 _NUMBER = r"[-+]?[0-9.]++(?:[eE][-+]?\d++)?"
+_FEATURE = rf"[ \t]++\d++:{_NUMBER}"
+_TIMES = r"\S++(?:[ \t]++[012]\d:[0-5]\d)++[ \t]*+$"
 _SIGNATURES = {
     name: (re.compile(pattern, re.IGNORECASE | re.MULTILINE), advice)
     for name, advice, pattern in [
@@ -35,9 +37,9 @@ _SIGNATURES = {
         ("DIMACS", "links", r"^p (?:edge|sp|col|max) \d++ \d++ *+$"),
         ("Trivial Graph Format", "links", r"\A(?:\d++(?: [^\n]*+)?\n)++#\n\d++ \d"),
         ("Matrix Market", "links", r"\A%%MatrixMarket"),
-        ("LIBSVM", "rows", rf"^{_NUMBER}(?: qid:\d++)?(?:[ \t]++\d++:{_NUMBER}){{2,}}+[ \t]*+(?:#|$)"),
+        ("LIBSVM", "rows", rf"\A(?:#.*+\n|\n)*+(?!{_TIMES}){_NUMBER}(?: qid:\d++)?(?:{_FEATURE})++ *+(?:#|$|\S*+\Z)"),
         ("KEEL", "rows", r"^@(?:inputs|outputs?) "),
-        ("SPMF", "sequences", r"^\d[\d ]* -1 -2 *+$(?:\n\d[\d ]* -1 -2 *+$|\s*+\Z)"),
+        ("SPMF", "sequences", r"\A(?:[@#%].*+\n)*+(?:(?:(?:\d++ )++-1 )++-2 *+(?:\n|\Z)){2}"),
         ("SPMF utility", "baskets", r"^\d++(?: \d++)++:\d++:\d++(?: \d++)++ *+$"),
     ]
 }

@@ -21,22 +21,24 @@ from dm_viz.text.words import Problem
 Link: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
 _LISTS = re.compile(
-    r"(?i)(?:(?:web ?)?page|node|vertex|网页|页面|[节结顶]点) +(?:(?:links|points) to|out[- ]?(?:going )?links|neighbou?rs"
-    r"|successors|出链.*|指向.*|链接到.*"
-    r"|(?P<inwards>in[- ]?(?:coming )?links|linked (?:from|by)|back ?links|入链.*))"
+    r"(?i)(?:(?:web ?)?page|node|vertex|网页|页面|[节结顶]点) +(?:(?:links|points) to|linked (?:from|by)"
+    r"|(?:out|in|back)[- ]?(?:going |coming |bound )?links|neighbou?rs|successors|[出入]链.*|指向.*|链接到.*)"
 )
 """The header of a table with a list of nodes in its second column."""
+_BY_COLUMNS = re.compile(
+    r"(?i)\bj ?(?:(?:links|points) to|to|→|->|指向|链接到|到) ?(?:page |node |网页|节点)?i\b|column|按列|每一?列"
+)
+"""Prose that may mean that a matrix is to be read by columns."""
 
 
 def read_graph(grid: Grid) -> Graph:
     if grid.options.layout in ("adjacency", "adjacency-columns") or (not grid.options.layout and _is_matrix(grid)):
         return collect(_matrix(grid), grid)
     grid.skip(_count_titles(grid.head))
-    lists = _LISTS.fullmatch(" ".join(grid.head[0].cells).strip())
-    if lists and grid.options.layout in (None, "neighbours") and grid.options.header is not False:
-        grid.settle(layout="neighbours")
-        grid.take_header(True)
-        return collect(_listed(grid, inwards=bool(lists["inwards"])), grid)
+    title = " ".join(grid.head[0].cells).strip()
+    if _LISTS.fullmatch(title) and grid.options.header is not False:
+        grid.settle(layout="in-links" if names.IN_LINKS.search(title) else "neighbours", header=True)
+        grid.fill(Row(line, _listed(cells, grid)) for line, cells in grid.rows())
     header = trimmed(grid.take_header(_is_header(grid.head)))
     grid.settle(layout=grid.options.layout or _guess_layout(header, grid))
     return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
@@ -100,7 +102,10 @@ def _matrix(grid: Grid) -> Iterator[Link]:
     weighted = not np.isin(weights, (0, 1)).all()
     # Books that write a transition matrix put a page's out-links in its column, which then sums to 1.
     down, across = (np.isin(weights.sum(axis).round(1), (0, 1)).all() for axis in (0, 1))
-    if weighted and down and across and not grid.options.layout and ((weights > 0) != (weights > 0).T).any():
+    if len(top) > count and re.fullmatch(r"(?i)to\W+from", top[0]):
+        grid.settle(layout="adjacency-columns")
+    is_open = down and across if weighted else bool(_BY_COLUMNS.search(grid.prose))
+    if is_open and not grid.options.layout and ((weights > 0) != (weights > 0).T).any():
         raise doubt("direction", as_layout("adjacency"), as_layout("adjacency-columns"))
     by_columns = grid.options.layout == "adjacency-columns" or (weighted and down and not across)
     grid.settle(layout="adjacency-columns" if by_columns else "adjacency")
@@ -213,19 +218,19 @@ def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
 
 
 def _neighbours(grid: Grid) -> Iterator[Link]:
-    for line, (source, *targets) in grid.rows():
-        if not source:
-            raise problem("no_source", line=line)
-        yield from ((source, target) for target in [*filter(None, targets)] or [""])
-
-
-def _listed(grid: Grid, inwards: bool) -> Iterator[Link]:
+    if inwards := grid.options.layout == "in-links":
+        grid.note("in_links")
     for line, (node, *cells) in grid.rows():
-        others = [name for cell in cells for name in split_list(folded(cell), sentence=True)]
-        if grid.options.separator in ("comma", "chinese-comma"):
-            # The columns were set apart by spaces, as in "A  B, C".
-            node, *others = [*node.split(maxsplit=1), *others] or [""]
         if not node:
             raise problem("no_source", line=line)
-        yield node, ""
-        yield from ((other, node) if inwards else (node, other) for other in others if not NOTHING.fullmatch(other))
+        if not any(cells):
+            yield node, ""
+        yield from ((other, node) if inwards else (node, other) for other in cells if other)
+
+
+def _listed(cells: list[str], grid: Grid) -> list[str]:
+    """A node and its list, with a cell for each name."""
+    # In "A  B, C" the commas are in the list, and spaces set the columns apart.
+    first = cells[0].split(maxsplit=1) if grid.options.separator in ("comma", "chinese-comma") else cells[:1]
+    others = [name for cell in [*first[1:], *cells[1:]] for name in split_list(folded(cell), sentence=True)]
+    return [*(first[:1] or [""]), *(name for name in others if not NOTHING.fullmatch(name))]

@@ -11,6 +11,7 @@ from dm_viz.text.words import Phrase, Problem
 
 Kinds: TypeAlias = Sequence[Kind]
 Fix: TypeAlias = tuple[Phrase, dict[str, str]]
+AS_WRITTEN: Fix = Phrase("intake.fix.literal"), {"--literal": "true"}
 HEAD = 1000
 """Guesses look at up to this many rows. The rest are streamed, so a file that is too long is refused early."""
 
@@ -34,6 +35,8 @@ class Grid:
         """The cells of the last comment above the data, which may be the header."""
         self.above = 0
         """How many lines of prose above the data are gone already."""
+        self.prose = ""
+        """What the text says around the data."""
         self.is_typed = False
         """The rows come from a notation such as A(2, 10), which has no title rows, header or separator to correct."""
         self.has_ids: bool | None = None

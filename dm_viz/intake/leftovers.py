@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from dm_viz.data.kinds import Baskets, Dataset, Graph, Table
-from dm_viz.intake.grid import excerpt, problem
+from dm_viz.intake.grid import AS_WRITTEN, excerpt, problem
 from dm_viz.intake.numerals import is_fraction
 from dm_viz.intake.typed.prose import is_prose
-from dm_viz.text.words import Phrase
 
 _SYNTAX = re.compile(
     r"""(?x)
@@ -34,22 +33,25 @@ _OPENING, _CLOSING = re.compile(r"[(\[{（【]"), re.compile(r"[)\]}）】]")
 _LOOKED_AT = 300
 
 
-def check(data: Dataset, text: str) -> None:
+def check(data: Dataset, layout: str | None, text: str) -> None:
     """A few odd names among very many are just names, and so is anything in quotation marks."""
-    for names, is_odd in _names(data):
+    for names, is_odd in _names(data, layout):
         names = names[:: max(1, len(names) // _LOOKED_AT)]
         odd = [name for name in names if is_odd(name[:200]) and f'"{name}"' not in text[:100_000]]
         if 20 * len(odd) > min(len(names), len(data.names)):
-            raise problem("leftover", (Phrase("intake.fix.literal"), {"--literal": "true"}), text=excerpt(odd[0]))
+            raise problem("leftover", AS_WRITTEN, text=excerpt(odd[0]))
 
 
-def _names(data: Dataset) -> list[tuple[Sequence[str], Callable[[str], bool]]]:
+def _names(data: Dataset, layout: str | None) -> list[tuple[Sequence[str], Callable[[str], bool]]]:
     """Each list of names in the data, with the test that suits it."""
     if isinstance(data, Table):
         # A column may hold sentences, but then there is more to the table than a column or a couple of rows.
         is_odd = _is_odd_value if len(data.names) > 2 and len(data.columns) > 1 else _is_odd_or_prose
         lists = [[column.name for column in data.columns], *(column.levels or () for column in data.columns)]
         return [(names, is_odd) for names in lists]
+    if isinstance(data, Baskets) and layout in ("attributes", "flags", "item-rows", "visits"):
+        # These items are a table's cells or the names of its columns.
+        return [(data.items, _is_odd_value)]
     if isinstance(data, Baskets):
         items = set(data.items)
         return [(data.items, lambda item: _is_odd_name(item) or _hides(item, items)), (data.names, _is_odd_value)]

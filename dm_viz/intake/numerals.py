@@ -21,6 +21,7 @@ _FORMS = {
     )
     for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
+_SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _PLAIN = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
 
 
@@ -41,6 +42,8 @@ def amount(cell: str, decimal: str | None) -> tuple[float, str] | None:
 
 def is_number(cell: str) -> bool:
     """With either decimal mark."""
+    if _SIMPLE.fullmatch(cell):
+        return True
     return amount(cell, "point") is not None or amount(cell, "comma") is not None
 
 

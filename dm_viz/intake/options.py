@@ -23,6 +23,7 @@ LAYOUTS: dict[str, Kind] = {
     "attributes": "baskets",
     "edges": "graph",
     "neighbours": "graph",
+    "in-links": "graph",
     "adjacency": "graph",
     "adjacency-columns": "graph",
 }

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from dm_viz.intake.grid import Grid, Row, excerpt, problem
+from dm_viz.intake.grid import AS_WRITTEN, Grid, Row, excerpt, problem
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import SEPARATORS
@@ -15,13 +15,12 @@ from dm_viz.intake.typed import prose
 from dm_viz.intake.typed.markup import COMMENT, uncommented
 
 _MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "chinese-comma": ",", "space": " ", "aligned": "\t"}
-_REWRITTEN = {
-    name: re.compile(rf'("[^"]*")|{between}')
-    for name, between in {"chinese-comma": "，", "space": r"\s+", "aligned": r"\s{2,}|[\t\u3000]"}.items()
-}
+_SIGNS = {name: re.escape(mark) for name, mark in _MARKS.items()}
+_SIGNS |= {"chinese-comma": "，", "space": r"\s+", "aligned": r"\s{2,}|[\t\u3000]"}
+_REWRITTEN = {name: re.compile(rf'("[^"]*")|{_SIGNS[name]}') for name in ("chinese-comma", "space", "aligned")}
 _WIDEST = 2**14
-_START = 20_000
-"""Prose and comments are looked for in this many characters at either end."""
+_START, _LINES = 20_000, 100
+"""Prose and comments are looked for in this many characters and lines at either end."""
 _QUOTED = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 
 
@@ -53,9 +52,12 @@ def _commented_header(comments: list[str], separator: str, width: int) -> list[s
 def _without_prose(text: str, grid: Grid) -> str:
     """Without the sentences above and below the data. Those above are title rows, which the user may count instead."""
     text = text.rstrip("\n")
-    top = [line.strip() for line in uncommented(text[:_START])]
-    bottom = [line.strip() for line in uncommented(text[-_START:])]
+    top = [line.strip() for line in uncommented("\n".join(text[:_START].split("\n")[:_LINES]) + "\n")]
+    bottom = [line.strip() for line in uncommented("\n".join(text[-_START:].split("\n")[-_LINES:]) + "\n")]
     above, below = prose.margins(top, bottom)
+    if not above and top == bottom and any(top) and all(map(prose.is_prose, filter(None, top))):
+        raise problem("sentences", AS_WRITTEN, text=excerpt(max(top, key=len)))
+    grid.prose = " ".join(top[:above])
     if grid.options.skip is not None:
         above = 0
     last = text.count("\n") + 1
@@ -74,7 +76,11 @@ def guess_separator(text: str) -> str:
     first = islice((line[:3000] for line in uncommented(text[:600_000]) if line.strip()), 200)
     # What stands in quotation marks separates nothing.
     lines = _QUOTED.sub("q", "\n".join(line.rstrip("\n") for line in first)).split("\n")
-    cut = {name: [row.cells for row in _cut(lines, name) if any(row.cells)] for name in SEPARATORS}
+    sample = "".join(lines)
+    cut: dict[str, list[list[str]]] = {name: [] for name in SEPARATORS}
+    for name in SEPARATORS:
+        if re.search(_SIGNS[name], sample):
+            cut[name] = [row.cells for row in _cut(lines, name) if any(row.cells)]
 
     def present(name: str) -> float:
         return sum(len(cells) > 1 for cells in cut[name]) / max(len(cut[name]), 1)

@@ -79,7 +79,7 @@ def _text_candidates(text: str, blank: Grid) -> Iterator[Candidate]:
 
     def checked(fill: Callable[[Grid], Grid], grid: Grid) -> Dataset:
         data = interpret(fill(grid))
-        leftovers.check(data, text)
+        leftovers.check(data, grid.options.layout, text)
         return data
 
     if blank.options.literal:

@@ -12,6 +12,7 @@ from dm_viz.text.words import Phrase
 
 MOST_TITLES = 12
 _UNIT = re.compile(r"[(\[（][^0-9].*[)\]）]|-?|%|[kcm]?[mgs]|°[CF]|years?")
+_DOTS = ("...", "…", "……", "⋮", "⋯")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|合计|总计|总和|小计)[:：]?")
 _STATISTIC = re.compile(
     r"(?i)(average|avg|mean|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation"
@@ -140,7 +141,7 @@ def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
     for row in grid.rows():
         line, cells = row
         is_aside = width > 1 and not any(cells[1:]) and (len(cells) == 1 or " " in cells[0]) and is_lone(cells)
-        if is_aside or (named and cells[:width] == header):
+        if is_aside or cells[0] in _DOTS or (named and cells[:width] == header):
             asides.append(row)
         elif len(cells) == width:
             yield row

@@ -27,18 +27,22 @@ def _layouts(grid: Grid) -> list[str]:
         if len(rows) == 1:
             return ["sideways"]
         return ["table", "sideways"] if len(rows) == 2 and width > 4 and not grid.comment else ["table"]
-    objects_on_top = len(rows) > 1 and names.is_series(top)
+    objects_on_top = len(rows) > 1 and names.is_series(top) and rows[0][0].lower() != "x"
     side = [cells[0] for cells in rows[objects_on_top:]]
     if any(map(is_number, side)) or len(set(side)) < len(side):
         return ["table"]
     numbers = [all(map(is_number, cells[1:])) for cells in rows[objects_on_top:]]
-    if _are_attributes(side) and (objects_on_top or numbers[0]):
+    # A row of one attribute is all numbers, or categories that come again. A header is neither.
+    values = [set(cells[1:]) for cells in rows[objects_on_top:]]
+    has_own_values = max(map(len, values)) < width - 1 and len(set().union(*values)) > max(map(len, values))
+    fits = objects_on_top or numbers[0] or has_own_values
+    if _are_attributes(side) and fits:
         return ["sideways"]
     if len(rows) == 1:
         return ["sideways"] if numbers[0] else ["table"]
     # x1 and x2 name attributes in some books, and objects in others.
     objects_at_side = names.is_series(side) and not _ATTRIBUTE.fullmatch(side[0])
-    if width > len(side) + 2 and (objects_on_top or numbers[0]) and not objects_at_side:
+    if width > len(side) + 2 - has_own_values and fits and not objects_at_side:
         return ["table", "sideways"]
     return ["table"]
 

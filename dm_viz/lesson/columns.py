@@ -40,13 +40,22 @@ def choose_targets(job: Job) -> list[Column]:
                 when=lambda _: False,
             )
         )
+        if table.target:
+            _name_class(job, "note.class_apart", table.target)
         return []
     usable = [name for name, column in columns.items() if not column.is_label]
     if len(columns) < 2 or not usable:
         raise Problem(Phrase("problem.target"))
     most = 1 if wanted == "class" else 10
     chosen = job.take(Pick("target", [table.target or usable[-1]], lambda _: list(columns), 1, most, place="data"))
+    _name_class(job, "note.class", chosen[0])
     return [columns[name] for name in chosen]
+
+
+def _name_class(job: Job, key: str, column: str) -> None:
+    """In the user's own data the class is a guess, until a setting chooses it."""
+    if not job.example and "target" not in job.spec.settings:
+        job.note(Phrase(key, column=job.table.shown(column)))
 
 
 def choose_features(job: Job, targets: Sequence[Column]) -> list[Column]:

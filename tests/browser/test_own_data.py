@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from dm_viz.intake import rows_to_csv
 from tests.browser.harness import dmviz, fetch
 from tests.browser.pointing import data_of, downloaded
-from tests.intake.files import TRICKY, baskets, columns
+from tests.intake.files import TRICKY, baskets, columns, written
+from tests.intake.test_printed import PROBLEMS
 
 POINTS = "名称;身高;体重\n甲;1,5;50\n乙;1,6;?\n丙;1,8;80\n丁;1,9;90\n"
 
@@ -69,6 +70,27 @@ def test_a_refusal_keeps_the_text_and_offers_a_fix_and_no_one_else_sees_it(tab, 
     use(tab)
     assert columns(data_of(tab))["x"] == [1.234, 2.5, 7.125]
     assert "example=" in new_tab(tab.url).open("kmeans").page.url
+
+
+@pytest.mark.parametrize("name", ["first/points-zh", "first/baskets-monkey", "first/graph-sentences"])
+def test_a_whole_problem_is_pasted_and_run(tab, name):
+    problem = PROBLEMS[name]
+    paste(tab.open(problem["lesson"]), problem["text"])
+    shows(tab, "Not read as data")
+    use(tab)
+    assert written(data_of(tab)) == problem["reads"]
+
+
+def test_a_question_has_a_button_for_each_reading(tab):
+    problem = PROBLEMS["second/sideways-words"]
+    paste(tab.open("kmeans"), problem["text"])
+    shows(tab, "is the table on its side")
+    expect(tab.page.get_by_role("button", name="Use this data")).to_be_disabled()
+    expect(tab.page.get_by_role("button", name="Read it as: Table", exact=True)).to_be_visible()
+    click(tab, "Read it as: Table on its side")
+    shows(tab, "6 rows, 2 columns")
+    use(tab)
+    assert written(data_of(tab)) == problem["reads"]
 
 
 def test_an_example_is_edited_as_a_table_and_downloaded_with_its_result(tab):

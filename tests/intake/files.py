@@ -46,7 +46,7 @@ def links(graph):
     return {(graph.names[source], graph.names[target]) for source, target in graph.links}
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     """Each sheet is a dict of cells by reference, such as {"B2": 1.5}."""
 
     def cell(at, value):
@@ -60,6 +60,7 @@ def workbook(**sheets):
         f'<Relationship Id="s{i}" Type="{kinds}/worksheet" Target="worksheets/{i}.xml"/>'
         for i, _ in enumerate(sheets, 1)
     )
+    ranges = "<mergeCells>" + "".join(f'<mergeCell ref="{cells}"/>' for cells in merged) + "</mergeCells>"
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         root = f'<Relationship Id="w" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
@@ -68,7 +69,7 @@ def workbook(**sheets):
         archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{related}</Relationships>")
         for i, cells in enumerate(sheets.values(), 1):
             rows = "".join(cell(at, value) for at, value in cells.items())
-            archive.writestr(f"xl/worksheets/{i}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+            archive.writestr(f"xl/worksheets/{i}.xml", f"<worksheet><sheetData>{rows}</sheetData>{ranges}</worksheet>")
     return out.getvalue()
 
 

@@ -22,7 +22,7 @@ _ARROW = re.compile(
     | (?P<one> \s{_ADVERB}(?:(?:links|points|goes)(?:\ only|\ back)?\ to | cites | follows
         | has\ (?:an?\ )?(?:out\w*+[-\ ]?)?(?:links?|edges?)?\ ?to)(?:\ both|\ only)?\b:? )
     | (?P<many> \s{_ADVERB}(?:link|point)\ to\b
-        | (?:分别|同时|[都均只仅也又还])?(?:有链接)?(?:指向|链接到|连接到|链向|链接至|引用)了? )
+        | (?:分别|同时|[都均只仅也又还])?(?:有(?:一[条个])?(?:链接)?)?(?:指向|链接到|连接到|链向|链接至|引用)了? )
     """
 )
 _NOUN = re.compile(
@@ -33,6 +33,7 @@ _LEAD = re.compile(
     rf"(?i).*(?::|=|(?<![\w-])(?:{PROSE_WORD}|(?:edges|links|graph)\b)|其中|假设|已知|[有为是](?=[A-Z0-9网页节]))"
 )
 _NO_NAME = re.compile(rf"(?i)(?<![\w-]){PROSE_WORD}|[=(){{}}\[\]<>]|{HAN}{{3}}[A-Z]|[A-Z]{HAN}|所有|其他|被")
+_FILLER = re.compile(r"(?i)(?:(?<=and )|(?<=, ))to |\b(?:while|whereas) |,? but not to \w++|的超?链接|而")
 _ITSELF = ("itself", "自己", "自身", "它自己")
 NOTHING = re.compile(r"(?i)\(?(?:none|nothing|no one|nowhere|no (?:other )?\w++|[∅—–-]|无|空)\)?")
 WEIGHT = re.compile(r"\((?:[a-z]++ ?[=:]? ?)?[\d./]++\)|(?<=\w) ?[:=] ?[\d./]++|(?<=\b[A-Za-z]) [\d./]++(?=,| ?$)")
@@ -113,7 +114,7 @@ def _last_statement(part: str, arrow: re.Match[str]) -> int:
 
 def _names(part: str, known: Set[str], spaced: bool = False) -> list[str]:
     """Spaces separate "B C" and known names, but not the words of "New York"."""
-    items = split_list(WEIGHT.sub("", part).strip(" {}[]"))
+    items = split_list(_FILLER.sub("", WEIGHT.sub("", part)).strip(" {}[]"))
     names = [bare(name) for item in items for name in split_list(item, sentence=True) if name != "and"]
     apart = []
     for name in names:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dm_viz.intake.grid import Doubt, Grid, doubt
+from dm_viz.intake.names import IN_LINKS
 from dm_viz.intake.typed.arrows import NOTHING, WEIGHT, bare, statements
 from dm_viz.intake.typed.lists import bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import NOUNS, Found, Piece, split_list, without_asked
@@ -30,7 +31,7 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     yield found
     for pieces in (bracketed(text, named=True), headed(text, _HEAD)):
         yield _lists(text, without_asked(text, pieces))
-    groups = bracketed(text.replace("<", "(").replace(">", ")"), named=False)
+    groups = bracketed(text, named=False)
     groups = [group for group in groups if len(group.cells) > 1 and group.cells != ["V", "E"]]
     for pieces in (without_asked(text, groups), in_a_row(text)):
         yield _tuples(text, pieces)
@@ -55,7 +56,10 @@ def _lists(text: str, pieces: list[Piece]) -> Found:
         return Found([], [])
     if all(len(piece.cells) == len(pieces) > 2 and set(piece.cells) <= {"0", "1"} for piece in pieces):
         return Found(pieces, [(piece.start, [piece.name, *piece.cells]) for piece in pieces], "adjacency")
-    return _graph(text, [_node(piece, piece.name, piece.cells) for piece in pieces])
+    found = _graph(text, [_node(piece, piece.name, piece.cells) for piece in pieces])
+    if IN_LINKS.search(text[: pieces[0].start].rstrip().rpartition("\n")[2].rpartition(". ")[2]):
+        found.layout = "in-links"
+    return found
 
 
 def _tuples(text: str, pieces: list[Piece]) -> Found:

@@ -8,15 +8,21 @@ from dm_viz.intake.numerals import is_number, ratio
 from dm_viz.intake.typed.pieces import NOUNS, PROSE_WORD, Piece, end_of_list, split_list
 from dm_viz.intake.typed.prose import HAN, SETTING
 
-_GROUP = re.compile(r"\(([^()\[\]{}]*+)\)|\[([^()\[\]{}]*+)\]|\{((?:[^()\[\]{}]|\([^(){},]*+\))*+)\}")
+_GROUP = re.compile(
+    r"""(?x) \( ([^()\[\]{}]*+) \) | \[ ([^()\[\]{}]*+) \]
+    | \{ (?!\ ?<\w++,) ((?:[^()\[\]{}] | \([^(){},]*+\))*+) \} | < ([-\w.]++ (?:,\ ?[-\w.]++)++) >"""
+)
 _NOT_A_NAME = rf"(?!{PROSE_WORD}|and\b|(?:{NOUNS})\b)"
 NAME = (
-    rf"(?:(?<![A-Za-z0-9_.]){_NOT_A_NAME}(?:[A-Za-z]{{2,15}}+ #?\d++|[A-Za-zÀ-ω][A-Za-zÀ-ω0-9_]{{0,30}}+|\d{{1,9}}+)"
+    rf"(?:(?<![A-Za-z0-9_.]){_NOT_A_NAME}(?:[A-Za-z]{{1,15}}+ #?\d++|[A-Za-zÀ-ω][A-Za-zÀ-ω0-9_]{{0,30}}+|\d{{1,9}}+)"
     rf"|(?<![^\n]){_NOT_A_NAME}(?:[A-Za-z]{{2,15}}+ |{HAN}{{1,2}}+(?<![点例]))(?-i:[A-Z])"
-    rf"|(?<!\w){HAN}{{1,4}}?(?: ?\d++)?|(?:事务|交易|顾客|订单|样本) ?\d++)"
+    rf"|(?<!\w){HAN}{{1,4}}?(?: ?\d++)?"
+    rf"|(?:事务|交易|顾客|订单|样本) ?\d++|第\d++{HAN}{{1,4}}+)"
 )
 """T1, Transaction 1, Medicine A, 3, 样本1 or 甲."""
 _NAMED = re.compile(rf"""(?i)['"]?({NAME})['"]?[ \t]*+(?:[=:|-]|is at|is|at|的坐标[为是]|[为是])?[ \t]*+\Z""")
+_PAIRED = re.compile(rf"(?i)\(({NAME}), ?\Z")
+"""As in (T1, {a, b})."""
 _SETTING = re.compile(rf"(?i){SETTING}")
 
 
@@ -27,7 +33,7 @@ def bracketed(text: str, named: bool) -> list[Piece]:
         inside = group[group.lastindex or 0]
         if not named:
             pieces += _rows(*group.span(), inside) if group[0][0] != "(" else [Piece(*group.span(), "", _cells(inside))]
-        elif name := _NAMED.search(text, max(end, group.start() - 40), group.start()):
+        elif name := _name_before(text, max(end, group.start() - 40), group.start()):
             pieces.append(Piece(name.start(), group.end(), name[1], _cells(inside)))
         end = group.end()
     held: Counter[str] = Counter()
@@ -36,6 +42,10 @@ def bracketed(text: str, named: bool) -> list[Piece]:
         held[text[piece.end - 1]] += 10 if len(" ".join(piece.cells).split()) > 1 else 1
     closing = max(held, key=held.__getitem__, default="")
     return spaced([piece for piece in pieces if text[piece.end - 1] == closing])
+
+
+def _name_before(text: str, start: int, end: int) -> re.Match[str] | None:
+    return _NAMED.search(text, start, end) or _PAIRED.search(text, start, end)
 
 
 def _cells(inside: str) -> list[str]:
@@ -62,9 +72,22 @@ def headed(text: str, head: re.Pattern[str]) -> list[Piece]:
     for found, following in zip_longest(heads, heads[1:]):
         end = end_of_list(text, found.end(), following.start() if following else len(text))
         inside = re.sub(r"(?:\band|/)$", "", text[found.end() : end].strip())
-        if "|" not in inside and ("\t" not in inside or "," not in inside):
-            pieces.append(Piece(found.start(), end, found[1].strip(), split_list(inside, sentence=True)))
-    return spaced(pieces)
+        # A list that is in braces, or in a table's columns, is another notation.
+        if not re.search(r"[|{}\[\]]", inside) and ("\t" not in inside or "," not in inside):
+            pieces.append(Piece(found.start(), end, found[1].strip(), split_list(inside)))
+    return spaced(at_and(pieces))
+
+
+def at_and(pieces: list[Piece]) -> list[Piece]:
+    """Split "tea and jam" at the end of a list, but not "fish and chips", neither of which comes anywhere else."""
+    parts = {cell: split_list(cell, sentence=True) for piece in pieces for cell in piece.cells}
+    uses = Counter(part for split in parts.values() for part in split)
+
+    def split(cell: str) -> list[str]:
+        is_list = len(parts[cell]) == 1 or any(uses[part] > 1 or len(part) < 3 for part in parts[cell])
+        return parts[cell] if is_list and re.search("and |[和与及]", cell) else [cell]
+
+    return [p._replace(cells=[*p.cells[:-1], *split(p.cells[-1])]) if p.cells else p for p in pieces]
 
 
 def spaced(pieces: list[Piece]) -> list[Piece]:
@@ -85,7 +108,7 @@ def in_a_row(text: str) -> list[Piece]:
     pieces = []
     for at in range(0, len(edges), 2):
         end = end_of_list(text, edges[at], edges[at + 1])
-        if cells := split_list(text[edges[at] : end], sentence=True):
+        if cells := split_list(text[edges[at] : end]):
             pieces.append(Piece(edges[max(at - 1, 0)], end, "", cells))
-    pieces = spaced(pieces)
+    pieces = spaced(at_and(pieces))
     return pieces if len(pieces) > 2 and 2 * sum(len(piece.cells) > 1 for piece in pieces) >= len(pieces) else []

@@ -29,7 +29,7 @@ _FROM_LATEX = [
         (r"\\(?:emptyset|varnothing)", "∅"),
         (r"\\\\(?:\[\w++\])?(?:\s*+\\hline)?[ \t]*+\n?", "\n"),
         (r"\\(?:hline|\w{3,6}rule|centering|left|right|item|q?quad|small)(?![a-z])|\\[()\[\],;! ]|(?<!\\)\$", ""),
-        (r"(?<![ \\]) *+& *+|(?<=^) *+& *+", "\t"),
+        (r"(?<!\\)&", "\t"),
         (r"\\([{}%&_#$])", r"\1"),
     ]
 ]
@@ -43,6 +43,9 @@ _BULLET = re.compile(r"[ \t]*+(?:[•·▪◦●‣➢►\uf0b7][ \t]*+|[-*–] 
 _NUMBER = re.compile(
     r"[ \t]*+(?:[(（]?(\d{1,4}+)(?:[)）]|[.．](?!\d)|、(?!\d))|([①-⑳]))[ \t]*+(?=[^\s,;])(?!-?\d++\.(?:\s|$))"
 )
+_LETTER = re.compile(r"[ \t]*+[(（]?([a-z])[)）][ \t]++")
+_QUOTATION = re.compile(r"\A\s*+(?:> .*+\n){2}> ")
+_LINE_ENDS = re.compile(r"(?m)；$(?:(\n.*)。$)?")
 _FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "₀₁₂₃₄₅₆₇₈₉−–—\u3000\xa0‘’“”【】〈〉⟨⟩", "0123456789---  ''\"\"[]<><>"
 )
@@ -59,7 +62,11 @@ def unmarked(text: str) -> str:
         text = without_emphasis(text)
     if any(edge in start for edge in "│┃║"):
         text = re.sub("[│┃║]", "|", _BOX_RULE.sub("", text))
-    for mark in (_BULLET, _NUMBER):
+    if _QUOTATION.match(start):
+        text = re.sub(r"(?m)^> ", "", text)
+    if start.count("；\n") > 1:
+        text = _LINE_ENDS.sub(r"\1", text)
+    for mark in (_BULLET, _NUMBER, _LETTER):
         if _is_list(start.split("\n")[:60], mark):
             text = "\n".join(line[found.end() :] if (found := mark.match(line)) else line for line in text.split("\n"))
     return text
@@ -71,6 +78,8 @@ def _is_list(lines: list[str], mark: re.Pattern[str]) -> bool:
     pairs = [(a, b) for a, b in pairwise(marks) if a and b]
     if mark is _NUMBER:
         return any(a[2] or (b[1] and int(b[1]) == int(a[1]) + 1) for a, b in pairs)
+    if mark is _LETTER:
+        return any(ord(b[1]) == ord(a[1]) + 1 for a, b in pairs)
     return bool(pairs) and not any(re.match(r"\s*+(\+|[\d.]++\s++[-\d])", line) for line in lines)
 
 

@@ -79,11 +79,11 @@ def _blocks(text: str) -> Iterator[Block]:
 
 
 def _parses(finder: Finder, block: Block, grid: Grid) -> list[Parse]:
-    """Those that explain more of the block than they miss, with the ones that miss least first."""
+    """Those that explain a fair part of the block, with the ones that miss least first."""
     text = folded(block.text)
     parses = (Parse(found, list(remarks(text, found))) for found in finder(text, grid) if found.pieces)
-    fitting = (p for p in parses if p.missed_length < sum(piece.end - piece.start for piece in p.found.pieces))
-    return sorted(fitting, key=lambda parse: parse.missed_length)
+    fitting = (p for p in parses if p.missed_length < 2 * sum(piece.end - piece.start for piece in p.found.pieces))
+    return sorted(fitting, key=lambda parse: (len(parse.missed), parse.missed_length))
 
 
 def _fill(finder: Finder, text: str, parse: Parse, grid: Grid) -> Grid:
@@ -118,6 +118,7 @@ def _rows(block: Block, parse: Parse, grid: Grid) -> list[Row]:
         piece = max(parse.found.pieces[:2], key=lambda piece: piece.end - piece.start)
         raise _unexplained(block, parse.missed[0], excerpt(block.text[piece.start : piece.end]))
     if parse.remarks:
+        grid.prose = " ".join(block.text[start:end] for start, end, _ in parse.remarks)[:_BLOCK]
         grid.note("prose", texts=[f"“{block.quoted(start, end)}”" for start, end, _ in sorted(parse.remarks)])
     rows, at, line = [], 0, block.first_line
     for start, cells in parse.found.rows:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dm_viz.intake.grid import Grid
 from dm_viz.intake.names import NUMBERED
@@ -10,19 +10,22 @@ from dm_viz.intake.numerals import is_number, ratio, spelled
 from dm_viz.intake.typed import rows
 from dm_viz.intake.typed.lists import NAME, bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import PROSE_WORD, Found, Piece, around, asks, runs, without_asked
+from dm_viz.intake.typed.prose import HAN
 
 _AT_LINE_START = re.compile(rf"(?im)^[ \t]*+({NAME}|[^\W\d][\w ]{{0,20}}+)[ \t]*+[:=]")
 _VALUE_OF = re.compile(rf"(?i)({NAME})[ \t]*+=(?=[ \t]*+[-+.\d])")
 _CLASS_AFTER = re.compile(
     rf"""(?ix) [ \t]*+ (?: -++> | → | => | [:=,|] | -(?=\ \w) | 属于 | 为 | is | belongs\ to )? [ \t]*+
     (?: (?:class|label|y\d*+|类别|标签) \ *+ [=:为是]? \ *+ )?
-    (?!{PROSE_WORD}|and\b|[和与及]) ( [-+]?\w{{1,20}}+ | [-+] ) \)?
+    (?!{PROSE_WORD}|and\b|[和与及的]) ( [-+]?\w{{1,20}}+ | [-+] ) \)?
     (?= [ \t]*+ (?: [,;|\n。}}\]] | \.(?!\d) | $ | and\b ) )"""
 )
 _CLASS_NAMED = re.compile(
     rf"(?i)\b(?:posi|nega)tive|\b(?:class|label(?:led|ed)?|group) (?!{PROSE_WORD})[-+]?\w++|[正负](?:例|类|样本|实例)"
     r"|第.类|类别? ?[A-Z0-9]\d*+|[A-Z0-9]\d*+ ?类|[ωw]\d++"
 )
+_LABELS = re.compile(r"(?i)\b(?:y|labels?|class(?:es)?|targets?) ?= ?(?:np\.array\()?\Z")
+_FIELD = re.compile(rf"({HAN}{{2,}}+|[A-Za-z]{{2,}}+(?= )) ?[-+]?[A-Za-z0-9.]++")
 _TITLE = re.compile(r"[\s,;}\]]*+([-+]?[\w ]{0,20}+) *+[:=][\s\[{]*+")
 _NOT_DATA = re.compile(r"(?i)cent(?:re|er|roid)|seed|medoid|means?\b|initial|query|^new$|^test|中心|质心|待")
 _CENTRES = ("μ", "mu", "m", "c", "z")
@@ -34,8 +37,9 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     titles = [group.cells for group in groups if not _has_number(group)]
     has_numbers = len(titles) < len(groups)
     for pieces in (bracketed(text, named=True), groups):
-        # One number in brackets is a point only after a name, as in A(3).
-        points = [piece for piece in pieces if len(piece.cells) > 1 or piece.name[:1].isalpha()]
+        # One number in brackets counts only after a name, as in A(3), or as the tip of a triangle.
+        ends = {piece.end for piece in pieces if len(piece.cells) > 1}
+        points = [piece for piece in pieces if len(piece.cells) > 1 or piece.name[:1].isalpha() or piece.end in ends]
         points = [piece for piece in points if _has_number(piece) == has_numbers and not _NOT_DATA.search(piece.name)]
         if len(points) > 1:
             yield from _points(text, points, titles if has_numbers else [], grid)
@@ -57,14 +61,20 @@ def _plain(pieces: list[Piece]) -> list[Piece]:
 
 
 def _points(text: str, pieces: list[Piece], titles: list[list[str]], grid: Grid) -> Iterator[Found]:
-    """With a class after each point, with one for each run of points, or with none."""
+    """With a class after each point, with a list of classes, with one for each run of points, or with none."""
     labelled = [
         piece._replace(end=label.end(), cells=[*piece.cells, label[1]])
         for piece in pieces
         if (label := _CLASS_AFTER.match(text, piece.end))
     ]
     if 2 * len(labelled) > len(pieces):
-        yield _table(labelled, titles, grid, has_class=True)
+        yield _table(without_asked(text, labelled), titles, grid, has_class=True)
+    *others, last = pieces
+    if len(last.cells) == len(others) and (label := _LABELS.search(text, others[-1].end, last.start)):
+        labelled = [piece._replace(cells=[*piece.cells, cell]) for piece, cell in zip(others, last.cells, strict=True)]
+        found = _table(labelled, titles, grid, has_class=True)
+        found.preface = [last._replace(start=label.start())]
+        yield found
     yield _table(_classed_by_run(text, pieces, grid), titles, grid, has_class=True)
     pieces = without_asked(text, pieces)
     centres = _centres(pieces)
@@ -115,6 +125,10 @@ def _table(pieces: list[Piece], titles: list[list[str]], grid: Grid, has_class: 
     if len(pieces) < 2:
         return Found([], [])
     table = [[cell if (value := ratio(cell)) is None else spelled(value) for cell in piece.cells] for piece in pieces]
+    fields = [_field(column) for column in zip(*table, strict=False)]
+    if len(set(lengths)) == 1 and all(fields) and len(set(fields)) == width > 1:
+        titles = [fields]
+        table = [[cell[len(field) :].strip() for cell, field in zip(cells, fields, strict=True)] for cells in table]
     has_class = has_class or (width > 2 and is_number(table[0][0]) and not is_number(table[0][-1]))
     count = width - has_class
     header = list("xyz"[:count]) if count <= 3 else [f"x{number}" for number in range(1, count + 1)]
@@ -129,3 +143,9 @@ def _table(pieces: list[Piece], titles: list[list[str]], grid: Grid, has_class: 
     target = None if has_class or grid.needs_class else ""
     places = [piece.end - 1 for piece in pieces]
     return Found(pieces, list(zip(places, table, strict=True)), header=header, target=target)
+
+
+def _field(column: Sequence[str]) -> str:
+    """The "height" of "height 170", or the 身高 of 身高170, if every cell starts with it."""
+    starts = {found[1] if (found := _FIELD.fullmatch(cell)) else "" for cell in column}
+    return starts.pop() if len(starts) == 1 else ""

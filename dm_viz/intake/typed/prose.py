@@ -22,7 +22,7 @@ ORDERS_ZH = (
 SETTING = (
     r"(?:\b(?:k|eps(?:ilon)?|ε|min[ _-]?(?:pts|samples|sup\w*+|conf\w*+)|β|beta|alpha|α)\s*+[=≥]|\bd\s*+=\s*+0?\.(?=\d)"
     r"|(?:\b(?:min(?:imum|\.)?[ _-]?)?(?:sup(?:port)?|conf(?:idence)?|damping|minpts|eps)\b"
-    r"|(?:最小)?(?:支持度|置信度)|阻尼|半径)[^\d\n,]{0,18}+)\s*+\.?(?=\d)"
+    r"|(?:最小)?(?:支持度|置信度)|阻尼|半径|模糊指数|类别数|簇数|学习率)[^\d\n,]{0,18}+)\s*+\.?(?=\d)"
 )
 """Up to the number in "k = 2" or "minimum support: 50%"."""
 STOP = r"\n|[。?!]|(?<!\b[DM]r)(?<!\bSt)(?<!\bMrs)(?<!\bNo)\.(?=\s|$)"
@@ -33,12 +33,13 @@ _ENUMERATOR = re.compile(
 _HEADING = re.compile(
     r"(?i)(?:question|problem|exercise|example|table|figure|part|task|q) ?\d[\d.-]*+(?:[:)]| ?\(|$)"
     r"|(?:例题?|习题|表|图) ?\d++[.-]\d++ ?[^\d\s]|第.{1,3}题|.*(?:\d ?(?:marks|pts)|\d分)[)\]]$"
+    r"|(?:source|note|hint|注意?|来源|提示|问题?):|(?:[^\s,;]++ ){1,3}(?:example|data ?set|database|homework)$"
 )
 _SETTING = re.compile(f"(?i){SETTING}")
-_SMALL_WORD = re.compile(rf"(?i)\b(?:{SMALL_WORDS})\b(?![-_/])")
+_SMALL_WORD = re.compile(rf"(?i)(?<![-\\/])\b(?:{SMALL_WORDS})\b(?![-\\/])")
 _ORDER = re.compile(rf"(?i)(?:{ORDERS})\b")
 _ORDER_ZH = re.compile(ORDERS_ZH)
-_CLUE_ZH = re.compile(f"{ORDERS_ZH}|如下|下表|下列|以下|下面|算法|[的了是吗]")
+_CLUE_ZH = re.compile(f"{ORDERS_ZH}|如下|下表|下列|以下|下面|算法|指向|链接到|没有|[的了是吗]")
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*+[)\]}]")
 _LIKE_A_ROW = re.compile(r'[\t|]|[\w"][,;][A-Za-z"]|[A-Za-z"][,;][-\d]|\S {2,}+\S++ {2,}+\S')
 _LOOKED_AT = 40

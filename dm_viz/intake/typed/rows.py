@@ -62,6 +62,8 @@ def numbers(text: str) -> Found:
         return Found([], [])
     start, end, _, cells = pieces[0]
     lines = text[start:end].split("\n")
+    if text[start - 1 : start] == "\n":
+        lines.append(text[: start - 1].rpartition("\n")[2])
     if len(lines) > 1 and len({len(split_list(line)) for line in lines}) == 1:
         return Found([], [])
     return Found(pieces, [(start, [cell]) for cell in cells], "table", ["x"])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dm_viz.intake.grid import Grid
 from dm_viz.intake.names import are_ids
-from dm_viz.intake.typed.lists import NAME, bracketed, headed, in_a_row
+from dm_viz.intake.typed.lists import NAME, at_and, bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import Found, Piece, of_the_series, split_list, without_asked
 from dm_viz.intake.typed.prose import is_prose
 
@@ -15,6 +15,9 @@ _HEADS = [
     re.compile(rf"(?i)({NAME})[ \t]*+(?:[:=](?!/|(?<=\d\d:)\d\d)|--?>|→|-(?= ))"),
 ]
 _ID_AND_SPACE = re.compile(r"(?m)^[ \t]*+([^\W\d]{0,12}+\d++) ++(?=[^\s,;])")
+_TID = re.compile(r"(?<!\S)(T\d++)\s++(?=[^\s,;])")
+"""Anywhere, as when a table was copied without its rows."""
+_AMOUNT = re.compile(r" ?(?:\(\d++\)|[×*] ?\d++| x ?\d++)$")
 
 
 def notations(text: str, grid: Grid) -> Iterator[Found]:
@@ -33,6 +36,9 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     pieces = of_the_series(headed(text, _ID_AND_SPACE))
     if are_ids([piece.name for piece in pieces]) and any(re.search("[,、]", text[p.start : p.end]) for p in pieces):
         yield _baskets(pieces)
+    pieces = headed(text, _TID)
+    if all(piece.cells for piece in pieces) and any(len(piece.cells) > 1 for piece in pieces):
+        yield _baskets(pieces)
     yield _baskets(in_a_row(text))
 
 
@@ -40,7 +46,7 @@ def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
     if re.search(r"(?m)[.。;] ?$| and | \+ |[和与及]", text):
         lines = [line for line in re.finditer(r".+", text) if line[0].strip() and not is_prose(line[0])]
-        yield _baskets([Piece(*line.span(), "", split_list(line[0].rstrip(".。; "), sentence=True)) for line in lines])
+        yield _baskets(at_and([Piece(*line.span(), "", split_list(line[0].rstrip(".。; "))) for line in lines]))
 
 
 def _in_last_column(text: str, groups: list[Piece]) -> list[Piece]:
@@ -61,5 +67,9 @@ def _baskets(pieces: list[Piece]) -> Found:
     ids = [piece.name for piece in pieces if piece.name]
     if len(pieces) < 2 or 4 * len(set(ids)) <= 3 * len(ids) > 0:
         return Found([], [])
+    items = [cell for piece in pieces for cell in piece.cells]
+    notes = ["amounts"] if 2 * sum(bool(_AMOUNT.search(item)) for item in items) > len(items) else []
+    if notes:
+        pieces = [piece._replace(cells=[_AMOUNT.sub("", cell) for cell in piece.cells]) for piece in pieces]
     rows = [(piece.start, [piece.name, *piece.cells] if ids else piece.cells) for piece in pieces]
-    return Found(pieces, rows, has_ids=bool(ids))
+    return Found(pieces, rows, has_ids=bool(ids), notes=notes)
