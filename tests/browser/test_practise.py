@@ -112,3 +112,25 @@ def test_homework_downloads_as_a_zip(tab):
     with zipfile.ZipFile(download.value.path()) as archive:
         assert archive.namelist() == ["sheets.html", "solutions.html", "answers.csv"]
         assert archive.read("sheets.html").decode().count("份作业</h1>") == 3
+
+
+def test_homework_never_offers_the_zip_of_other_choices(tab):
+    practise(tab, "kmeans?lang=en")
+    tab.page.get_by_role("button", name="Homework").click()
+    dialog = tab.page.get_by_role("dialog")
+    count, make = dialog.get_by_label("Sheets"), dialog.get_by_role("button", name="Make the sheets")
+    offer = dialog.get_by_role("button", name="Download")
+    count.fill("2")
+    make.click()
+    expect(offer).to_contain_text("2 sheets")
+    count.fill("500")
+    expect(offer).to_be_hidden()
+    make.click()
+    expect(dialog.get_by_role("alert")).to_contain_text("500")
+    expect(dialog.locator(".st-key-homework-zip")).to_have_count(0)
+    count.fill("1")
+    for change in (dialog.get_by_text("Exercise, longer"), dialog.get_by_text("中文")):
+        make.click()
+        expect(offer).to_contain_text("1 sheet of")
+        change.click()
+        expect(offer).to_have_count(0)
