@@ -1,4 +1,4 @@
-"""Changes made on the picture. Each returns new data, so undoing is keeping the old."""
+"""Changes made on the picture, and to names. Each returns new data, so undoing is keeping the old."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 
 from dm_core.steps import Floats
-from dm_viz.data.kinds import Column, Graph, Table
+from dm_viz.data.kinds import Column, Dataset, Graph, Table
 from dm_viz.intake.grid import problem
 from dm_viz.intake.limits import check_count
 
@@ -73,6 +73,21 @@ def delete_points(table: Table, names: Collection[str]) -> Table:
         raise problem("last_one")
     columns = tuple(replace(column, values=column.values[kept]) for column in table.columns)
     return replace(table, names=tuple(table.names[at] for at in kept), columns=columns)
+
+
+def rename(data: Dataset, names: Mapping[str, str]) -> Dataset:
+    """New names for a table's columns or a matrix's objects, by their old ones. Types and the class stay."""
+    if not isinstance(data, Table):
+        return replace(data, names=tuple(names.get(name, name) for name in data.names))
+    # A column whose name another has taken is one that was deleted.
+    kept = [c for c in data.columns if c.name in names or c.name not in names.values()]
+    if "id" in names and all(column.name != "id" for column in data.columns):
+        kept.insert(0, Column("id", np.arange(len(data.names), dtype=float), data.names, is_label=True))
+    columns = tuple(replace(column, name=names.get(column.name, column.name)) for column in kept)
+    is_kept = any(column.name == data.target for column in kept)
+    return replace(
+        data, columns=columns, target=names.get(data.target, data.target) if data.target and is_kept else None
+    )
 
 
 def add_node(graph: Graph, place: Floats) -> Graph:

@@ -1,6 +1,6 @@
 """Data as a sheet of text that can be typed over, and back again. An example appears in the reader's language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,12 +45,18 @@ def blank_sheet(kind: Kind, with_class: bool = False) -> Sheet:
     return [header[kind], *([""] * len(header[kind]) for _ in range(6))]
 
 
+def new_names(old: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """Each new name takes the place of one that has gone, in order."""
+    gone = (name for name in old if name not in names)
+    return dict(zip(gone, (name for name in dict.fromkeys(names) if name not in old), strict=False))
+
+
 def renamed(sheet: Sheet, names: list[str], kind: Kind) -> Sheet:
-    """With these columns, or objects. A new name takes the place of one that has gone, or else starts empty."""
+    """With these columns, or objects. A new name that takes no other's place starts empty."""
     start = int(kind == "distances")
     old = sheet[0][start:]
-    gone = [at for at, name in enumerate(old) if name not in names]
-    sources = [old.index(name) if name in old else gone.pop(0) if gone else None for name in names]
+    before = {new: name for name, new in new_names(old, names).items()}
+    sources = [old.index(name) if name in old else None for name in (before.get(name, name) for name in names)]
     rows = [["" if at is None else row[start + at] for at in sources] for row in sheet[1:]]
     if not start:
         return [names, *rows]
@@ -108,9 +114,17 @@ def _table(header: list[str], grid: Grid, before: Table | None) -> Table:
         names = fresh_names([row.cells[0] for row in rows if row.cells[0]])
         for row in rows:
             row.cells[0] = row.cells[0] or next(names)
-    same_columns = before is not None and set(header) - {"id"} <= set(known) and before.target in (None, *header)
-    grid.options = replace(grid.options, types=types, target=before.target or "" if before and same_columns else None)
+    grid.options = replace(grid.options, types=types, target=_kept_class(header, before))
     return table_of(header, rows, grid)
+
+
+def _kept_class(header: list[str], before: Table | None) -> str | None:
+    """The class is guessed again, as None asks, only if it has gone, or if there was none and a column has come."""
+    if before is None:
+        return None
+    if before.target:
+        return before.target if before.target in header else None
+    return "" if set(header) <= {"id", *(column.name for column in before.columns)} else None
 
 
 def _distances(grid: Grid) -> Distances:

@@ -1,16 +1,20 @@
 """The data of the lesson on display, as a table to type over."""
 
 import csv
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from dm_viz.data.kinds import Dataset, Kind, Table
+from dm_viz.intake.edits import rename
 from dm_viz.intake.limits import MAX_COLUMNS
-from dm_viz.intake.sheets import Sheet, blank_sheet, from_sheet, renamed, to_sheet
+from dm_viz.intake.sheets import Sheet, blank_sheet, from_sheet, new_names, renamed, to_sheet
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.renaming import followed
+from dm_viz.lesson.spelling import items, spell
 from dm_viz.text.words import Problem
-from dm_viz.web.own.history import State, adopt, history
+from dm_viz.web.own.history import State, adopt, carried, history
 from dm_viz.web.own.preview import say_text, size, tell
 from dm_viz.web.session import Own, Session
 from dm_viz.web.widgets import bound
@@ -23,26 +27,42 @@ class Editor:
     source: object
     """Tells when the lesson has gone on to other data."""
     kind: Kind
-    before: Dataset | None
+    original: Dataset | None
     start: Sheet
     typed: Sheet
     version: int = 0
+    names: dict[str, str] = field(default_factory=dict)
+    """The new names of the original's columns or objects, by their old ones."""
+
+    @property
+    def before(self) -> Dataset | None:
+        """What the sheet cannot show, such as types and the class, comes from this."""
+        return rename(self.original, self.names) if self.original else None
 
     def restart(self, sheet: Sheet) -> None:
         self.start, self.typed, self.version = sheet, sheet, self.version + 1
 
     def clear(self, kind: Kind, with_class: bool) -> None:
-        self.kind, self.before = kind, None
+        self.kind, self.original, self.names = kind, None, {}
         self.restart(blank_sheet(kind, with_class))
 
     def rename(self, text: str) -> None:
         names = [
-            name.strip()
+            " ".join(name.split())
             for row in csv.reader([text.replace("，", ",")[:100_000]], skipinitialspace=True)
             for name in row
         ]
         if names := list(filter(None, names))[: MAX_COLUMNS + 1]:
+            self._note(new_names(self.typed[0][self.kind == "distances" :], names))
             self.restart(renamed(self.typed, names, self.kind))
+
+    def _note(self, changes: Mapping[str, str]) -> None:
+        """`changes` are by the names on the sheet, which may be translations or earlier changes."""
+        if data := self.original:
+            for name in ("id", *(c.name for c in data.columns)) if isinstance(data, Table) else data.names:
+                if (shown := self.names.get(name, data.shown(name))) in changes:
+                    self.names[name] = changes[shown]
+            self.names = {name: new for name, new in self.names.items() if new != data.shown(name)}
 
 
 def show(session: Session, job: Job) -> None:
@@ -84,14 +104,21 @@ def show(session: Session, job: Job) -> None:
         else:
             tell(problem, say)
     if st.button(say("own.use"), type="primary", key="own-use") and reading:
-        own = Own(reading.data, reading.notes)
-        if editor.before and _columns(editor.before) == _columns(own.data):
-            before = State.of(session)
-            adopt(session, job, own, {"frame": None, "held": None})
-            history(session).record(before, session)
-        else:
-            session.use_own(own)
+        use(session, job, editor, Own(reading.data, reading.notes))
         st.rerun()
+
+
+def use(session: Session, job: Job, editor: Editor, own: Own) -> None:
+    """Go on with the same settings if the columns are the same but for their names, and else with the same class."""
+    if editor.before and _columns(editor.before) == _columns(own.data):
+        before = State.of(session)
+        adopt(session, job, own, {**followed(job, carried(job), editor.names), "frame": None, "held": None})
+        history(session).record(before, session)
+        return
+    chosen = [editor.names.get(name, name) for name in items(carried(job).get("target", ""))]
+    session.use_own(own)
+    if editor.before and isinstance(own.data, Table) and chosen and set(chosen) <= {c.name for c in own.data.columns}:
+        session.visit.change({"target": spell(chosen)})
 
 
 def _editor(job: Job) -> Editor:
