@@ -1,5 +1,6 @@
 """What a worked solution holds, whichever format it is written in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,8 @@ from dm_viz.intake.writing import texts
 from dm_viz.lesson.common import NOISE, SEED, SIZE
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.scenes import example_title
+from dm_viz.lesson.settings import AnySetting, Number
+from dm_viz.lesson.spelling import spell
 from dm_viz.lesson.view import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.text.numbers import num
@@ -98,8 +101,18 @@ def settings(job: Job) -> list[tuple[str, str]]:
         is_usual &= not (job.is_generated and setting in (SIZE, NOISE, SEED))
         if text and not is_usual and (not setting.when or setting.when(job)):
             worded = next((known for known in (f"{key}.{text}", f"export.value.{text}") if known in say), "")
-            pairs.append((say(key), say.raw(worded) if worded and text != "help" else text))
+            pairs.append((say(key), say.raw(worded) if worded and text != "help" else _translated(job, setting)))
     return pairs
+
+
+def _translated(job: Job, setting: AnySetting) -> str:
+    """A value as it is spelt, but with the data's names in the reader's language, and 2/3 cut short."""
+    text = job.texts[setting.name]
+    if isinstance(setting, Number):
+        return spell(float(f"{job[setting]:.10g}"))
+    if not job.data.glossary:
+        return text
+    return re.sub(r'[^,:=\[\]"]+', lambda name: job.data.shown(name[0]), text)
 
 
 def data_grid(job: Job) -> Grid:

@@ -11,6 +11,7 @@ from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Table
 from dm_viz.intake.excel import cell_text
 from dm_viz.intake.names import numbered
 from dm_viz.intake.numerals import spelled
+from dm_viz.text.words import Words
 
 _FORMULA = re.compile(r"(?![-+]?[0-9.]+(e[-+]?[0-9]+)?\Z)(\s*[-=+@]|[\t\r])")
 _LIKE_COMMENT = ("#", "%", "//", "---", "sep=")
@@ -35,25 +36,31 @@ def to_csv(data: Dataset) -> str:
     return rows_to_csv(to_rows(data))
 
 
-def to_rows(data: Dataset) -> list[list[str]]:
+def shown_rows(data: Dataset, say: Words) -> list[list[str]]:
+    """With an example's names, and the headings that the data does not give, in the reader's language."""
+    return [[data.shown(cell) for cell in row] for row in to_rows(data, say)]
+
+
+def to_rows(data: Dataset, say: Words | None = None) -> list[list[str]]:
     """A header, then the rows."""
+    say = say or Words("en")
     match data:
         case Table():
             columns = [[column.name, *texts(column)] for column in data.columns]
             if not any(column.is_label for column in data.columns) and data.names != numbered(len(data.names)):
-                columns.insert(0, ["id", *data.names])
+                columns.insert(0, [say("written.id"), *data.names])
             return [list(row) for row in zip(*columns, strict=True)]
         case Distances():
             rows = [[name, *map(spelled, row)] for name, row in zip(data.names, data.matrix.tolist(), strict=True)]
-            return [["id", *data.names], *rows]
+            return [[say("written.id"), *data.names], *rows]
         case Baskets():
-            header = ["id", *(f"item {number}" for number in numbered(max(1, *map(len, data.baskets))))]
+            header = [say("written.id"), *(say("written.item", n=n) for n in numbered(max(1, *map(len, data.baskets))))]
             pairs = zip(data.names, data.baskets, strict=True)
             return [header, *([name, *(data.items[at] for at in basket)] for name, basket in pairs)]
         case Graph():
             links = [[data.names[source], data.names[target]] for source, target in data.links.tolist()]
             alone = np.setdiff1d(np.arange(len(data.names)), data.links)
-            return [["source", "target"], *links, *([data.names[at], ""] for at in alone)]
+            return [[say("written.source"), say("written.target")], *links, *([data.names[at], ""] for at in alone)]
 
 
 def texts(column: Column) -> list[str]:

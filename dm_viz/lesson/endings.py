@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dm_core.evaluation import Evaluated, Score
 from dm_core.steps import Step
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.results import Rows, columns, figures
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import percent
@@ -59,6 +60,16 @@ def accuracy_result(job: Job, steps: Sequence[Step]) -> dict[str, object]:
     for part, score in _parts(step).items():
         result |= {f"{part}_accuracy": score.accuracy, f"{part}_confusion": score.confusion}
     return result
+
+
+def accuracy_tables(job: Job, steps: Sequence[Step], prediction: int | None = None) -> list[Rows]:
+    """The class given to the query, if there is one, then each accuracy with its confusion matrix."""
+    say, classes, step = job.words, job.samples.classes, evaluation(steps)
+    tables = [] if prediction is None else [figures(job, prediction=classes[prediction])]
+    for part, score in _parts(step).items() if step else ():
+        matrix = columns([(say("accuracy.corner"), classes), *zip(classes, score.confusion.T, strict=True)])
+        tables.append([[say(f"accuracy.{part}.title"), score.accuracy], *matrix])
+    return tables
 
 
 def accuracy_scores(job: Job, steps: Sequence[Step]) -> dict[str, str]:

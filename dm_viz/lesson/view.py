@@ -9,6 +9,7 @@ from dm_core.steps import Floats, Model, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import BY_HAND, Bound, Question
+from dm_viz.lesson.results import Rows
 from dm_viz.views.grid import Grid
 from dm_viz.views.marks import Panel
 
@@ -71,6 +72,10 @@ class View(ABC, Generic[Model]):
     @abstractmethod
     def scores(self) -> Mapping[str, str]:
         """A few figures by which two runs can be compared, by their titles."""
+
+    def tables(self) -> list[Rows]:
+        """The outcome for a spreadsheet, in the reader's language and with the names that the screen gives."""
+        return [list(self.scores().items())]
 
     def handles(self) -> Mapping[str, Floats]:
         """For each setting that points can be dragged to set, its coordinates (m, d) in the table's units."""

@@ -9,6 +9,7 @@ from dm_core.association.mining import GaveUp
 from dm_core.association.rules import Collected, Findings, Finished, Mined, Rule, Sifted, Split, Tested
 from dm_core.steps import Step
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, figures, heads, yes_or_no
 from dm_viz.lesson.spelling import spell
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text import tex
@@ -206,6 +207,23 @@ class MiningView(View[Findings]):
                 for r in (last.ranked if isinstance(last, Finished) else ())
             ],
         }
+
+    def tables(self) -> list[Rows]:
+        job, last = self.job, self.steps[-1]
+
+        def shown(itemset: Itemset) -> str:
+            return ", ".join(job.data.shown(job.baskets.items[item]) for item in itemset)
+
+        itemsets = [[shown(itemset), count, count / self.n] for itemset, count in self.model.frequent.items()]
+        rules = [
+            [shown(rule.antecedent), shown(rule.consequent), rule.both, rule.support, rule.confidence, rule.lift]
+            for rule in (last.ranked if isinstance(last, Finished) else ())
+        ]
+        return [
+            [heads(job, "itemset", "count", "support"), *itemsets],
+            [heads(job, "antecedent", "consequent", "count", "support", "confidence", "lift"), *rules],
+            figures(job, min_count=self.min_count, complete=yes_or_no(job, isinstance(last, Finished))),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         return {

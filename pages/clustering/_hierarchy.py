@@ -11,6 +11,7 @@ from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.drawing import lettered
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.results import Rows, by_row
 from dm_viz.lesson.settings import Whole
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
@@ -147,6 +148,15 @@ class HierarchyView(View[Hierarchy]):
             for fork in self.model.forks
         ]
         return {"labels": self.model.cut.flat(), "tree": forks}
+
+    def tables(self) -> list[Rows]:
+        say, title = self.say, self.say("result.cluster")
+        names = {cluster.number: self.name(cluster) for cluster in self.model.cut.clusters}
+        head = [title, say("result.part", n=1), say("result.part", n=2), say("height"), say("result.size")]
+        # In the order in which they were made.
+        forks = sorted(self.model.forks, key=lambda fork: max(fork.whole.number, fork.parts[0].number))
+        tree = [[*map(self.name, (f.whole, *f.parts)), f.whole.height, len(f.whole.members)] for f in forks]
+        return [by_row(self.job, (title, [names[number] for number in self.model.cut.labels])), [head, *tree]]
 
     def scores(self) -> Mapping[str, str]:
         sizes = sorted((len(cluster.members) for cluster in self.model.cut.clusters), reverse=True)

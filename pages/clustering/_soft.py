@@ -7,8 +7,9 @@ import numpy as np
 from dm_core.clustering.starts import farthest_first
 from dm_core.steps import Floats, Ints, finish
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.results import Rows, by_row
 from dm_viz.lesson.settings import Typed, Whole
-from dm_viz.text.numbers import fixed
+from dm_viz.text.numbers import fixed, subscript
 from dm_viz.text.words import Phrase
 from dm_viz.views.colours import blends, colour, tint
 from dm_viz.views.grid import Cell, Entry, Grid, window
@@ -56,6 +57,12 @@ def affordable(rounds: int, work: int, job: Job) -> int:
 def leaders(shares: Floats) -> Ints:
     """Each point's likeliest cluster, or −1 while it has no shares."""
     return np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
+
+
+def share_table(job: Job, symbol: str, shares: Floats) -> Rows:
+    """Each row with its likeliest cluster and its share in each, such as u₁ and u₂."""
+    each = ((f"{symbol}{subscript(j)}", column) for j, column in enumerate(shares.T, 1))
+    return by_row(job, (job.words("result.cluster"), leaders(shares) + 1), *each)
 
 
 def shaded(share: float, cluster: int) -> Cell:

@@ -7,6 +7,7 @@ import numpy as np
 from dm_core.links.flow import READABLE
 from dm_core.links.hits import Converged, Expanded, Rooted, Scores, Scoring, Summed, Updated
 from dm_core.steps import Bools, Floats, Ints, Step
+from dm_viz.lesson.results import Rows, figures, heads, yes_or_no
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import mix, tint
@@ -164,6 +165,15 @@ class HitsView(View[Scores]):
             "base": [self.job.graph.names[page] for page in np.flatnonzero(self.model.base)],
             "rounds": rounds_done(self.steps[-1]),
         }
+
+    def tables(self) -> list[Rows]:
+        job, end = self.job, self.model
+        pages, base = map(job.data.shown, job.graph.names), [yes_or_no(job, inside) for inside in end.base]
+        scores = zip(pages, end.authorities, end.hubs, base, strict=True)
+        return [
+            [heads(job, "page", "authority", "hub", "base"), *scores],
+            figures(job, rounds=rounds_done(self.steps[-1])),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         return {

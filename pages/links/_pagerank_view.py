@@ -8,6 +8,7 @@ import numpy as np
 from dm_core.links.flow import READABLE
 from dm_core.links.pagerank import Converged, Flowing, Shared, Started, Summed, Updated
 from dm_core.steps import Bools, Floats, Step
+from dm_viz.lesson.results import Rows, figures, heads, yes_or_no
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import bars
@@ -144,6 +145,13 @@ class PageRankView(View[Floats]):
             "rounds": rounds_done(last),
             "converged": type(last) is Converged,
         }
+
+    def tables(self) -> list[Rows]:
+        job, last = self.job, self.steps[-1]
+        return [
+            [heads(job, "page", "rank"), *zip(map(job.data.shown, job.graph.names), self.model, strict=True)],
+            figures(job, rounds=rounds_done(last), converged=yes_or_no(job, type(last) is Converged)),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         first = int(best(self.model, 1)[0])

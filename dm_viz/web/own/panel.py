@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from dm_viz.export.results import result_table
-from dm_viz.intake import Options, to_csv
+from dm_viz.export.results import data_table, result_table
+from dm_viz.intake import Options
 from dm_viz.intake.limits import MAX_MEGABYTES
 from dm_viz.lesson.job import Job
 from dm_viz.text.words import Words
@@ -37,7 +37,7 @@ def buttons(session: Session, job: Job) -> None:
 
 
 def data_csv(session: Session) -> bytes:
-    return to_csv(session.job().data).encode("utf-8-sig")
+    return data_table(session.job()).encode("utf-8-sig")
 
 
 def result_csv(session: Session) -> bytes:

@@ -9,8 +9,9 @@ from dm_core.classification.backprop import Adjusted, Blamed, Consulted, Ended, 
 from dm_core.classification.backprop_network import Network, Signals, decode, forward
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Bools, Floats, Step
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, figures, heads
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import fixed, num, subscript
 from dm_viz.views.chart import Progress
@@ -22,7 +23,7 @@ from dm_viz.views.regions import Mesh
 
 from .questions import question, statement
 from .setup import Task
-from .working import Working
+from .working import Working, weight_name
 
 
 class BackpropView(View[Network]):
@@ -208,6 +209,24 @@ class BackpropView(View[Network]):
             named = samples.class_name(int(decode(outputs)[0])) if task.classifies else task.answers(outputs[0])
             result |= {"outputs": outputs[0], "prediction": named}
         return result
+
+    def tables(self) -> list[Rows]:
+        job, net, last = self.job, self.model, self.steps[-1]
+        parameters: list[Sequence[object]] = [heads(job, "parameter", "value")]
+        for layer, (weights, biases) in enumerate(zip(net.weights, net.biases, strict=True), 1):
+            for unit, bias in enumerate(biases):
+                j = self.working.number(layer, unit)
+                names = [weight_name(self.working.number(layer - 1, i), j) for i in range(len(weights))]
+                parameters += [*zip(names, weights[:, unit], strict=True), (f"θ{subscript(j)}", bias)]
+        tables, prediction = [parameters, figures(job, loss=self.end.loss, epochs=self.end.epochs)], None
+        if isinstance(last, Consulted):
+            outputs = last.signals.outputs[-1]
+            tables.append(figures(job, outputs=outputs[0].tolist()))
+            if self.task.classifies:
+                prediction = int(decode(outputs)[0])
+            else:
+                tables.append(figures(job, prediction=self.task.answers(outputs[0]).tolist()))
+        return [*tables, *accuracy_tables(job, self.steps, prediction)]
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("loss"): num(self.end.loss, 4), **accuracy_scores(self.job, self.steps)}

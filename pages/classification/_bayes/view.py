@@ -8,7 +8,8 @@ import numpy as np
 from dm_core.classification.naive_bayes import Asked, Bayes, Bells, Counted, Decided, Fitted, Multiplied, log_scores
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.results import Rows, by_class
 from dm_viz.lesson.view import View
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import Cell, Entry, Grid
@@ -133,6 +134,10 @@ class BayesView(View[Bayes]):
             "posterior": dict(zip(names, decided.posterior.tolist(), strict=True)),
             **accuracy_result(self.job, self.steps),
         }
+
+    def tables(self) -> list[Rows]:
+        posterior = by_class(self.job, self.say("result.posterior"), self.decided.posterior)
+        return [posterior, *accuracy_tables(self.job, self.steps, self.decided.winners[0])]
 
     def scores(self) -> Mapping[str, str]:
         prediction = self.job.samples.classes[self.decided.winners[0]]

@@ -8,7 +8,8 @@ import numpy as np
 from dm_core.classification.knn import Circled, Compared, Counted, Measured, Neighbours, Sorted, Started, Voted, predict
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.results import Rows, by_class, by_feature, figures, heads
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, bars
@@ -164,6 +165,15 @@ class KnnView(View[Neighbours]):
             "votes": {samples.class_name(at): votes for at, votes in enumerate(voted.votes.tolist())},
             **accuracy_result(self.job, self.steps),
         }
+
+    def tables(self) -> list[Rows]:
+        job, voted = self.job, self.voted
+        return [
+            by_feature(job, "", heads(job, "query"), self.query[None, :]),
+            figures(job, neighbours=[job.samples.names[row] for row in voted.nearest]),
+            by_class(job, self.say("result.votes"), voted.votes),
+            *accuracy_tables(job, self.steps, voted.prediction),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         prediction = self.job.samples.classes[self.voted.prediction]

@@ -10,8 +10,9 @@ from dm_core.classification.svm_model import Consulted, Lifted, Machine, Voted, 
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.common import SCALE
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, by_feature, columns, figures
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, ticks
@@ -189,6 +190,23 @@ class SvmView(View[tuple[Machine, ...]]):
             label = predict(self.model, len(samples.classes), samples.query[None, :])[0]
             result["prediction"] = samples.class_name(label)
         return result
+
+    def tables(self) -> list[Rows]:
+        job, samples = self.job, self.job.samples
+        tables: list[Rows] = []
+        for machine in self.model:
+            problem = machine.problem
+            negative, positive = (samples.classes[label] for label in problem.classes)
+            margin = "" if is_zero(machine) else 2 / machine.norm
+            facts = figures(job, positive=positive, negative=negative, dual=machine.objective, margin=margin)
+            tables.append([*facts, ["b", machine.b]])
+            if problem.kernel.name == "linear":
+                tables.append(by_feature(job, "", ["w"], machine.w[None, :]))
+            names = [samples.names[row] for row in problem.rows[machine.support]]
+            tables.append(columns([(self.say("result.support_vector"), names), ("α", machine.alpha[machine.support])]))
+        query = samples.query
+        prediction = None if query is None else predict(self.model, len(samples.classes), query[None, :])[0]
+        return [*tables, *accuracy_tables(job, self.steps, prediction)]
 
     def scores(self) -> Mapping[str, str]:
         support = np.unique(np.concatenate([machine.problem.rows[machine.support] for machine in self.model]))

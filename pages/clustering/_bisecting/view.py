@@ -6,6 +6,7 @@ import numpy as np
 
 from dm_core.clustering.bisecting_kmeans import Compared, Picked, Rivalled, Seeded, Split, Stage, Trial, Tried
 from dm_core.steps import Step
+from dm_viz.lesson.results import Rows, figures
 from dm_viz.text.numbers import num, point
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import colours
@@ -73,6 +74,9 @@ class BisectingView(BisectingWorking):
 
     def result(self) -> Mapping[str, object]:
         return {**super().result(), "sse": self.sse}
+
+    def tables(self) -> list[Rows]:
+        return [*super().tables(), figures(self.job, sse=self.sse)]
 
     def scores(self) -> Mapping[str, str]:
         return {**super().scores(), "SSE": num(self.sse)}

@@ -7,6 +7,7 @@ import numpy as np
 
 from dm_core.clustering.em_coins import Estimated, Guess, Maximised, Started, Weighed, landscape
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.results import Rows, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
@@ -165,6 +166,14 @@ class CoinsView(View[Guess]):
         coins, shares = self.model.coins, self.model.shares
         estimates = {"pi": coins.mix, "p": coins.p, "q": coins.q}
         return {"labels": leaders(shares), "responsibilities": shares, **estimates, "log_likelihood": self.likelihood}
+
+    def tables(self) -> list[Rows]:
+        coins, shares = self.model.coins, self.model.shares
+        likelier = self.say("result.coin"), [COINS[j] for j in leaders(shares)]
+        return [
+            by_row(self.job, likelier, *zip((f"γ({coin})" for coin in COINS), shares.T, strict=True)),
+            [["π", coins.mix], ["p", coins.p], ["q", coins.q], *figures(self.job, likelihood=self.likelihood)],
+        ]
 
     def scores(self) -> Mapping[str, str]:
         coins = self.model.coins

@@ -10,6 +10,7 @@ from dm_core.clustering.dbscan import BORDER, CORE, NOISE, UNVISITED, Completed,
 from dm_core.numeric import at_most
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, by_row
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import ticks
@@ -159,6 +160,11 @@ class DbscanView(View[Density]):
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "roles": [ROLES[role] for role in self.model.roles]}
+
+    def tables(self) -> list[Rows]:
+        clusters = [label + 1 if label >= 0 else self.say("result.noise") for label in self.model.labels]
+        roles = [self.working.roles[role] for role in self.model.roles]
+        return [by_row(self.job, (self.say("result.cluster"), clusters), (self.say("result.role"), roles))]
 
     def scores(self) -> Mapping[str, str]:
         counts = np.bincount(self.model.roles, minlength=len(ROLES))

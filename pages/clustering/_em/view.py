@@ -7,9 +7,10 @@ import numpy as np
 from dm_core.clustering.em import Collapsed, Fit, Maximised, Mixture, Refitted, Started, Weighed, log_terms
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, by_feature, figures, yes_or_no
 from dm_viz.lesson.samples import Samples
 from dm_viz.lesson.view import Explanation, View
-from dm_viz.text.numbers import num
+from dm_viz.text.numbers import num, subscript
 from dm_viz.text.words import Words
 from dm_viz.views.chart import Progress, round_name, ticks
 from dm_viz.views.colours import colour, colours, tint
@@ -17,7 +18,7 @@ from dm_viz.views.marks import Areas, Axis, Key, Lines, Mark, Panel, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import boxes, circles, segments
 
-from .._soft import CHART, Sharing, leaders
+from .._soft import CHART, Sharing, leaders, share_table
 from .questions import ask
 from .working import Working
 
@@ -174,6 +175,16 @@ class MixtureView(View[Fit]):
             "log_likelihood": self.likelihood,
             "ending": self.model.kind,
         }
+
+    def tables(self) -> list[Rows]:
+        job, mixture = self.job, self.model.mixture
+        titles = [feature.title for feature in job.samples.features]
+        return [
+            share_table(job, "γ", self.model.shares),
+            by_feature(job, self.say("result.mean"), self.working.means, mixture.means, ("π", mixture.weights)),
+            *(by_feature(job, f"Σ{subscript(j)}", titles, spread) for j, spread in enumerate(mixture.covariances, 1)),
+            figures(job, likelihood=self.likelihood, converged=yes_or_no(job, self.model.kind == "converged")),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         count = len(np.unique(leaders(self.model.shares)))

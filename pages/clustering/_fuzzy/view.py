@@ -7,6 +7,7 @@ import numpy as np
 from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Partition, Shared, Stage, memberships
 from dm_core.numeric import squared_distances
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.results import Rows, by_feature, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, round_name
@@ -16,7 +17,7 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import joined, stacked
 
-from .._soft import CHART, Sharing, leaders
+from .._soft import CHART, Sharing, leaders, share_table
 from .working import M, Working
 
 
@@ -106,6 +107,13 @@ class FuzzyView(View[Partition]):
             "centres": self.model.centres,
             "objective": self.objective,
         }
+
+    def tables(self) -> list[Rows]:
+        return [
+            share_table(self.job, "u", self.model.memberships),
+            by_feature(self.job, self.say("result.centre"), self.working.centres, self.model.centres),
+            figures(self.job, objective=self.objective),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         largest = self.model.memberships.max(axis=1).mean()

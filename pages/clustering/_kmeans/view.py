@@ -9,6 +9,7 @@ from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, 
 from dm_core.clustering.starts import Picked
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, by_feature, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, round_name
@@ -106,6 +107,14 @@ class KMeansView(View[Clustering]):
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "centres": self.model.centres, "sse": self.sse}
+
+    def tables(self) -> list[Rows]:
+        job, end = self.job, self.model
+        return [
+            by_row(job, (self.say("result.cluster"), end.labels + 1)),
+            by_feature(job, self.say("result.centre"), self.working.centres, end.centres),
+            figures(job, sse=self.sse),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("cluster.count"): str(len(np.unique(self.model.labels))), "SSE": num(self.sse)}

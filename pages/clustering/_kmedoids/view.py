@@ -9,6 +9,7 @@ from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, St
 from dm_core.steps import Bools, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.questions import Question
+from dm_viz.lesson.results import Rows, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress
@@ -181,6 +182,13 @@ class KMedoidsView(View[Medoids]):
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "medoids": self.working.named(self.model.medoids), "cost": self.model.cost}
+
+    def tables(self) -> list[Rows]:
+        medoids = self.working.named(self.model.medoids)
+        return [
+            by_row(self.job, (self.say("result.medoid"), [medoids[j] for j in self.model.labels])),
+            figures(self.job, medoids=medoids, cost=self.model.cost),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("cluster.count"): str(len(self.model.medoids)), self.say("cost"): num(self.model.cost)}

@@ -6,6 +6,7 @@ import numpy as np
 
 from dm_core.clustering.som import Competed, Finished, Net, Pulled, Started, Swept, places
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.results import Rows, by_feature, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
@@ -222,6 +223,14 @@ class MapView(View[Finished]):
             "quantisation_error": end.error,
             "u_matrix": end.heights.reshape(self.job[GRID]),
         }
+
+    def tables(self) -> list[Rows]:
+        job, end, units, title = self.job, self.model, self.working.units, self.say("result.unit")
+        return [
+            by_row(job, (title, [units[j] for j in end.winners])),
+            by_feature(job, title, units, end.weights, (self.say("result.u_matrix"), end.heights)),
+            figures(job, quantisation=end.error),
+        ]
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("error"): num(self.model.error), self.say("twisted"): str(self.model.twisted)}

@@ -9,6 +9,7 @@ from dm_core.ensembles.bagging import Bag, Checked, Drew, Picked, Started, Train
 from dm_core.ensembles.committee import Voting, leading
 from dm_core.steps import Model, Step
 from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.results import Rows, figures
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import percent
@@ -152,6 +153,9 @@ class BagView(EnsembleView[Model]):
 
     def result(self) -> Mapping[str, object]:
         return {**super().result(), "votes": self.kept.tally.votes, "oob_error": self.kept.out_of_bag.error}
+
+    def tables(self) -> list[Rows]:
+        return [*super().tables(), figures(self.job, oob_error=self.kept.out_of_bag.error)]
 
     def scores(self) -> Mapping[str, str]:
         unseen = self.kept.out_of_bag

@@ -8,6 +8,7 @@ from dm_core.ensembles import boosting as steps
 from dm_core.ensembles.committee import Committee
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.results import Rows
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import num, percent
@@ -235,7 +236,16 @@ class BoostView(EnsembleView[Committee]):
         )
         return Explanation(say("title"), say.sentences(*parts))
 
+    def tables(self) -> list[Rows]:
+        says = [[name_of(member), member.say] for member in self.model.members]
+        return [*super().tables(), [[self.say("result.member"), "α"], *says]]
+
+    def last_weights(self) -> Floats:
+        return next(step.weights for step in reversed(self.steps) if isinstance(step, steps.Weighted))
+
+    def row_columns(self) -> list[tuple[str, Floats]]:
+        return [(self.say("result.weight"), self.last_weights())]
+
     def result(self) -> Mapping[str, object]:
-        weights = next(step.weights for step in reversed(self.steps) if isinstance(step, steps.Weighted))
         alphas = [member.say for member in self.model.members]
-        return {**super().result(), "alphas": alphas, "weights": weights, "votes": self.model.tally.votes}
+        return {**super().result(), "alphas": alphas, "weights": self.last_weights(), "votes": self.model.tally.votes}

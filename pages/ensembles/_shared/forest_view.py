@@ -13,6 +13,7 @@ from dm_core.ensembles.forest import Dropped, Forests, Kept, Ranked, Ranking, Sh
 from dm_core.steps import Step
 from dm_core.trees.tree import Node, Path
 from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.results import Rows, heads, yes_or_no
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
@@ -244,6 +245,12 @@ class ForestView(BagView[Forests]):
             drawn.append(f"{name_of(member)}: {', '.join(nodes)}")
         more = self.say("roots", drawn="; ".join(drawn)) if drawn else ""
         return replace(told, text=self.say.sentences(told.text, more))
+
+    def tables(self) -> list[Rows]:
+        job, first, kept = self.job, self.model.rankings[0], self.model.rankings[self.model.kept]
+        features = self.samples.features
+        ranked = [[features[at].title, first.importance[at], yes_or_no(job, at in kept.order)] for at in first.order]
+        return [*super().tables(), [heads(job, "feature", "importance", "kept"), *ranked]]
 
     def result(self) -> Mapping[str, object]:
         first, kept, features = self.model.rankings[0], self.model.rankings[self.model.kept], self.samples.features

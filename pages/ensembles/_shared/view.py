@@ -8,8 +8,9 @@ import numpy as np
 from dm_core.ensembles.committee import Answered, Asked, Committee, Member, OutOfWork, Tally, Voting
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Ints, Model, Step
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores, explain_accuracy
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables, explain_accuracy
 from dm_viz.lesson.questions import Blank, Question, Use
+from dm_viz.lesson.results import Rows, by_row, figures
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text import tex
 from dm_viz.text.numbers import num
@@ -219,6 +220,20 @@ class EnsembleView(View[Model]):
         result = {"members": len(self.committee.members), **accuracy_result(self.job, self.steps)}
         result["fitted"] = [self.samples.class_name(label) for label in self.committee.tally.predicted.tolist()]
         return result | ({"prediction": self.samples.class_name(self.answer.leaders[0])} if self.answer else {})
+
+    def tables(self) -> list[Rows]:
+        job, tally = self.job, self.committee.tally
+        votes = zip((self.say("result.votes_for", name=name) for name in self.classes), tally.votes.T, strict=True)
+        fitted = self.say("result.prediction"), [self.classes[label] for label in tally.predicted]
+        return [
+            by_row(job, fitted, *votes, *self.row_columns()),
+            figures(job, members=len(self.committee.members)),
+            *accuracy_tables(job, self.steps, self.answer.leaders[0] if self.answer else None),
+        ]
+
+    def row_columns(self) -> list[tuple[str, Floats]]:
+        """What else `tables` should say about each training row."""
+        return []
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("stage.members"): str(len(self.committee.members)), **accuracy_scores(self.job, self.steps)}

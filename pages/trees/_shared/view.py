@@ -15,8 +15,9 @@ from dm_core.trees.prune import Estimated, Revisited, Weighed
 from dm_core.trees.splits import Candidate
 from dm_core.trees.tree import Node, Path, whole
 from dm_core.trees.use import Answered, Asked, Deepened
-from dm_viz.lesson.endings import accuracy_result, accuracy_scores
+from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
 from dm_viz.lesson.questions import Bound
+from dm_viz.lesson.results import Rows, figures, heads
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.views.chart import Progress
 from dm_viz.views.colours import colour, shape
@@ -243,6 +244,17 @@ class DecisionView(View[Node]):
                 plain["subset" if test.subset else "values"] = [levels[at] for at in test.subset or range(test.ways)]
             plain["children"] = [self._plain(child) for child in node.children]
         return plain
+
+    def tables(self) -> list[Rows]:
+        job, naming, tree = self.job, self.context.naming, self.model
+        nodes: list[list[object]] = [[*heads(job, "node", "split", "threshold", "prediction"), *naming.classes]]
+        for path, node in tree.walk():
+            where = self.say("list.comma").join(naming.conditions(tree, path)) or self.say("tree.root")
+            test = [naming.features[node.test.feature].title, node.test.cut] if node.test else ["", ""]
+            nodes.append([where, *test, "" if node.test else naming.classes[node.label], *node.counts])
+        last = self.steps[-1]
+        prediction = last.prediction if isinstance(last, Answered) else None
+        return [nodes, figures(job, leaves=tree.leaf_count), *accuracy_tables(job, self.steps, prediction)]
 
     def scores(self) -> Mapping[str, str]:
         return {self.say("tree.leaves"): str(self.model.leaf_count)} | accuracy_scores(self.job, self.steps)
