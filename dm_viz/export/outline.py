@@ -12,6 +12,7 @@ from dm_viz.data.kinds import Baskets, Distances, Graph, Table
 from dm_viz.intake.writing import texts
 from dm_viz.lesson.common import NOISE, SEED, SIZE
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import PAIRS_BY_HAND
 from dm_viz.lesson.scenes import example_title
 from dm_viz.lesson.settings import AnySetting, Number
 from dm_viz.lesson.spelling import spell
@@ -119,7 +120,7 @@ def data_grid(job: Job) -> Grid:
     """The data as it was given, of any kind, in the reader's language. Rows held out for testing are marked."""
     data, say = job.data, job.words
     names = [data.shown(name) for name in data.names[:ROWS]]
-    width = 1
+    width, room = 1, COLUMNS
     match data:
         case Table():
             columns = [c for c in data.columns if not c.is_label or tuple(texts(c)) != data.names]
@@ -130,8 +131,11 @@ def data_grid(job: Job) -> Grid:
                 head.append(say("export.held"))
                 cells.append(["✓" * (name in held) for name in data.names[:ROWS]])
         case Distances():
-            width, head = len(data.names), ["", *names[:COLUMNS]]
-            cells = [[num(value, 6) for value in column] for column in data.matrix[:ROWS, :COLUMNS].T]
+            # A matrix that has tables to fill in must be there in full.
+            width = len(data.names)
+            room = width if width <= PAIRS_BY_HAND else COLUMNS
+            head = ["", *names[:room]]
+            cells = [[num(value, 6) for value in column] for column in data.matrix[:ROWS, :room].T]
         case Baskets():
             head = [say("export.basket"), say("export.items")]
             cells = [[", ".join(data.shown(data.items[at]) for at in basket) for basket in data.baskets[:ROWS]]]
@@ -141,6 +145,6 @@ def data_grid(job: Job) -> Grid:
             cells = [[", ".join(data.shown(data.names[end]) for end in some) or "—" for some in ends]]
     foot = say.sentences(
         say("export.rows", shown=ROWS, count=len(data.names)) if len(data.names) > ROWS else "",
-        say("export.columns", shown=COLUMNS, count=width) if width > COLUMNS else "",
+        say("export.columns", shown=room, count=width) if width > room else "",
     )
     return Grid(head, list(zip(names, *cells, strict=True)), foot=foot)

@@ -60,12 +60,7 @@ def matrix_grid(
 
     A matrix that shrinks keeps `room` for as many columns as it began with.
     """
-    top = float(np.nanmax(distances))
-    columns = max(room, len(names))
-    places = 0 if (np.nan_to_num(distances) % 1 == 0).all() or top >= 1000 else 1 if top >= 100 else 2
-    if places == 2:
-        # As many decimals as there is room for.
-        places += (top < 0.3 or (top < 10 and columns < SHOWN - 1)) - (top >= 10 and columns == SHOWN)
+    top, places = float(np.nanmax(distances)), _places(distances, max(room, len(names)))
 
     def cell(i: int, j: int, value: float) -> Cell:
         if i == j or value != value:
@@ -80,6 +75,20 @@ def matrix_grid(
     rows = [[head[i], *(cell(i, j, value) for j, value in enumerate(row))] for i, row in enumerate(distances.tolist())]
     spare = ["\u2007" * (places + 1)] * (room - len(names))
     return Grid(["", *head], [[*row, *spare] for row in rows], foot=foot)
+
+
+def _places(distances: Floats, columns: int) -> int:
+    top = float(np.nanmax(distances))
+    places = 0 if (np.nan_to_num(distances) % 1 == 0).all() or top >= 1000 else 1 if top >= 100 else 2
+    if places == 2:
+        # As many decimals as there is room for.
+        places += (top < 0.3 or (top < 10 and columns < SHOWN - 1)) - (top >= 10 and columns == SHOWN)
+    return places
+
+
+def as_shown(distances: Floats) -> Floats:
+    """The figures that a reader takes from the matrix's table. Very small ones are shown with significant digits."""
+    return distances.round(_places(distances, len(distances))) if distances.max() > 0.01 else distances
 
 
 def lay_out(distances: Floats) -> Floats:

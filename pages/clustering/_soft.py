@@ -20,8 +20,8 @@ from dm_viz.views.shapes import boxes, clipped, stacked
 from ._starts import Centres, cluster_span, note_length, placed, start_setting
 
 MOST_CLUSTERS = 12
-BY_HAND = 10
-"""Up to this many points, every one is worked, and whole tables are asked for."""
+WORKED = 10
+"""Up to this many points, every one is worked through."""
 ROWS = 6
 COLUMNS = 6
 BARS = 50
@@ -79,7 +79,7 @@ class Sharing:
         """How many points a table lists."""
         self.has_pies = n <= NAMED
         if self.has_pies:
-            plane.size = 26 if n <= BY_HAND else 17
+            plane.size = 26 if n <= WORKED else 17
             self.order, self.title = np.arange(n), title
         else:
             ranked = np.lexsort([final @ np.arange(k), leaders(final)])
@@ -121,7 +121,7 @@ class Sharing:
         marks: list[Mark] = [Areas("slots", boxes(x - half, HEAD + 2, x + half, HEAD + 2 + tall), "panel")]
         for j, top in enumerate(high.T):
             marks.append(Areas(f"shares{j}", boxes(x - half, top, x + half, low[:, j]), colour(j), glide=True))
-        if len(shown) <= BY_HAND:
+        if len(shown) <= WORKED:
             rows, columns = np.nonzero(shown > 0.15)
             middles = np.column_stack([x[rows], (low + high)[rows, columns] / 2])
             figures = [fixed(share, 2) for share in shown[rows, columns]]

@@ -16,7 +16,7 @@ from dm_viz.text.words import Phrase, Problem
 
 from ._em.settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
 from ._em.view import MixtureView
-from ._soft import BY_HAND, affordable, exactly
+from ._soft import WORKED, affordable, exactly
 from ._starts import check_clusters
 
 MOST_FEATURES = 30
@@ -38,7 +38,7 @@ def run(job: Job) -> Run[Fit]:
     if d > MOST_FEATURES:
         raise Problem(Phrase("wide", count=d, limit=MOST_FEATURES))
     mixture = first_mixture(points, first_means(job), job[VARIANCE])
-    worked, detailed = (n, 10) if n <= BY_HAND else (3, 2)
+    worked, detailed = (n, 10) if n <= WORKED else (3, 2)
     rounds = affordable(job[MAX_ROUNDS], n * d * d * job[K], job)
     end = yield from em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds, worked, detailed)
     ridge = float(f"{points.var(axis=0).max() / 100:.1g}") or 0.01

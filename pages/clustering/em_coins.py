@@ -13,12 +13,12 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
 from ._coins.settings import MAX_ROUNDS, MIX, START, TOLERANCE, UPDATE_MIX, P, Q, counts
 from ._coins.view import CoinsView
-from ._soft import BY_HAND
+from ._soft import WORKED
 
 
 def run(job: Job) -> Run[Guess]:
     rows, coins = counts(job), Coins(job[MIX], job[P], job[Q])
-    worked = len(rows) if len(rows) <= BY_HAND else 3
+    worked = len(rows) if len(rows) <= WORKED else 3
     return em_coins(rows, coins, job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS], worked)
 
 

@@ -14,7 +14,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 
 from ._fuzzy.view import FuzzyView
 from ._fuzzy.working import MAX_ROUNDS, START, TOLERANCE, K, M
-from ._soft import BY_HAND, affordable, exactly
+from ._soft import WORKED, affordable, exactly
 from ._starts import check_clusters, shaped
 
 
@@ -31,7 +31,7 @@ def first_partition(job: Job) -> Partition:
 
 def run(job: Job) -> Run[Partition]:
     points = job.samples.x
-    worked, detailed = (len(points), 10) if len(points) <= BY_HAND else (3, 3)
+    worked, detailed = (len(points), 10) if len(points) <= WORKED else (3, 3)
     rounds = affordable(job[MAX_ROUNDS], points.size * job[K], job)
     return fuzzy_cmeans(points, first_partition(job), job[M], job[TOLERANCE], rounds, worked, detailed)
 

@@ -12,7 +12,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase, Problem
 
-from ._soft import BY_HAND
+from ._soft import WORKED
 from ._som.settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
 from ._som.view import MapView
 
@@ -40,8 +40,8 @@ def run(job: Job) -> Run[Finished]:
     """The first turns are all shown, and later ones ever more rarely, as the map changes ever less."""
     n, weights = len(job.samples.x), first_weights(job)
     turns = min(n * job[EPOCHS], BUDGET)
-    worked = 2 * n if n <= BY_HAND else 4
-    watched = {*range(worked), *(np.geomspace(1, turns, GLIMPSES).astype(int) - 1).tolist() * (n > BY_HAND)}
+    worked = 2 * n if n <= WORKED else 4
+    watched = {*range(worked), *(np.geomspace(1, turns, GLIMPSES).astype(int) - 1).tolist() * (n > WORKED)}
     if turns > len(watched):
         job.note(Phrase("glimpses"))
     shape, rng = NEIGHBOURHOODS[job[NEIGHBOURHOOD]], job.rng(1) if job[SHUFFLE] else None

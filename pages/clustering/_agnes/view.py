@@ -8,11 +8,13 @@ import numpy as np
 from dm_core.clustering.agnes import Closest, Cut, Measured, Merged, Pairing, Stage, Started
 from dm_core.clustering.hierarchy import Cluster
 from dm_core.steps import Floats, Ints, Step
+from dm_viz.lesson.questions import Bound
 from dm_viz.text.numbers import num
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Sheet
 from dm_viz.views.shapes import joined, segments
 
 from .._hierarchy import MATRIX, UNDER
+from .questions import Questions
 from .working import AgnesWorking
 
 COLOURED = 200
@@ -20,6 +22,13 @@ COLOURED = 200
 
 
 class AgnesView(AgnesWorking):
+    def set_up(self) -> None:
+        super().set_up()
+        self.questions: Questions = Questions(self)
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
+
     def picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, Stage)
         plane, tree, n = self.plane, self.tree, len(self.names)

@@ -1,13 +1,10 @@
-"""AGNES in words, formulas, tables and questions."""
-
-from dataclasses import replace
+"""AGNES in words, formulas and tables."""
 
 import numpy as np
 
-from dm_core.clustering.agnes import LINKAGES, Closest, Cut, Measured, Merged, Pairing, Stage, Started
+from dm_core.clustering.agnes import Closest, Cut, Measured, Merged, Pairing, Stage, Started
 from dm_core.clustering.hierarchy import Cluster
 from dm_core.steps import Step
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import subscript
@@ -25,6 +22,7 @@ DEFINITIONS = {
     "average": r"d(A, B) = \frac{1}{|A|\,|B|} \sum_{p \in A} \sum_{q \in B} d(p, q)",
     "ward": r"d(A, B) = \sqrt{2\,\Delta\mathrm{SSE}} = \sqrt{\frac{2|A|\,|B|}{|A| + |B|}}\ \lVert \mu_A - \mu_B \rVert",
 }
+WARD = r"\sqrt{\frac{(n_A + n_C) d_{AC}^2 + (n_B + n_C) d_{BC}^2 - n_C d_{AB}^2}{n_A + n_B + n_C}}"
 
 
 class AgnesWorking(HierarchyView):
@@ -94,10 +92,8 @@ class AgnesWorking(HierarchyView):
             rule = tex.frac(r"|A|\,d(A, C) + |B|\,d(B, C)", "|A| + |B|")
             numbers = tex.frac(rf"{a} \times {to_a} + {b} \times {to_b}", f"{a} + {b}")
         elif self.linkage == "ward":
-            top = r"(n_A + n_C) d_{AC}^2 + (n_B + n_C) d_{BC}^2 - n_C d_{AB}^2"
-            rule = rf"\sqrt{{{tex.frac(top, 'n_A + n_B + n_C')}}}"
             top = rf"{a + c} \times {to_a}^2 + {b + c} \times {to_b}^2 - {c} \times {tex.term(u.between)}^2"
-            numbers = rf"\sqrt{{{tex.frac(top, a + b + c)}}}"
+            rule, numbers = WARD, rf"\sqrt{{{tex.frac(top, a + b + c)}}}"
         else:
             pick = r"\min" if self.linkage == "single" else r"\max"
             rule, numbers = f"{pick}(d(A, C),\\ d(B, C))", f"{pick}({to_a},\\ {to_b})"
@@ -155,46 +151,3 @@ class AgnesWorking(HierarchyView):
         ]
         head = [self.say(key) for key in ("hierarchy.cluster", "from", "hierarchy.members", "height")]
         return Grid(head, rows, lit=[len(rows) - 1] * isinstance(step, Merged)) if rows else None
-
-    def statement(self) -> Explanation:
-        say = self.say
-        task = say("statement", linkage=say(f"setting.linkage.{self.linkage}"), k=len(self.model.cut.clusters))
-        text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), say(f"linkage.{self.linkage}"))
-        return Explanation(say("title"), text, [DEFINITIONS[self.linkage]])
-
-    def ask(self, step: Step) -> Question | None:
-        say = self.say
-        if isinstance(step, Closest) and self.tiny:
-            names = [self.name(cluster) for cluster in step.matrix.clusters]
-            pairs = {(i, j): f"{names[i]} + {names[j]}" for j in range(len(names)) for i in range(j)}
-            first, *ties = (pairs[i, j] for i, j in step.tied.tolist())
-            choice = Blank(first, [*dict.fromkeys(pairs[pair] for pair in sorted(pairs))], ties=ties)
-            rows: list[list[str | Blank]] = [[say("height"), Blank(step.fork.whole.height)]]
-            if len(pairs) > 1:
-                rows.insert(0, [say("ask.pair"), choice])
-            return Question(say("ask.closest", t=step.round), rows, say("hint.closest"), hide=["dendrogram"])
-        hint = say(f"linkage.{self.linkage}")
-        if isinstance(step, Merged) and len(step.union.sizes):
-            new = self.name(step.fork.whole)
-            if self.tiny and not isinstance(step, Measured):
-                rows = [[self.name(other), self._new(step, at)] for at, other in enumerate(step.matrix.clusters[:-1])]
-                return Question(say("ask.merged", new=new), rows, hint, use="sheet")
-            if isinstance(step, Measured) or step.round <= 3 or len(self.names) - step.round < 8:
-                at, u = step.other if isinstance(step, Measured) else 0, step.union
-                (a, b), other = map(self.name, step.fork.parts), self.name(step.matrix.clusters[at])
-                facts = {"a": a, "b": b, "other": other, "new": new, "to_a": u.to_a[at], "to_b": u.to_b[at]}
-                sizes = say("ask.sizes", size_a=u.size_a, size_b=u.size_b, size=u.sizes[at], gap=u.between, **facts)
-                prompt = say.sentences(sizes * (self.linkage in ("average", "ward")), say("ask.measured", **facts))
-                return Question(prompt, [[f"d({new}, {other})", self._new(step, at)]], hint, use="quiz")
-        if isinstance(step, Cut) and self.tiny and len(self.names) > 1:
-            together = frozenset(self.named(np.flatnonzero(step.labels == step.labels[0])))
-            prompt = say("ask.cut", k=len(self.model.cut.clusters), name=self.names[0])
-            return Question(prompt, [[say("hierarchy.members"), Blank(together, self.names)]], say("hint.cut"))
-        return None
-
-    def _new(self, step: Merged, at: int) -> Blank:
-        u = step.union
-        slips = {name: float(LINKAGES[name](u)[at]) for name in ("single", "complete")}
-        if self.linkage == "average":
-            slips["unweighted"] = float(LINKAGES["average"](replace(u, size_a=1, size_b=1))[at])
-        return Blank(step.matrix.gaps[-1, at], slips=slips)

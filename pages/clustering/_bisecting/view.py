@@ -6,6 +6,7 @@ import numpy as np
 
 from dm_core.clustering.bisecting_kmeans import Compared, Picked, Rivalled, Seeded, Split, Stage, Trial, Tried
 from dm_core.steps import Step
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, figures
 from dm_viz.text.numbers import num, point
 from dm_viz.views.chart import bars
@@ -13,12 +14,20 @@ from dm_viz.views.colours import colours
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Points
 from dm_viz.views.shapes import joined, segments
 
+from .questions import Questions
 from .working import BisectingWorking
 
 SPOKES = 60
 
 
 class BisectingView(BisectingWorking):
+    def set_up(self) -> None:
+        super().set_up()
+        self.questions: Questions = Questions(self)
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
+
     def picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, Stage)
         if isinstance(step, Rivalled):

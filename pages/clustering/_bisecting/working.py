@@ -1,6 +1,4 @@
-"""Bisecting k-means in words, formulas, tables and questions."""
-
-import numpy as np
+"""Bisecting k-means in words, formulas and tables."""
 
 from dm_core.clustering.bisecting_kmeans import (
     Compared,
@@ -15,17 +13,17 @@ from dm_core.clustering.bisecting_kmeans import (
 )
 from dm_core.numeric import at_most
 from dm_core.steps import Step
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import point
 from dm_viz.views.grid import Cell, Entry, Grid, window
 
-from .._hierarchy import ROWS, HierarchyView, K
-from .settings import CHOOSE, START, TRIALS
+from .._hierarchy import ROWS, HierarchyView
+from .settings import START
 
 SSE = r"\mathrm{SSE}(G) = \sum_{x \in G} \lVert x - \mu_G \rVert^2"
-BY_HAND = 12
+FEW = 12
+"""Up to this many points, a sum of squares shows its terms."""
 
 
 class BisectingWorking(HierarchyView):
@@ -79,7 +77,7 @@ class BisectingWorking(HierarchyView):
         sums = [
             rf"\mathrm{{SSE}}_{at + 1} = {_sum(squares.tolist(), error, 5)}"
             for at, (squares, error) in enumerate(zip(trial.squares, trial.errors, strict=True))
-            if len(self.names) <= BY_HAND
+            if len(self.names) <= FEW
         ]
         change = (
             f"{tex.n(step.sse)} - {tex.term(trial.cluster.height)} + {tex.total(list(map(tex.term, trial.errors)))}"
@@ -102,44 +100,6 @@ class BisectingWorking(HierarchyView):
         head = [self.say("hierarchy.cluster"), "SSE", self.say("halves"), self.say("if_split")]
         foot = self.say("grid.more", shown=len(rows), count=len(step.trials)) if len(rows) < len(step.trials) else ""
         return Grid(head, rows, lit=[best - shown.start], foot=foot)
-
-    def statement(self) -> Explanation:
-        say, job = self.say, self.job
-        drawn = [f"({', '.join(self.named(step.seeds))})" for step in self.steps if isinstance(step, Seeded)]
-        start = say(f"statement.{job[START]}", pairs="; ".join(drawn), trials=job[TRIALS])
-        text = say.sentences(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"))
-        return Explanation(say("title"), text, [SSE])
-
-    def ask(self, step: Step) -> Question | None:
-        say, small = self.say, len(self.names) <= BY_HAND
-        if isinstance(step, Tried) and small:
-            trial, (first, second) = step.trial, self.named(step.trial.seeds)
-            rows: list[list[str | Blank]] = [
-                [
-                    say("ask.half", name=first),
-                    Blank(frozenset(self.named(trial.halves[0])), self.named(trial.cluster.members)),
-                ]
-            ]
-            for key, squares, error in zip(("ask.this", "ask.other"), trial.squares, trial.errors, strict=True):
-                slips = {"mean": squares.mean(), "unsquared": np.sqrt(squares).sum()}
-                rows.append([say(key), Blank(error, slips=slips)])
-            prompt = say("ask.tried", t=step.round, first=first, second=second)
-            return Question(prompt, rows, say("hint.tried"), hide=["dendrogram"])
-        if isinstance(step, Compared) and len(step.trials) <= ROWS:
-            names = [self.name(trial.cluster) for trial in step.trials]
-            best, *ties = (names[at] for at in step.best)
-            largest = names[np.argmax([trial.cluster.height for trial in step.trials])]
-            facts = [
-                say("ask.fact", name=self.name(t.cluster), before=t.cluster.height, after=t.errors.sum())
-                for t in step.trials
-            ]
-            rows = [[say("hierarchy.cluster"), Blank(best, names, ties=ties, slips={"largest": largest})]]
-            return Question(say("ask.compared", facts="; ".join(facts)), rows, say("hint.compared"), use="quiz")
-        if isinstance(step, Split) and small:
-            halves = sum(part.height for part in step.fork.parts)
-            blank = Blank(step.sse, slips={"halves": halves})
-            return Question(say("ask.split", t=step.round), [["SSE", blank]], say("hint.split"), use="sheet")
-        return None
 
 
 def _sum(terms: list[float], total: float, most: int = 6) -> str:

@@ -17,6 +17,7 @@ from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, clipped
 
 from .._soft import leaders
+from .questions import Questions
 from .settings import UPDATE_MIX, counts
 from .working import COINS, Working
 
@@ -54,6 +55,7 @@ class CoinsView(View[Guess]):
             chart(self.say("likelihood"), rounds, [fit.likelihood for fit in fits], LIKELIHOOD),
         )
         self.working: Working = Working(self.job, self.steps, self.counts)
+        self.questions = Questions(self.working)
         self.shown = min(LINES, len(self.counts))
         self.pitch = min(36, 190 / self.shown)
         self.y = 46 + self.pitch * (np.arange(self.shown) + 0.5)

@@ -1,20 +1,16 @@
-"""EM with coins in words, formulas and questions."""
+"""EM with coins in words and formulas."""
 
 from collections.abc import Sequence
-
-import numpy as np
 
 from dm_core.clustering.em_coins import Coins, Estimated, Expected, Guess, Maximised, Mixed, Started, Weighed
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, percent
 from dm_viz.views.grid import Entry, Grid
 
-from .._soft import BY_HAND
-from .settings import MIX, TOLERANCE, UPDATE_MIX, P, Q
+from .settings import TOLERANCE, UPDATE_MIX
 
 COINS = ("A", "B")
 SHARE = r"\gamma_A = \frac{\pi\, p^h (1 - p)^t}{\pi\, p^h (1 - p)^t + (1 - \pi)\, q^h (1 - q)^t}"
@@ -107,41 +103,6 @@ class Working:
             for fit in [past[0], *past[1:][-3:]]
         ]
         return Grid([self.say("column.round"), "π", "p", "q", "ln L"], rows, lit=[len(rows) - 1])
-
-    def statement(self) -> Explanation:
-        say, job = self.say, self.job
-        task = say("statement", t=self.rounds, mix=job[MIX], p=job[P], q=job[Q])
-        rule = say("statement.update" if job[UPDATE_MIX] else "statement.keep")
-        return Explanation(say("title"), say.sentences(say("started"), task, rule))
-
-    def ask(self, step: Step) -> Question | None:
-        say, small = self.say, len(self.counts) <= BY_HAND and step.round <= 3
-        match step:
-            case Weighed() if self.counts[step.row].sum() <= 20:
-                heads, tails = self.counts[step.row].astype(int).tolist()
-                prompt = say("ask.weighed", name=self.names[step.row], heads=heads, tails=tails, **named(step.coins))
-                return Question(
-                    prompt, [["γ(A)", self._share(step, step.row, step.joint[0])]], say("hint.shares"), use="quiz"
-                )
-            case Expected() if small:
-                rows: list[list[str | Blank]] = [[name, self._share(step, i)] for i, name in enumerate(self.names)]
-                head = [say("column.row"), "γ(A)"]
-                return Question(say("ask.expected", t=step.round), rows, say("hint.shares"), head=head, use="sheet")
-            case Estimated() if step.heads + step.tails:
-                j, own = step.coin, self.counts[step.shares.argmax(axis=1) == step.coin]
-                slips = {"all-tosses": step.heads / self.counts.sum()}
-                slips |= {"hard": own[:, 0].sum() / own.sum()} if len(own) else {}
-                row: list[str | Blank] = ["pq"[j], Blank((step.coins.p, step.coins.q)[j], slips=slips)]
-                prompt = say("ask.estimated", t=step.round, coin=COINS[j])
-                return Question(prompt, [row], say("hint.estimate"), use="both" if small else "quiz")
-            case Mixed() if small:
-                return Question(say("ask.mixed", t=step.round), [["π", Blank(step.coins.mix)]], say("hint.mix"))
-        return None
-
-    def _share(self, step: Guess, row: int, joint: float = np.nan) -> Blank:
-        (first, second), mix = step.shares[row], step.coins.mix
-        without = first * (1 - mix) / (first * (1 - mix) + second * mix or 1)
-        return Blank(first, slips={"no-mix": without, "unnormalised": joint})
 
 
 def _ratio(coin: int, heads: float, tails: float, chance: float) -> str:

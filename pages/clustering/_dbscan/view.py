@@ -9,7 +9,7 @@ import numpy as np
 from dm_core.clustering.dbscan import BORDER, CORE, NOISE, UNVISITED, Completed, Density, Finished, Started, Visit
 from dm_core.numeric import at_most
 from dm_core.steps import Floats, Ints, Step
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_row
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
@@ -21,6 +21,7 @@ from dm_viz.views.matrix import plane_of
 from dm_viz.views.regions import Discs
 from dm_viz.views.shapes import circles, clipped, segments
 
+from .questions import Questions
 from .working import ROLES, Working
 
 PLANE, QUEUE = Box(0, 0, 660, 382), Box(0, 382, 660, 50)
@@ -37,6 +38,7 @@ class DbscanView(View[Density]):
         self.k_distances, self.end = first.k_distances, last
         self.plane = plane = plane_of(self.job, PLANE)
         self.working: Working = Working(self.job, last, plane.described)
+        self.questions: Questions = Questions(self.working, self.index)
         self.eps, self.few = self.working.eps, len(plane.xy) <= FEW
         self.radius = min(self.eps, float(np.hypot(*(plane.high - plane.low))))
         self.legend = [
@@ -155,8 +157,8 @@ class DbscanView(View[Density]):
         ]
         return Plot("k-distance", STRIP, marks, axes, title=self.say("chart", k=self.working.min_pts), legend=legend)
 
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step, early=self.index[step] < 8)
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "roles": [ROLES[role] for role in self.model.roles]}

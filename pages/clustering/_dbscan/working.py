@@ -1,4 +1,4 @@
-"""DBSCAN in words, formulas, tables and questions."""
+"""DBSCAN in words, formulas and tables."""
 
 from collections.abc import Sequence
 
@@ -7,19 +7,15 @@ import numpy as np
 from dm_core.clustering.dbscan import (
     BORDER,
     CORE,
-    NEAREST,
     NOISE,
     Completed,
     Finished,
-    Founded,
-    Rejected,
     Visit,
 )
-from dm_core.numeric import at_most
 from dm_core.steps import Ints, Step
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import PAIRS_BY_HAND
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
@@ -28,12 +24,11 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import names_of
 from dm_viz.views.shapes import clipped
 
-from .settings import EPS, MIN_PTS, START
+from .settings import EPS, MIN_PTS
 
 ROLES = ("unvisited", "core", "border", "noise")
 COLUMNS = 7
 ROWS = 5
-BY_HAND = 30
 RULE = r"N(p) = \{q : d(p, q) \le \mathrm{Eps}\}"
 
 
@@ -42,7 +37,7 @@ class Working:
         self.job, self.say, self.end, self.places = job, job.words, end, places
         self.names = names_of(job)
         self.eps, self.min_pts = job[EPS], job[MIN_PTS]
-        self.small = len(self.names) <= BY_HAND
+        self.small = len(self.names) <= PAIRS_BY_HAND
         self.roles = [self.say(f"role.{role}") for role in ROLES]
 
     def explain(self, step: Step) -> Explanation:
@@ -124,54 +119,3 @@ class Working:
 
     def _named(self, rows: Ints) -> list[str]:
         return [self.names[row] for row in rows.tolist()]
-
-    def statement(self) -> Explanation:
-        first = ",".join(self.names[row] for row in self.job[START])
-        task = self.say(f"statement.{self.job.data.kind}", eps=self.eps, min_pts=self.min_pts)
-        order = self.say("statement.first", names=first) if first else self.say("statement.order")
-        return Explanation(self.say("title"), self.say.sentences(task, self.say("statement.rules"), order))
-
-    def ask(self, step: Step, early: bool) -> Question | None:
-        if isinstance(step, Finished) and len(self.names) <= NEAREST:
-            return self._ask_all(step)
-        if isinstance(step, Visit) and self.small and len(step.neighbours) < COLUMNS and step.source < 0:
-            return self._ask_neighbours(step)
-        if isinstance(step, Visit) and (self.small or early or isinstance(step, Founded)):
-            name, others = self.names[step.point], len(step.neighbours) - 1
-            key = "ask.scanned" if isinstance(step, Rejected | Founded) else "ask.queued"
-            prompt = self.say(key, name=name, others=others, min_pts=self.min_pts)
-            return Question(prompt, [[name, self._role(step)]], self.say("hint.role"), use="quiz", hide=["k-distance"])
-        return None
-
-    def _role(self, step: Visit) -> Blank:
-        role = step.state.roles[step.point]
-        slips = {"border": self.roles[NOISE]} if role == BORDER else {}
-        if len(step.neighbours) == self.min_pts:
-            slips = {"itself": self.roles[NOISE if step.source < 0 else BORDER]}
-        return Blank(self.roles[role], self.roles[CORE:], slips=slips)
-
-    def _ask_neighbours(self, step: Visit) -> Question:
-        nearby = sorted(zip(step.nearest[:COLUMNS].tolist(), step.distances.tolist(), strict=False))
-        name, inside = self.names[step.point], frozenset(self._named(step.neighbours))
-        on_circle = {self.names[row] for row, gap in nearby if at_most(np.array(self.eps), gap)}
-        slips = {"itself": inside - {name}, "circle": inside - on_circle}
-        facts = "; ".join(f"{self.names[row]}: {self.places[row] or num(gap)}" for row, gap in nearby)
-        prompt = self.say(f"ask.{self.job.data.kind}", name=name, eps=self.eps, min_pts=self.min_pts, facts=facts)
-        rows: list[list[str | Blank]] = [
-            [f"N({name})", Blank(inside, [self.names[row] for row, _ in nearby], slips=slips)],
-            [self.say("ask.becomes"), self._role(step)],
-        ]
-        return Question(prompt, rows, self.say("hint.count"), use="quiz", hide=["k-distance"])
-
-    def _ask_all(self, end: Finished) -> Question:
-        # The options must not tell how many clusters there are.
-        clusters = [*(str(j + 1) for j in range(max(3, end.clusters))), self.say("list.none")]
-        rows: list[list[str | Blank]] = []
-        for name, count, role, label in zip(self.names, end.counts, end.state.roles, end.state.labels, strict=True):
-            slips = {"border": self.roles[NOISE]} if role == BORDER else {}
-            kind = Blank(self.roles[role], self.roles[CORE:], slips=slips)
-            rows.append(
-                [name, Blank(int(count), slips={"itself": int(count) - 1}), kind, Blank(clusters[label], clusters)]
-            )
-        head = [self.say("cluster.point"), "|N(p)|", self.say("ask.kind"), self.say("ask.cluster")]
-        return Question(self.say("ask.all"), rows, self.say("hint.count"), head=head, use="sheet")

@@ -6,18 +6,27 @@ import numpy as np
 
 from dm_core.clustering.diana import Moved, Seeded, Split, Stage, Weighed, Widest
 from dm_core.steps import Ints, Step
+from dm_viz.lesson.questions import Bound
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import Cell, Grid
 from dm_viz.views.marks import Areas, Key, Mark, Panel, Sheet
 from dm_viz.views.matrix import matrix_grid
 
 from .._hierarchy import MATRIX, UNDER
+from .questions import Questions
 from .working import DianaWorking
 
 SPOKES = 12
 
 
 class DianaView(DianaWorking):
+    def set_up(self) -> None:
+        super().set_up()
+        self.questions: Questions = Questions(self)
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
+
     def picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, Stage)
         plane, state = self.plane, step.state

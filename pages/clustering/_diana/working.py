@@ -1,4 +1,4 @@
-"""DIANA in words, formulas, tables and questions."""
+"""DIANA in words, formulas and tables."""
 
 from functools import cached_property
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from dm_core.clustering.diana import Exhausted, Moved, Seeded, Split, Stage, Started, Weighed, Widest
 from dm_core.steps import Floats, Ints, Step
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured
@@ -14,7 +13,7 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.matrix import distances_of
 from dm_viz.views.shapes import clipped
 
-from .._hierarchy import ROWS, HierarchyView, K
+from .._hierarchy import ROWS, HierarchyView
 from .settings import RULE
 
 DIAMETER = r"\mathrm{diam}(G) = \max_{p,\,q \in G} d(p, q)"
@@ -136,48 +135,6 @@ class DianaWorking(HierarchyView):
         foot = self.say("grid.more", shown=len(shown), count=len(rows)) if len(shown) < len(rows) else ""
         head = [self.say("cluster.point"), *(self.say(f"column.{key}") for key in columns)]
         return Grid(head, cells, lit=[shown.index(lit)], foot=foot)
-
-    def statement(self) -> Explanation:
-        say = self.say
-        parts = say("statement", k=self.job[K]), say(f"statement.{self.rule}")
-        return Explanation(say("title"), say.sentences(*parts, say(f"hierarchy.{self.job.data.kind}")))
-
-    def ask(self, step: Step) -> Question | None:
-        say = self.say
-        if isinstance(step, Widest) and len(step.state.clusters) > 1:
-            names = [self.name(cluster) for cluster in step.state.clusters]
-            choice = Blank(self.name(step.cluster), names, ties=[names[at] for at in step.tied])
-            return Question(say("ask.widest"), [[say("hierarchy.cluster"), choice]], say("hint.widest"), use="quiz")
-        if not self.tiny:
-            return None
-        if isinstance(step, Seeded):
-            names, m = self.named(step.cluster.members), len(step.means)
-            first, *ties = (names[at] for at in step.greatest)
-            means = [Blank(mean, slips={"itself": mean * (m - 1) / m, "sum": mean * (m - 1)}) for mean in step.means]
-            rows: list[list[str | Blank]] = [[name, mean] for name, mean in zip(names, means, strict=True)]
-            rows.append([say("ask.seed"), Blank(first, names, ties=ties)])
-            return Question(say("ask.seeded", t=step.round), rows, say("hint.mean"), hide=["dendrogram"])
-        if isinstance(step, Weighed) and len(step.parties.old) > 1:
-            return self._ask_move(step)
-        if isinstance(step, Split):
-            keys = "splinter", "old"
-            rows = [[say(key), Blank(part.height)] for key, part in zip(keys, step.fork.parts, strict=True)]
-            return Question(say("ask.split", t=step.round), rows, say("hint.diameter"))
-        return None
-
-    def _ask_move(self, step: Weighed) -> Question:
-        say, p = self.say, step.parties
-        names, m, nobody = self.named(p.old), len(p.old), say("ask.nobody")
-        first, *ties = [names[at] for at in p.movers] or [nobody]
-        share = (m - 1) / m if self.rule == "average" else 0
-        rows: list[list[str | Blank]] = [
-            [name, Blank(to_old, slips={"itself": to_old * share}), Blank(to_splinter)]
-            for name, to_old, to_splinter in zip(names, p.to_old, p.to_splinter, strict=True)
-        ]
-        rows.append([say("ask.mover"), "", Blank(first, [*names, nobody], ties=ties)])
-        head = [say("cluster.point"), say("column.to_old"), say("column.to_splinter")]
-        prompt = say(f"ask.{self.rule}", t=step.round)
-        return Question(prompt, rows, say(f"statement.{self.rule}"), head=head, hide=["dendrogram"])
 
 
 def _tex(name: str) -> str:

@@ -10,7 +10,7 @@ from dm_viz.lesson.settings import Choice, Number, Typed, Whole
 from dm_viz.lesson.spelling import number, spell
 from dm_viz.text.words import Phrase
 
-from .._soft import start_settings
+from .._soft import WORKED, start_settings
 
 
 def read_variance(text: str, job: Job) -> float | None:
@@ -34,9 +34,10 @@ def may_collapse(points: Floats, k: int) -> bool:
 
 
 def usual_ridge(job: Job) -> float:
-    """Small beside every column's variance. With a typed start the run is a hand calculation, and gets none."""
+    """Small beside every column's variance. A hand calculation gets none: a typed start, or a few numbers."""
     points = job.samples.x
-    if job.example or not isinstance(job[START], str) or not may_collapse(points, job[K]):
+    is_by_hand = not isinstance(job[START], str) or (len(points) <= WORKED and points.shape[1] == 1)
+    if job.example or is_by_hand or not may_collapse(points, job[K]):
         return 0
     variances = spreads(points)
     return float(f"{min(max(variances.min() / 1000, 100 * THINNEST * variances.max()), RIDGE.high):.1g}")

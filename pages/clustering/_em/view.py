@@ -6,10 +6,10 @@ import numpy as np
 
 from dm_core.clustering.em import Collapsed, Fit, Maximised, Mixture, Refitted, Started, Weighed, log_terms
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_feature, figures, yes_or_no
 from dm_viz.lesson.samples import Samples
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
 from dm_viz.text.words import Words
 from dm_viz.views.chart import Progress, round_name, ticks
@@ -19,7 +19,7 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import boxes, circles, segments
 
 from .._soft import CHART, Sharing, leaders, share_table
-from .questions import ask
+from .questions import Questions
 from .working import Working
 
 RINGS = circles([(0, 0), (0, 0)], [1, 2], 40)
@@ -117,6 +117,7 @@ class MixtureView(View[Fit]):
         assert isinstance(self.model, Maximised | Collapsed)
         self.likelihood = self.model.likelihood
         self.working: Working = Working(self.job, self.steps, self.sharing)
+        self.questions: Questions = Questions(self.working, self.fits, self.model)
         self._drawn: dict[Mixture, tuple[list[Mark], Sequence[Mark]]] = {}
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -158,11 +159,8 @@ class MixtureView(View[Fit]):
                 return [], plane.ring(plane.xy[step.shares[:, step.component] > 0.5], colour="bad")
         return [], None
 
-    def ask(self, step: Step) -> Question | None:
-        return ask(self.job, step)
-
-    def statement(self) -> Explanation:
-        return self.working.statement(self.start)
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         mixture, shares = self.model.mixture, self.model.shares

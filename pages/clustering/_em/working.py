@@ -54,7 +54,7 @@ class Working:
                     "started", k=len(self.means), how=say(f"started.{start if isinstance(start, str) else 'given'}")
                 )
                 return Explanation(
-                    heading, text, [r"p(x) = \sum_j \pi_j\, p_j(x)", self._density()], self._table(step.mixture)
+                    heading, text, [r"p(x) = \sum_j \pi_j\, p_j(x)", self.density()], self._table(step.mixture)
                 )
             case Weighed():
                 return Explanation(heading, *self._weighed(step))
@@ -79,7 +79,7 @@ class Working:
         text = say(key, j=step.component + 1, mass=num(step.mass, 1))
         return Explanation(heading, text, grid=self._table(step.mixture, step.component))
 
-    def _density(self) -> str:
+    def density(self) -> str:
         if self.is_line:
             return r"p_j(x) = \frac{\exp(-(x - \mu_j)^2 / 2\sigma_j^2)}{\sqrt{2\pi\sigma_j^2}}"
         density = r"p_j(x) = \frac{\exp(-D^2/2)}{\sqrt{(2\pi)^d\, |\Sigma|}}"
@@ -115,7 +115,7 @@ class Working:
             top = rf"\exp(-{tex.term(step.squares[j])}/2)"
             bottom = rf"\sqrt{{(2\pi)^{{{len(x)}}} \times {determinant}}}"
         return [
-            self._density(),
+            self.density(),
             f"p_{{{j + 1}}}(x) = {tex.frac(top, bottom)} = {density}",
             f"{SHARE} = {tex.frac(joint, total)} = {tex.n(step.shares[step.point, j])}",
         ]
@@ -178,12 +178,3 @@ class Working:
             for weight, mean, spread in zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
         ]
         return self.sharing.clusters(["", "π", "μ", *entries], self.means, cells, lit)
-
-    def statement(self, start: Mixture) -> Explanation:
-        shape, ridge = self.job[COVARIANCE], self.job[RIDGE]
-        text = self.say.sentences(
-            self.say("statement", k=len(self.means), t=self.rounds),
-            "" if shape == "full" else self.say(f"refitted.{shape}"),
-            self.say("refitted.ridge", ridge=ridge) if ridge else "",
-        )
-        return Explanation(self.say("title"), text, [self._density()], self._table(start))

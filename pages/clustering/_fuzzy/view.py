@@ -7,6 +7,7 @@ import numpy as np
 from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Partition, Shared, Stage, memberships
 from dm_core.numeric import squared_distances
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_feature, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
@@ -18,6 +19,7 @@ from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import joined, stacked
 
 from .._soft import CHART, Sharing, leaders, share_table
+from .questions import Questions
 from .working import M, Working
 
 
@@ -32,6 +34,7 @@ class FuzzyView(View[Partition]):
         rounds, values = [step.round for step in self.moves], [step.objective for step in self.moves]
         self.progress = Progress(self.say("objective"), rounds, values, CHART, name_x=round_name(self.say))
         self.working: Working = Working(self.job, self.stages, self.sharing)
+        self.questions: Questions = Questions(self.working)
         self.mesh = Mesh(self.plane, 12)
         k = len(self.model.centres)
         self.levels = () if not self.plane.is_whole or k == 1 else (0.5, 0.7, 0.9) if k <= 4 else (0.7,)
@@ -98,6 +101,9 @@ class FuzzyView(View[Partition]):
         half = across * (0.3 + self.plane.size / 4 * weights[:, None]) * scale
         quads = np.stack([points + half, centre + half, centre - half, points - half], axis=1)
         return Areas(f"ropes{cluster}", stacked(quads), tint(colour(cluster), 0.4))
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         shares = self.model.memberships

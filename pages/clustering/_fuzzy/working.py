@@ -1,21 +1,20 @@
-"""Fuzzy c-means: its settings, and its steps in words, formulas, tables and questions."""
+"""Fuzzy c-means: its settings, and its steps in words, formulas and tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, Stage, Started, memberships
+from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, Stage, Started
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.settings import Number, Whole
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, measured, num, percent, point, subscript
+from dm_viz.text.numbers import fixed, measured, percent, point, subscript
 from dm_viz.views.grid import Entry, Grid
 
-from .._soft import BY_HAND, COLUMNS, Sharing, shaded, start_settings
+from .._soft import COLUMNS, Sharing, shaded, start_settings
 
 START, K = start_settings("random", "kmeans++", "equal")
 M = Number("m", 2, 1.01, 20, place="headline", span=(1.1, 6, 0.1))
@@ -30,7 +29,6 @@ class Working:
         self.points, self.names, self.start = job.samples.x, job.samples.names, steps[0].state
         self.centres = [f"c{subscript(j + 1)}" for j in range(job[K])]
         self.rounds = max(step.round for step in steps)
-        self.small = len(self.points) <= BY_HAND and max(job[K], self.points.shape[1]) <= 4
 
     def explain(self, step: Step) -> Explanation:
         say = self.say
@@ -108,60 +106,3 @@ class Working:
         grid = replace(grid, rows=[*grid.rows, [self.say("soft.sum"), "", "", step.mass, point(step.total, most=2)]])
         text = self.say("averaged", centre=name, m=self.m)
         return text, [f"{formula} = {tex.vector(step.state.centres[j])}"], grid
-
-    def statement(self) -> Explanation:
-        say, centres = self.say, self.start.centres
-        task = say("statement", k=len(self.centres), m=self.m, t=self.rounds)
-        if not len(centres):
-            text = say.sentences(task, say("statement.memberships"))
-            rows = [[name, *shares] for name, shares in zip(self.names[:BY_HAND], self.start.memberships, strict=False)]
-            return Explanation(say("title"), text, grid=Grid([say("cluster.point"), *self.centres], rows))
-        given = "; ".join(f"{name} = {point(at)}" for name, at in zip(self.centres, centres, strict=True))
-        return Explanation(say("title"), say.sentences(task, say("statement.centres", centres=given)))
-
-    def ask(self, step: Step) -> Question | None:
-        say, shares = self.say, [f"u{subscript(j + 1)}" for j in range(len(self.centres))]
-        match step:
-            case Measured() if len(shares) <= COLUMNS and step.squares[step.point].all():
-                i = step.point
-                prompt = say("ask.measured", name=self.names[i], m=self.m)
-                rows = list(zip(self.centres, map(num, step.squares[i]), self._shares(step, i), strict=True))
-                return Question(prompt, rows, say("hint.shares"), head=[say("centre"), "d²", "u"], use="quiz")
-            case Shared() if self.small and step.round <= 3:
-                table: list[list[str | Blank]] = [
-                    [
-                        name,
-                        *(Blank(d) for d in step.squares[i]),
-                        *self._shares(step, i),
-                    ]
-                    for i, name in enumerate(self.names)
-                ]
-                head = [say("cluster.point"), *(f"d{subscript(j + 1)}²" for j in range(len(shares))), *shares]
-                return Question(say("ask.shared", t=step.round), table, say("hint.shares"), head=head, use="sheet")
-            case Averaged() if self.small and step.mass and step.round <= 3:
-                return self._ask_centre(step)
-            case Moved() if self.small and step.kind == "gave_up" and self.rounds <= 3:
-                blank = Blank(step.objective)
-                return Question(say("ask.objective"), [["J", blank]], say("hint.objective"), use="sheet")
-        return None
-
-    def _shares(self, step: Measured | Shared, row: int) -> list[Blank]:
-        squares = step.squares[row]
-        plain = memberships(np.sqrt(squares)[None], self.m)[0]
-        return [
-            Blank(share, slips={"unsquared": plain[j], "inverted": squares[j] / (squares.sum() or 1)})
-            for j, share in enumerate(step.state.memberships[row])
-        ]
-
-    def _ask_centre(self, step: Averaged) -> Question:
-        name, shares = self.centres[step.cluster], step.state.memberships[:, step.cluster]
-        slips = {"no-power": shares @ self.points / shares.sum(), "over-n": step.total / len(shares)}
-        blanks = [
-            Blank(value, slips={key: wrong[i] for key, wrong in slips.items()})
-            for i, (value, width) in enumerate(
-                zip(step.state.centres[step.cluster], np.ptp(self.points, axis=0), strict=True)
-            )
-        ]
-        head = ["", *(feature.title for feature in self.job.samples.features)]
-        prompt = self.say("ask.averaged", t=step.round, centre=name, m=self.m)
-        return Question(prompt, [[name, *blanks]], self.say("hint.centre"), head=head)

@@ -1,75 +1,166 @@
-"""What the k-means lesson asks."""
+"""What the k-means lesson asks, and its statement as an exam problem."""
+
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Measured, Moved
-from dm_core.numeric import tied_least
-from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Blank, Question, Use
-from dm_viz.text.numbers import point
+from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Measured, Moved
+from dm_core.steps import Floats, Ints, Step
+from dm_viz.lesson.hand import Hand
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Use
+from dm_viz.lesson.view import Explanation
 
+from .._pencil import between, lengths, squared_error
+from .._tables import (
+    CELLS,
+    CLUSTERS,
+    FEATURES,
+    Row,
+    blanks,
+    feature_titles,
+    in_full,
+    least,
+    limits,
+    long_run,
+    named_rows,
+    positions,
+    within,
+)
+from .settings import UPDATE
 from .working import COLUMNS, Working
 
-BY_HAND = 20
-"""Whole tables are asked for up to this many points."""
-ASKED_ROUNDS = 3
-"""Larger data is asked about in its first few rounds."""
+FEW = 20
+"""Up to this many points, with few centres, every round is asked for and each centre has a table of its own."""
 
 
-def ask(working: Working, step: Step) -> Question | None:
-    say, (n, d), k = working.say, working.points.shape, len(working.centres)
-    small, early = n <= BY_HAND and k <= COLUMNS, step.round <= ASKED_ROUNDS
-    match step:
-        case Measured() if k <= COLUMNS:
-            return _one_point(working, step.point, step.state.centres, step.distances, "quiz")
-        case Absorbed() if k <= COLUMNS:
-            return _one_point(working, step.point, step.previous, step.distances, "both" if small else "quiz")
-        case Assigned() if small:
-            rows = [_row(working, i, step.state.centres, step.distances[i]) for i in range(n)]
-            prompt = say("ask.assigned", t=step.round)
-            return Question(prompt, rows, say("hint.distance"), head=_head(working), use="sheet")
-        case Assigned() if step.round > 1 and early and len(step.changed) and max(k, d) <= COLUMNS:
-            row = int(step.changed[0])
-            return _one_point(working, row, step.state.centres, step.distances[row], "quiz")
-        case Averaged() if len(step.members) and d <= COLUMNS and (small or (early and step.cluster == 0)):
-            return _mean(working, step, small)
-        case Moved() if small and not step.round:
-            blank = Blank(step.sse)
-            return Question(say("ask.sse"), [["SSE", blank]], say("hint.sse"))
-    return None
+class Questions:
+    def __init__(self, working: Working, steps: Sequence[Step]) -> None:
+        self.working, self.steps, self.job, self.say = working, steps, working.job, working.say
+        self.points, self.centres = working.points, working.centres
+        self.is_few = len(self.points) <= FEW and len(self.centres) <= COLUMNS
+        self.bounds = [] if self.is_few else limits(self.job, BY_HAND, len(self.centres))
+        self.has_tables = within(self.bounds)
+        self.is_online = self.job[UPDATE] == "online"
+
+    def statement(self) -> Explanation:
+        say, start = self.say, positions(self.centres, self.working.start)
+        task = say(f"statement.{self.job[UPDATE]}", k=len(self.centres), centres=start)
+        return Explanation(say("title"), say.sentences(task, long_run(say, self.working.rounds)))
+
+    def ask(self, step: Step) -> Question | None:
+        d, is_early = self.points.shape[1], step.round <= FIRST_ROUNDS
+        is_tabled = self.has_tables and (self.is_few or step.round <= MOST_ROUNDS)
+        is_narrow = len(self.centres) <= CLUSTERS and d <= FEATURES
+        match step:
+            case Measured() if is_narrow:
+                return self._one_point(step.point, step.state.centres, step.distances)
+            case Absorbed() if is_tabled:
+                return self._one_point(step.point, step.previous, step.distances, self._online[step], "both")
+            case Absorbed() if is_narrow:
+                return self._one_point(step.point, step.previous, step.distances)
+            case Assigned() if is_tabled:
+                return self._assignment(step)
+            case Assigned() if step.round > 1 and is_early and len(step.changed) and is_narrow:
+                row = int(step.changed[0])
+                return self._one_point(row, step.state.centres, step.distances[row])
+            case Averaged() if len(step.members) and self.is_few:
+                return self._mean(step) if d <= COLUMNS else None
+            case Averaged() if len(step.members) and is_early and step.cluster == 0 and d <= FEATURES:
+                return self._mean(step)
+            case Moved() if self.has_tables and not step.round:
+                return self._result(step)
+            case Moved() if is_tabled and not self.is_few and step.round < self.working.rounds:
+                prompt, head = self.say("ask.moved", t=step.round), ["", *feature_titles(self.job)]
+                return Question(prompt, self._centre_rows(step), self.say("hint.mean"), head=head, use="sheet")
+        return None
+
+    def _one_point(
+        self, row: int, centres: Floats, distances: Floats, carried: Floats | None = None, use: Use = "quiz"
+    ) -> Question:
+        """The picture's cells show the nearest centre, so it is covered and the prompt gives the centres."""
+        say, hand, x = self.say, Hand(), self.points[row]
+        worked = lengths(hand, hand.copy([x]) - (hand.copy(centres) if carried is None else carried))
+        prompt = say.sentences(
+            say("ask.centres", centres=positions(self.centres, centres)),
+            say("ask.measured", name=self.working.names[row], at=in_full(x)),
+        )
+        rows = [self._row(row, centres, distances, worked)]
+        return Question(prompt, rows, say("hint.distance"), head=self._head(), use=use, hide=["plane", "progress"])
+
+    def _assignment(self, step: Assigned) -> Question:
+        say, hand, centres = self.say, Hand(), step.state.centres
+        worked = lengths(hand, between(hand.copy(self.points), hand.copy(centres)))
+        rows = [self._row(i, centres, distances, worked[:, i]) for i, distances in enumerate(step.distances)]
+        prompt, head = say("ask.assigned", t=step.round), self._head()
+        if step.distances.size > CELLS:
+            rows = [[row[0], row[-1], row[1 + j]] for row, j in zip(rows, step.state.labels, strict=True)]
+            prompt, head = say("ask.nearest", t=step.round), [head[0], head[-1], say("ask.gap")]
+        return Question(prompt, rows, say("hint.distance"), head=head, use="sheet")
+
+    def _head(self) -> list[str]:
+        return [self.say("cluster.point"), *(self.say("to", centre=name) for name in self.centres), self.say("nearest")]
+
+    def _row(self, row: int, centres: Floats, distances: Floats, worked: Floats) -> Row:
+        slips = {"squared": distances**2, "manhattan": np.abs(centres - self.points[row]).sum(axis=1)}
+        return [self.working.names[row], *blanks(distances, worked, slips), least(self.centres, distances, worked)]
+
+    def _mean(self, step: Averaged) -> Question:
+        """Nobody would add up a large cluster from the picture, so its sum is given."""
+        say, hand, name, count = self.say, Hand(), self.centres[step.cluster], len(step.members)
+        total = hand.copy(self.points[step.members]).sum(axis=1) if self.is_few else hand.copy(step.total)
+        slips = {"sum": step.total, "old-centre": (step.total + step.previous) / (count + 1)}
+        row: Row = [name, *blanks(step.state.centres[step.cluster], total / count, slips)]
+        given = "" if self.is_few else say("ask.total", j=step.cluster + 1, count=count, total=in_full(step.total))
+        prompt = say.sentences(say("ask.averaged", t=step.round, centre=name), given)
+        head = ["", *feature_titles(self.job)]
+        return Question(prompt, [row], say("hint.mean"), head=head, use="both" if self.is_few else "quiz")
+
+    def _result(self, step: Moved) -> Question:
+        say, hand = self.say, Hand()
+        gaps = hand.copy(self.points) - self._centres_by_hand(step, hand)[:, step.state.labels]
+        sse: Row = ["SSE", Blank(step.sse, worked=squared_error(hand, gaps))]
+        if self.is_few:
+            return Question(say("ask.sse"), [sse], say("hint.sse"), is_result=True)
+        head = ["", *feature_titles(self.job)]
+        rows = [*self._centre_rows(step), [*sse, *[""] * (len(head) - 2)]]
+        hint = say.sentences(say("hint.mean"), say("hint.sse"))
+        return Question(say("ask.result"), rows, hint, head=head, use="sheet", is_result=True)
+
+    def _centre_rows(self, step: Moved) -> list[Row]:
+        return named_rows(self.centres, step.state.centres, self._centres_by_hand(step, Hand()))
+
+    def _centres_by_hand(self, step: Moved, hand: Hand) -> Floats:
+        return self._online[step] if self.is_online else _means(hand, self.points, step.state)
+
+    @cached_property
+    def _online(self) -> dict[Step, Floats]:
+        """The students' centres (students, k, d) before each step. Each is moved from its last rounded place."""
+        hand, held = Hand(), {}
+        points, centres = hand.copy(self.points), hand.copy(self.working.start)
+        for step, _ in zip(self.steps, hand.rounds(len(self.steps)), strict=True):
+            held[step] = centres
+            if isinstance(step, Absorbed):
+                pulls = _pulls(step, _sizes(step.state.labels, len(self.centres)))
+                centres = hand.write(centres + hand.write(pulls[:, None] * (points[:, [step.point]] - centres)))
+        return held
 
 
-def _one_point(working: Working, row: int, centres: Floats, distances: Floats, use: Use) -> Question:
-    """A sheet must not print the centres, which are earlier answers."""
-    say = working.say
-    prompt = say("ask.measured", name=working.names[row], at=point(working.points[row]))
-    if use == "quiz":
-        prompt = say.sentences(say("ask.centres", centres=working.positions(centres)), prompt)
-    return Question(
-        prompt, [_row(working, row, centres, distances)], say("hint.distance"), head=_head(working), use=use
-    )
+def _sizes(labels: Ints, k: int) -> Ints:
+    return np.bincount(labels[labels >= 0], minlength=k)
 
 
-def _mean(working: Working, step: Averaged, small: bool) -> Question:
-    """Nobody would add up a large cluster by hand, so its sum is given."""
-    say, name, count = working.say, working.centres[step.cluster], len(step.members)
-    blanks = [
-        Blank(mean, slips={"sum": total, "old-centre": (total + old) / (count + 1)})
-        for mean, total, old in zip(step.state.centres[step.cluster], step.total, step.previous, strict=True)
-    ]
-    given = "" if small else say("ask.total", j=step.cluster + 1, count=count, total=point(step.total))
-    prompt = say.sentences(say("ask.averaged", t=step.round, centre=name), given)
-    head = ["", *(feature.title for feature in working.job.samples.features)]
-    return Question(prompt, [[name, *blanks]], say("hint.mean"), head=head, use="both" if small else "quiz")
+def _pulls(step: Absorbed, sizes: Ints) -> Floats:
+    """How much of the way to the point each centre goes. That of a cluster which it leaves goes backwards."""
+    pulls = np.zeros(len(sizes))
+    pulls[step.nearest[0]] = 1 / step.size
+    if step.left >= 0 and sizes[step.left]:
+        pulls[step.left] = -1 / sizes[step.left]
+    return pulls
 
 
-def _head(working: Working) -> list[str]:
-    say = working.say
-    return [say("cluster.point"), *(say("to", centre=name) for name in working.centres), say("nearest")]
-
-
-def _row(working: Working, row: int, centres: Floats, distances: Floats) -> list[str | Blank]:
-    blocks = np.abs(centres - working.points[row]).sum(axis=1)
-    gaps = [Blank(d, slips={"squared": d**2, "manhattan": block}) for d, block in zip(distances, blocks, strict=True)]
-    first, *ties = (working.centres[j] for j in tied_least(distances))
-    return [working.names[row], *gaps, Blank(first, working.centres, ties=ties)]
+def _means(hand: Hand, points: Floats, state: Clustering) -> Floats:
+    """An empty cluster keeps its centre."""
+    members = state.labels == np.arange(len(state.centres))[:, None]
+    sizes = members.sum(axis=1, keepdims=True)
+    return hand.write(np.where(sizes > 0, members @ hand.copy(points) / sizes.clip(1), state.centres))

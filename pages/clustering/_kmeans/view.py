@@ -8,7 +8,7 @@ import numpy as np
 from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Elbow, Measured, Moved, Started
 from dm_core.clustering.starts import Picked
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_feature, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
@@ -19,7 +19,7 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.regions import cells
 from dm_viz.views.shapes import circles, joined, segments
 
-from .questions import ask
+from .questions import Questions
 from .working import Working, centre_name
 
 SPOKES = 160
@@ -44,6 +44,7 @@ class KMeansView(View[Clustering]):
         self.progress = self._progress(STRIP)
         self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
         self.working: Working = Working(self.job, self.steps, self.start)
+        self.questions: Questions = Questions(self.working, self.steps)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         plane, state = self.plane, state_of(step, len(self.plane.xy))
@@ -102,8 +103,8 @@ class KMeansView(View[Clustering]):
                 return None, plane.ring(centres[step.cluster], size=32)
         return None, None
 
-    def ask(self, step: Step) -> Question | None:
-        return ask(self.working, step)
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "centres": self.model.centres, "sse": self.sse}

@@ -1,4 +1,4 @@
-"""k-means in words, formulas, tables and questions."""
+"""k-means in words, formulas and tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
-from .settings import START, UPDATE
+from .settings import START
 
 ROWS = 8
 COLUMNS = 6
@@ -230,10 +230,3 @@ class Working:
 
     def _named(self, rows: Ints) -> list[str]:
         return [self.names[i] for i in rows]
-
-    def positions(self, centres: Floats) -> str:
-        return "; ".join(f"{name} = {point(at)}" for name, at in zip(self.centres, centres, strict=True))
-
-    def statement(self) -> Explanation:
-        text = self.say(f"statement.{self.job[UPDATE]}", k=len(self.start), centres=self.positions(self.start))
-        return Explanation(self.say("title"), text)

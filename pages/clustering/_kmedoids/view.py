@@ -8,7 +8,7 @@ import numpy as np
 from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, Standing, Started, Swapped, Tried
 from dm_core.steps import Bools, Step
 from dm_viz.data.kinds import Table
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
@@ -20,6 +20,7 @@ from dm_viz.views.matrix import SHOWN, matrix_grid, names_of, plane_of
 from dm_viz.views.placing import place
 from dm_viz.views.shapes import boxes, clipped, segments, text_width
 
+from .questions import Questions
 from .working import Working, signed, tone
 
 NARROW, MATRIX, SWAPS = Box(0, 0, 316, 430), Box(322, 0, 338, 226), Box(322, 228, 338, 202)
@@ -34,6 +35,7 @@ class KMedoidsView(View[Medoids]):
         self.tiny = len(self.names) <= SHOWN
         self.plane = plane_of(self.job, NARROW if self.tiny else MAIN)
         self.working: Working = Working(self.job, self.steps)
+        self.questions: Questions = Questions(self.working)
         states = [step for step in self.steps if isinstance(step, Started | Swapped)]
         rounds, costs = [step.round for step in states], [step.state.cost for step in states]
         self.progress = Progress(self.say("progress"), rounds, costs, PROGRESS)
@@ -177,8 +179,8 @@ class KMedoidsView(View[Medoids]):
         rows = [[self.say("in", name=clipped(self.names[h], 50)), *(cell(j, h) for j in slots)] for h in others]
         return Sheet("swaps", SWAPS, Grid(["", *head], rows), self.say("swaps"))
 
-    def ask(self, step: Step) -> Question | None:
-        return self.working.ask(step) if self.tiny else None
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "medoids": self.working.named(self.model.medoids), "cost": self.model.cost}

@@ -1,14 +1,13 @@
-"""k-medoids in words, formulas, tables and questions."""
+"""k-medoids in words, formulas and tables."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, Started, Swapped, Tried, assign, swap
+from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Picked, Started, Swapped, Tried
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.names import Joined
@@ -113,7 +112,7 @@ class Working:
         head = [say(key) for key in ("object", "column.now", "column.after", "column.change")]
         return text, [formula], Grid(head, rows, foot=say("tried.most", shown=ROWS, count=n) * (n > SHOWN))
 
-    def _swap(self, state: Medoids, slot: int, new: int) -> str:
+    def swap_name(self, state: Medoids, slot: int, new: int) -> str:
         return Joined(self.names[state.medoids[slot]], " → ", self.names[new])
 
     def _compared(self, step: Compared) -> tuple[str, list[str], Grid]:
@@ -121,55 +120,16 @@ class Working:
         count, least = k * (n - k), float(step.changes.min())
         if step.best:
             facts = {"count": count, "useful": int((step.changes < 0).sum()), "by": num(-least, 2)}
-            best = say("compared", swap=self._swap(step.state, *step.best[0]), **facts)
+            best = say("compared", swap=self.swap_name(step.state, *step.best[0]), **facts)
             text = say.sentences(best, say("compared.tied", count=len(step.best)) * (len(step.best) > 1))
         else:
             text = say("compared.none", count=count)
         ranked = [divmod(int(at), n) for at in np.argsort(step.changes, axis=None, kind="stable")[: min(count, ROWS)]]
         rows: list[list[Entry]] = [
-            [clipped(self._swap(step.state, *pair), 200), Cell(signed(d), tone(d)), num(step.state.cost + d, 2)]
+            [clipped(self.swap_name(step.state, *pair), 200), Cell(signed(d), tone(d)), num(step.state.cost + d, 2)]
             for pair in list(dict.fromkeys([*step.best[:ROWS], *ranked]))[:ROWS]
             for d in [step.changes[pair]]
         ]
         foot = say("compared.best", shown=ROWS, count=count) * (count > ROWS)
         grid = Grid([say("swap"), "ΔE", say("column.cost")], rows, lit=[0] * bool(step.best), foot=foot)
         return text, [rf"\min \Delta E = {tex.n(least, 2)} " + ("< 0" if step.best else r"\ge 0")], grid
-
-    def statement(self) -> Explanation:
-        task = self.say("statement", k=len(self.start.medoids), medoids=self.named(self.start.medoids))
-        return Explanation(self.say("title"), self.say.sentences(task, self.say(f"hierarchy.{self.job.data.kind}")))
-
-    def ask(self, step: Step) -> Question | None:
-        say = self.say
-        match step:
-            case Started():
-                slips = {"squared": (step.state.gaps**2).sum()}
-                cost = Blank(step.state.cost, slips=slips)
-                return Question(say("ask.started"), [["E", cost]], say("hint.cost"), use="sheet")
-            case Tried() if step.round == 1:
-                row = (self._swap(step.state, step.slot, step.new), self._change(step.state, step.slot, step.new))
-                prompt = say("ask.tried", swap=row[0], cost=num(step.state.cost, 2))
-                return Question(prompt, [["ΔE", row[1]]], say("hint.change"), use="quiz")
-            case Compared():
-                medoids = step.state.medoids
-                rows: list[list[str | Blank]] = [
-                    [say("in", name=self.names[new]), *(self._change(step.state, j, new) for j in range(len(medoids)))]
-                    for new in np.setdiff1d(np.arange(len(self.names)), medoids).tolist()
-                ]
-                head = ["", *(say("out", name=name) for name in self.named(medoids))]
-                return Question(say("ask.compared", t=step.round), rows, say("hint.change"), head=head, use="sheet")
-            case Swapped():
-                cost = Blank(step.state.cost)
-                return Question(say("ask.swapped", t=step.round), [["E", cost]], say("hint.swapped"))
-        return None
-
-    def _change(self, state: Medoids, slot: int, new: int) -> Blank:
-        after = assign(self.distances, swap(state.medoids, slot, new))
-        change, own = after.cost - state.cost, state.labels == slot
-        slips = {
-            "total": after.cost,
-            "sign": -change,
-            "old-medoid": change - after.gaps[state.medoids[slot]],
-            "unmoved": (self.distances[own, new] - state.gaps[own]).sum(),
-        }
-        return Blank(change, slips=slips)

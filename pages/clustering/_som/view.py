@@ -6,6 +6,7 @@ import numpy as np
 
 from dm_core.clustering.som import Competed, Finished, Net, Pulled, Started, Swept, places
 from dm_core.steps import Floats, Step
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_feature, by_row, figures
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed, num, point
@@ -15,6 +16,7 @@ from dm_viz.views.marks import HEAD, Axis, Box, Key, Labels, Lines, Mark, Panel,
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import NOWHERE, clipped, segments, stacked
 
+from .questions import Questions
 from .settings import GRID, NEIGHBOURHOOD
 from .working import FEW, Working
 
@@ -64,6 +66,7 @@ class MapView(View[Finished]):
         self.is_few = len(self.start) <= FEW
         self.plane = Plane(samples, say, SPACE, include=self.start)
         self.working: Working = Working(self.job, self.steps, self.start)
+        self.questions: Questions = Questions(self.working, self.model)
         self.grey = self.plane.points(np.full(len(samples.x), -1))
         epochs = [step for step in self.steps if isinstance(step, Swept) and step.round]
         self.surveys: list[Started | Swept] = [start, *epochs]
@@ -214,6 +217,9 @@ class MapView(View[Finished]):
         when = "heights.end" if isinstance(step, Finished) else "heights" if step.round else "heights.start"
         title = self.say(when, t=step.round)
         return Plot("heights", HEIGHTS, marks, title=title)
+
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         end = self.model

@@ -1,4 +1,4 @@
-"""A self-organising map in words, formulas, tables and questions."""
+"""A self-organising map in words, formulas and tables."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,14 @@ import numpy as np
 from dm_core.clustering.som import Competed, Decayed, Finished, Pulled, Started, Swept
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, num, point, subscript
+from dm_viz.text.numbers import fixed, point, subscript
 from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid
 
-from .._soft import BY_HAND
-from .settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE
+from .._soft import WORKED
+from .settings import FENCE, GRID, NEIGHBOURHOOD
 
 FEW = 4
 """Up to this many units have names in the picture, and are all worked by hand."""
@@ -35,9 +34,7 @@ class Working:
         self.contests = [step for step in steps if isinstance(step, Competed)]
         self.rules = [PULLS[self.shape]] if self.shape in PULLS else []
         self.fence = self.say("fenced") * (self.shape == "mexican-hat" and job[FENCE])
-        self.slack = 0.006 + 0.005 * float(np.ptp(np.vstack([self.points, start]), axis=0).max())
-        """How far a weight drifts when each h and each weight is rounded to two decimals."""
-        self.small = len(start) <= FEW and len(self.points) <= BY_HAND and start.shape[1] <= 4
+        self.small = len(start) <= FEW and len(self.points) <= WORKED and start.shape[1] <= 4
 
     def is_worked(self, step: Pulled) -> bool:
         return step.turn < len(self.contests)
@@ -52,7 +49,7 @@ class Working:
                 grid = self._table([say("weights")], shown, [[point(step.weights[j], most=4)] for j in shown])
                 return Explanation(heading, say("started", rows=rows, columns=columns), grid=grid)
             case Competed():
-                x, j, shown = self.points[step.point], step.nearest[0], _least(step.squares)
+                x, j, shown = self.points[step.point], step.nearest[0], least_few(step.squares)
                 key = "competed.tie" if len(step.nearest) > 1 else "competed"
                 text = say(
                     key, name=self.names[step.point], at=point(x, most=4), units=[self.units[u] for u in step.nearest]
@@ -82,7 +79,7 @@ class Working:
         formula = (
             rf"\frac{{1}}{{n}} \sum_x \min_w \lVert x - w \rVert = {tex.frac(step.error * n, n)} = {tex.n(step.error)}"
         )
-        shown = _least(-wins.astype(float), FEW)
+        shown = least_few(-wins.astype(float), FEW)
         cells = [[point(step.weights[j], most=4), self._won(step.winners, int(j))] for j in shown]
         return Explanation(
             heading, say.sentences(text, twist), [formula], self._table([say("weights"), say("wins")], shown, cells)
@@ -124,57 +121,7 @@ class Working:
         foot = self.say("grid.more", shown=len(shown), count=count) if len(shown) < count else ""
         return Grid([self.say("unit"), *head], rows, lit=np.flatnonzero(shown == lit).tolist(), foot=foot)
 
-    def statement(self) -> Explanation:
-        say, job, (rows, columns) = self.say, self.job, self.job[GRID]
-        text = say.sentences(
-            say("statement", rows=rows, columns=columns, t=job[EPOCHS], rate=job[RATE]),
-            say("statement.shuffled" if job[SHUFFLE] else "statement.order"),
-            say("statement.radius", radius=job[RADIUS]) if self.rules else say("statement.winner"),
-            self.fence,
-            say("statement.decay", decay=job[DECAY]) if job[DECAY] != 1 and job[EPOCHS] > 1 else "",
-        )
-        shown = np.arange(min(len(self.units), 12))
-        grid = self._table([say("weights")], shown, [[point(self.start[j])] for j in shown])
-        return Explanation(say("title"), text, [UPDATE, *self.rules], grid)
 
-    def ask(self, step: Step) -> Question | None:
-        if not isinstance(step, Competed | Pulled) or self.start.shape[1] > 4:
-            return None
-        facts = {"name": self.names[step.point], "at": point(self.points[step.point]), "t": step.round}
-        if isinstance(step, Competed):
-            return self._ask_winner(step, facts)
-        return self._ask_weights(step, facts) if self.is_worked(step) else None
-
-    def _ask_winner(self, step: Competed, facts: dict[str, object]) -> Question:
-        """A sheet must not print the weights, which are earlier answers. A large map offers its nearest few."""
-        say, shown = self.say, np.sort(_least(step.squares, FEW))
-        blanks = [Blank(step.squares[j], slips={"root": step.squares[j] ** 0.5}) for j in shown]
-        options = [self.units[j] for j in shown]
-        first, *ties = (self.units[j] for j in step.nearest if j in shown)
-        labels = options if self.small else [f"{self.units[j]} {point(step.weights[j])}" for j in shown]
-        rows: list[list[str | Blank]] = [[label, blank] for label, blank in zip(labels, blanks, strict=True)]
-        rows.append([say("winner"), Blank(first, options, ties=ties)])
-        return Question(say("ask.competed", **facts), rows, say("hint.contest"), use="both" if self.small else "quiz")
-
-    def _ask_weights(self, step: Pulled, facts: dict[str, object]) -> Question:
-        say, x = self.say, self.points[step.point]
-        shown = np.arange(len(self.units)) if self.small else np.unique(step.apart, return_index=True)[1][:2]
-        rows: list[list[str | Blank]] = []
-        for j in shown:
-            old, new = step.previous[j], step.weights[j]
-            slips = {"full-pull": old + step.rate * (x - old), "backwards": 2 * old - new, "left-out": old}
-            blanks = [
-                Blank(value, slips={key: wrong[i] for key, wrong in slips.items()}) for i, value in enumerate(new)
-            ]
-            rows.append(
-                [self.units[j] if self.small else f"{self.units[j]} {point(old)}, h = {num(step.pulls[j])}", *blanks]
-            )
-        rule = say("statement.radius", radius=step.radius) if self.shape == "gaussian" and self.small else ""
-        prompt = say.sentences(say("ask.pulled", rate=step.rate, **facts), rule)
-        head = [say("unit"), *(feature.title for feature in self.job.samples.features)]
-        return Question(prompt, rows, say("hint.pull"), head=head, use="both" if self.small else "quiz")
-
-
-def _least(values: Floats, count: int = ROWS) -> Ints:
+def least_few(values: Floats, count: int = ROWS) -> Ints:
     """The positions of the least values; of all, in order, when there are few."""
     return np.arange(len(values)) if len(values) <= count else np.argsort(values, kind="stable")[:count]
