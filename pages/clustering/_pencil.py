@@ -73,7 +73,7 @@ def compared(hand: Hand, logs: Floats, count: int = PLAIN) -> Floats:
     written, plain = significant(hand, values), np.floor(values[-count:] * 1000 + 0.5 + 1e-7) / 1000
     is_legible = (plain > 0) & (plain.max(axis=-1, keepdims=True) >= SMALL)
     written[-count:] = np.where(is_legible, plain, written[-count:])
-    return np.log(written.clip(1e-300)) + shift
+    return np.where(written > 1e-300, np.log(written.clip(1e-300)) + shift, logs)
 
 
 def shares_of(hand: Hand, logs: Floats) -> Floats:
@@ -87,12 +87,12 @@ def drifted(worked: Floats, t: int) -> Floats:
     """The students' figures for round t.
 
     After two rounds, rounding leads to far more places than the rounders visit. The farthest that any careful student
-    gets is then put among their figures, which pass however close the table's other answers are.
+    gets, and a margin, is then put among their figures, which pass however close the table's other answers are.
     """
     if t <= 2:
         return worked
-    careful = worked[:-PLAIN]
-    return np.concatenate([worked[:1], [np.fmin.reduce(careful), np.fmax.reduce(careful)], worked[1:]])
+    errors = 1.3 * (worked[:-PLAIN] - worked[0])
+    return np.concatenate([worked[:1], worked[0] + [np.fmin.reduce(errors), np.fmax.reduce(errors)], worked[1:]])
 
 
 def outcomes(rounds: Sequence[Floats], result: Floats) -> Floats:

@@ -84,7 +84,7 @@ class Questions:
             given, worked = self._given(step, j), self._by_hand[step.round - 1][1][:, 1 + j]
         else:
             given = say("ask.credited", heads=step.heads, tails=step.tails)
-            worked = _ratio(Hand().copy([step.heads, step.tails]), np.nan)
+            worked = _ratio(Hand().copy([step.heads, step.tails]))
         row: Row = ["pq"[j], Blank((step.coins.p, step.coins.q)[j], slips=slips, worked=worked)]
         prompt = say.sentences(say("ask.estimated", t=step.round, coin=COINS[j]), given)
         return Question(prompt, [row], say("hint.estimate"), use="both" if self.is_few else "quiz", hide=CHARTS)
@@ -111,7 +111,7 @@ class Questions:
             shares = _shares(hand, self.counts, estimates)
             credits = hand.write(np.stack([shares, 1 - shares], axis=1)[..., None] * self.counts).sum(axis=2)
             mix = shares.mean(axis=1) if self.job[UPDATE_MIX] else estimates[:, 0]
-            estimates = hand.write(np.column_stack([mix, _ratio(credits, estimates[:, 1:])]))
+            estimates = hand.write(np.column_stack([mix, _ratio(credits)]))
             done.append((shares, estimates))
         return done
 
@@ -129,7 +129,7 @@ def _shares(hand: Hand, counts: Floats, estimates: Floats) -> Floats:
     return shares_of(hand, compared(hand, heads + tails, PLAIN // 2) + picked)[..., 0]
 
 
-def _ratio(credits: Floats, otherwise: Floats | float) -> Floats:
-    """The heads' share of the heads and tails (…, 2), where there are any."""
+def _ratio(credits: Floats) -> Floats:
+    """The heads' share of the heads and tails (…, 2). A student who credits a coin with none has no result."""
     tosses = credits.sum(axis=-1)
-    return np.where(tosses > 0, credits[..., 0] / tosses.clip(1e-300), otherwise)
+    return np.where(tosses > 0, credits[..., 0] / tosses.clip(1e-300), np.nan)
