@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dm_core.classification.backprop import Blamed, Training, backprop, consult
+from dm_core.classification.backprop import Blamed, backprop, consult
 from dm_core.classification.backprop_network import Network, predict
 from dm_core.evaluation import evaluate
 from dm_core.steps import Run, Step
@@ -17,19 +17,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Takes, Try
 from dm_viz.text.words import Phrase
 
-from ._backprop.setup import (
-    BATCH,
-    EPOCHS,
-    RATE,
-    SETTINGS,
-    SHUFFLE,
-    STANDARDISE,
-    UPDATE_BIASES,
-    Task,
-    announce,
-    is_free,
-    starting_network,
-)
+from ._backprop.setup import SETTINGS, SHUFFLE, STANDARDISE, Task, announce, is_free, starting_network, training_of
 from ._backprop.suited import is_out_of_scale
 from ._backprop.view import BackpropView
 
@@ -44,7 +32,7 @@ def run(job: Job) -> Run[Network]:
     is_large = is_out_of_scale(samples.x) if is_free(job) else np.abs(samples.x).max() > 5
     if is_large and not job[STANDARDISE]:
         job.note(Phrase("large"), (Phrase("large.fix"), {STANDARDISE.name: "true"}))
-    training = Training(job[RATE], job[EPOCHS], job[BATCH], job[UPDATE_BIASES])
+    training = training_of(job)
     net = yield from backprop(
         starting_network(job, task),
         task.train,

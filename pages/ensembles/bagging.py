@@ -13,6 +13,7 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
 from ._shared import common as common
+from ._shared.bag_questions import BagQuestions
 from ._shared.bag_view import BagView
 
 ROUNDS = common.count_of("rounds", 15)
@@ -52,6 +53,7 @@ def run(job: Job) -> Run[Bag]:
 class BaggingView(BagView[Bag]):
     def set_up(self) -> None:
         self.fill(self.model, self.model, self.job[common.LEARNER])
+        self.questions = BagQuestions(self, self.model)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dm_core.classification.backprop import HUGE, Samples
+from dm_core.classification.backprop import HUGE, Samples, Training
 from dm_core.classification.backprop_network import Network, encode, random_network
 from dm_core.steps import Floats
 from dm_viz.lesson.choices import is_chosen
@@ -183,6 +183,10 @@ def _spread(columns: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation, which for a constant column is taken as 1."""
     deviations = columns.std(axis=0)
     return columns.mean(axis=0), np.where((np.ptp(columns, axis=0) > 0) & (deviations > 0), deviations, 1)
+
+
+def training_of(job: Job) -> Training:
+    return Training(job[RATE], job[EPOCHS], job[BATCH], job[UPDATE_BIASES])
 
 
 def starting_network(job: Job, task: Task) -> Network:

@@ -10,7 +10,7 @@ from dm_core.classification.backprop_network import Network, Signals, decode, fo
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Bools, Floats, Step
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, figures, heads
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text.numbers import fixed, num, subscript
@@ -21,7 +21,7 @@ from dm_viz.views.network import COOL, MOST_UNITS, TILE, WARM, Diagram
 from dm_viz.views.plane import Plane
 from dm_viz.views.regions import Mesh
 
-from .questions import question, statement
+from .questions import Questions
 from .setup import Task
 from .working import Working, weight_name
 
@@ -44,6 +44,7 @@ class BackpropView(View[Network]):
         self.progress = Progress(say("loss"), [step.round for step in self.measures], losses, box)
         self.signs = [Key(say("key.plus"), WARM, "line"), Key(say("key.minus"), COOL, "line")]
         self.shades = [Key(say("key.high"), WARM, "square"), Key(say("key.low"), COOL, "square")]
+        self.questions: Questions = Questions(self.working, self.steps, self.large.has_figures)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         epoch = step.round - 1 if isinstance(step, Fed | Learned) else step.round if step in self.measures else np.inf
@@ -193,12 +194,9 @@ class BackpropView(View[Network]):
         assert isinstance(step, Fed | Learned | Measured | Consulted | Evaluated)
         return self.working.explain(step)
 
-    def ask(self, step: Step) -> Question | None:
-        legible = max(self.model.sizes) <= 4
-        return question(self.working, step, self.large.has_figures) if isinstance(step, Fired) and legible else None
-
-    def statement(self) -> Explanation:
-        return statement(self.working, self.measures[0].net)
+    def bounds(self) -> Sequence[Bound]:
+        """The prompts give the rows that they need, so there may be any number."""
+        return [self.questions.bound]
 
     def result(self) -> Mapping[str, object]:
         result: dict[str, object] = {"weights": self.model.weights, "biases": self.model.biases}

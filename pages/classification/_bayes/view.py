@@ -9,6 +9,7 @@ from dm_core.classification.naive_bayes import Asked, Bayes, Bells, Counted, Dec
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_class
 from dm_viz.lesson.view import View
 from dm_viz.views.colours import colour, tint
@@ -19,7 +20,7 @@ from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, circles, clipped, segments
 
 from .ladder import WIDTH, Ladder
-from .questions import Questions
+from .questions import MOST_CLASSES, Questions
 from .working import Working
 
 PLANE, UNDER = Box(0, 0, 660, 316), Box(0, 318, 660, 232)
@@ -125,6 +126,9 @@ class BayesView(View[Bayes]):
         assert self.plane
         mesh = Mesh(self.plane)
         return mesh.regions(log_scores(self.model, mesh.points), len(self.job.samples.classes))
+
+    def bounds(self) -> Sequence[Bound]:
+        return [*super().bounds(), Bound("classes", len(self.job.samples.classes), MOST_CLASSES)]
 
     def result(self) -> Mapping[str, object]:
         samples, decided = self.job.samples, self.decided

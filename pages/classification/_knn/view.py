@@ -19,6 +19,7 @@ from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, clipped, segments
 
+from .questions import Questions
 from .working import SHADED, Working
 
 RUNGS = 16
@@ -40,6 +41,7 @@ class KnnView(View[Neighbours]):
             self.plane.xy[:, 1] = below * min(26, 65 / below.max()) * self.plane.per_pixel[1]
         self.rows = self.plane.points(samples.y)
         self.working: Working = Working(self.job, self.model, self.query, self.voted)
+        self.questions = Questions(self.working)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         plane, voted = self.plane, self.voted

@@ -8,7 +8,6 @@ from dm_core.numeric import tied_least
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.endings import explain_accuracy
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, percent, point
@@ -16,10 +15,7 @@ from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
-from .settings import METRIC, VOTE
-
 ROWS = 7
-BY_HAND = 20
 SHADED = 40_000
 """Regions are drawn for up to this many values in the training table."""
 
@@ -145,50 +141,3 @@ class Working:
 
     def _named(self, rows: Ints) -> list[str]:
         return [self.names[row] for row in rows]
-
-    def statement(self) -> Explanation:
-        say = self.say
-        metric = say(f"statement.{self.job[METRIC]}", p=self.model.p)
-        text = say(
-            "statement",
-            at=point(self.query, most=200),
-            k=self.model.k,
-            metric=metric,
-            vote=say(f"statement.{self.job[VOTE]}"),
-        )
-        return Explanation(say("title"), text)
-
-    def ask(self, step: Step) -> Question | None:
-        say, small = self.say, len(self.x) <= BY_HAND
-        hint = say(f"hint.{self.job[METRIC]}")
-        if isinstance(step, Measured) and step.row < 3 and len(self.query) <= 4:
-            prompt = say("ask.measured", name=self.names[step.row], at=point(self.x[step.row]), query=point(self.query))
-            return Question(prompt, [[say("distance"), self._blank(step.row)]], hint, use="quiz")
-        if type(step) is Sorted and small:
-            rows: list[list[str | Blank]] = [[name, self._blank(row)] for row, name in enumerate(self.names)]
-            return Question(say("ask.sorted"), rows, hint, head=[say("column.row"), say("distance")], use="sheet")
-        if type(step) is Circled and small:
-            # Rows that tie for the last place are equally right, which one set cannot express.
-            if len(step.left_out):
-                return Question(
-                    say("ask.radius", k=self.model.k), [[say("distance"), Blank(step.radius)]], say("hint.nearest")
-                )
-            blank = Blank(frozenset(self._named(step.nearest)), self.names)
-            return Question(say("ask.circled", k=self.model.k), [[say("neighbours"), blank]], say("hint.nearest"))
-        return self._ask_vote(step) if isinstance(step, Voted) and len(self.classes) <= 6 else None
-
-    def _ask_vote(self, step: Voted) -> Question:
-        say, labels, power = self.say, self.y[step.nearest], self.model.power
-        counts = np.bincount(labels, minlength=len(self.classes))
-        rows: list[list[str | Blank]] = [
-            [say("tally", name=name), Blank(votes, slips={"unweighted": count}) if power else Blank(count)]
-            for name, votes, count in zip(self.classes, step.votes.tolist(), counts.tolist(), strict=True)
-        ]
-        ties = [self.classes[label] for label in step.tied if label != step.prediction]
-        slips = {"unweighted": self.classes[counts.argmax()]} if power else {"nearest": self.classes[labels[0]]}
-        rows.append([say("prediction"), Blank(self.classes[step.prediction], self.classes, ties=ties, slips=slips)])
-        return Question(say("ask.voted"), rows, say(f"statement.{self.job[VOTE]}"), use="sheet")
-
-    def _blank(self, row: int) -> Blank:
-        d, blocks = self.voted.distances[row], np.abs(self.x[row] - self.query).sum()
-        return Blank(d, slips={"squared": d * d, "manhattan": blocks} if self.model.p == 2 else {})

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from dm_core.classification.svm import Clipped, Ended, Paired, Solved, Started, Updated
+from dm_core.classification.svm import Clipped, Converged, Ended, Paired, Solved, Started, Updated
 from dm_core.classification.svm_model import Consulted, Lifted, Machine, Voted, predict
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables
-from dm_viz.lesson.questions import Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, by_feature, columns, figures
-from dm_viz.lesson.view import Explanation, View
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, ticks
 from dm_viz.views.colours import colour, tint
@@ -23,7 +23,7 @@ from dm_viz.views.regions import Mesh
 from dm_viz.views.shapes import boxes, joined, segments
 
 from .lift import lift
-from .questions import question, statement
+from .questions import Questions
 from .working import Working, is_flat, is_zero
 
 HOVERED = 30
@@ -38,6 +38,7 @@ class SvmView(View[tuple[Machine, ...]]):
         self.ringed.size += 16
         self.mesh = Mesh(self.plane, 10)
         self.working: Working = Working(self.job, self.steps)
+        self.questions: Questions = Questions(self.working, any(isinstance(step, Converged) for step in self.steps))
         self._charts: dict[tuple[int, int], Progress] = {}
 
     def picture(self, step: Step) -> Sequence[Panel]:
@@ -165,11 +166,8 @@ class SvmView(View[tuple[Machine, ...]]):
         axes = Axis(left, right, ticks=ticks(left, right, 7)), Axis(bottom, 1.6 * top, ticks={})
         return Plot("parabola", STRIP, marks, axes, title=self.say("parabola"), legend=legend)
 
-    def ask(self, step: Step) -> Question | None:
-        return question(self.working, step)
-
-    def statement(self) -> Explanation:
-        return statement(self.working, self.model[0])
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         samples, machines = self.job.samples, []

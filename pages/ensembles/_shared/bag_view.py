@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.ensembles.bagging import Bag, Checked, Drew, Picked, Started, Trained, Voted
-from dm_core.ensembles.committee import Voting, leading
+from dm_core.ensembles.committee import Voting
 from dm_core.steps import Model, Step
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.results import Rows, figures
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
@@ -16,7 +15,6 @@ from dm_viz.text.numbers import percent
 from dm_viz.views.marks import Panel
 from dm_viz.views.shapes import text_width
 
-from .splits import unique
 from .stage import name_of
 from .view import ROWS, EnsembleView
 
@@ -106,50 +104,6 @@ class BagView(EnsembleView[Model]):
         grid = replace(grid, foot=self.say("bag.foot", shown=len(rows), count=len(unseen.judged)))
         text = self.say("bag.checked", judged=len(unseen.judged), wrong=len(unseen.wrong))
         return Explanation(heading, text, self._oob(step), grid)
-
-    def training_question(self, step: Step) -> Question | None:
-        say, names = self.say, self.samples.names
-        if not self.is_small:
-            return None
-        match step:
-            case Drew() if len(step.out) and len(step.draws) <= 2 * len(names):
-                prompt = say("bag.ask.out", t=step.round, rows=", ".join(self.named(np.sort(step.draws))))
-                slips = {"in-bag": frozenset(self.named(step.draws))}
-                return Question(
-                    prompt, [[Blank(frozenset(self.named(step.out)), names, slips=slips)]], say("bag.hint.out")
-                )
-            case Trained():
-                return self.splits.ask(step.member, step.split)
-            case Checked() if len(step.out_of_bag.judged) and step.tally.size <= 10 and self.use == "both":
-                return self._ask_checked(step)
-        return None
-
-    def _ask_checked(self, step: Checked) -> Question:
-        say, unseen, none = self.say, step.out_of_bag, self.say("bag.nobody")
-        rows: list[list[str | Blank]] = []
-        for name, everyone, strangers in zip(self.samples.names, step.tally.votes, unseen.votes, strict=True):
-            first, *ties = (self.classes[at] for at in np.flatnonzero(leading(everyone)))
-            own, *others = (
-                [self.classes[at] for at in np.flatnonzero(leading(strangers))] if strangers.any() else [none]
-            )
-            options = unique([*self.classes, none])
-            rows.append(
-                [
-                    name,
-                    Blank(first, unique(self.classes), ties=ties),
-                    Blank(own, options, ties=others, slips={"all-vote": first}),
-                ]
-            )
-        slips = {"all-rows": len(unseen.wrong) / len(rows), "all-vote": step.tally.train_error}
-        rows.append([say("bag.oob"), "", Blank(unseen.error, slips=slips)])
-        head = [say("vote.row"), say("bag.everyone"), say("bag.strangers")]
-        return Question(say("bag.ask.oob"), rows, say("bag.hint.oob"), head=head, use="sheet")
-
-    def statement(self) -> Explanation:
-        draws = [step.draws for step in self.steps if isinstance(step, Drew)]
-        task = self.say("task", count=len(self.bag.members))
-        text = self.say.sentences(task, self.conventions(draws), self.say("bag.statement"), self.last_task())
-        return Explanation(self.say("title"), text)
 
     def result(self) -> Mapping[str, object]:
         return {**super().result(), "votes": self.kept.tally.votes, "oob_error": self.kept.out_of_bag.error}

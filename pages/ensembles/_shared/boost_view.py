@@ -7,7 +7,6 @@ import numpy as np
 from dm_core.ensembles import boosting as steps
 from dm_core.ensembles.committee import Committee
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.lesson.results import Rows
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
@@ -16,6 +15,7 @@ from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import Panel
 from dm_viz.views.shapes import clipped_list
 
+from .boost_questions import BoostQuestions
 from .boosting import ROUNDS
 from .common import learner_of, worked_rounds
 from .stage import fraction, name_of
@@ -44,6 +44,7 @@ class BoostView(EnsembleView[Committee]):
             "test": [step.tally.test_error for step in self.voted],
         }
         self.follow([step.round for step in self.voted], errors)
+        self.questions = BoostQuestions(self, self.k)
 
     def training_picture(self, step: Step) -> Sequence[Panel]:
         assert isinstance(step, steps.Weighted)
@@ -192,49 +193,6 @@ class BoostView(EnsembleView[Committee]):
         shown, n = sum(map(len, groups)), len(missed)
         head = [*map(self.say, ("vote.row", "boost.old", "boost.factor", "boost.product")), "÷ Z"][: len(rows[0])]
         return Grid(head, rows, foot=self.say("grid.more", shown=shown, count=n) * (shown < n))
-
-    def training_question(self, step: Step) -> Question | None:
-        say, names, t = self.say, self.samples.names, step.round
-        match step:
-            case steps.Trained() if self.is_small:
-                return self.splits.ask(step.member, step.split)
-            case steps.Trusted():
-                odds = (1 - step.wrong.error) / step.wrong.error
-                slips = {"no-half": np.log(odds), "log10": np.log10(odds) / 2, "log2": np.log2(odds) / 2}
-                blank = Blank(step.member.say, slips=slips if self.k == 2 else {"two-class": np.log(odds) / 2})
-                known = say("boost.ask.given", error=step.wrong.error) * (not self.stage.plane.is_whole)
-                prompt = say.sentences(say("boost.ask.alpha", t=t, name=name_of(step.member)), known)
-                return Question(
-                    prompt, [["α", blank]], say("boost.hint.alpha" if self.k == 2 else "boost.hint.samme"), use=self.use
-                )
-            case steps.Normalised() if len(names) <= 12:
-                update = step.update
-                swapped = update.previous**2 * update.up * update.down / update.scaled
-                rows: list[list[str | Blank]] = [["Z", Blank(update.z)]]
-                for name, weight, scaled, other in zip(
-                    names, step.weights, update.scaled, swapped / swapped.sum(), strict=True
-                ):
-                    rows.append([f"w({name})", Blank(weight, slips={"unnormalised": scaled, "swapped": other})])
-                return Question(say("boost.ask.weights", t=t), rows, say("boost.hint.weights"))
-            case steps.Measured() if type(step) is steps.Measured and self.is_small:
-                share = len(step.wrong.rows) / len(names)
-                error = Blank(step.wrong.error, slips={"unweighted": share, "over-n": step.wrong.weight / len(names)})
-                prompt = say("boost.ask.error", t=t, name=name_of(step.member))
-                # A stump found on the weights has just had its ε charted, so only a sheet can ask for it.
-                is_shown = self.splits.measure == "stump" and step.member.weights is step.weights
-                return Question(prompt, [["ε", error]], say("boost.hint.error"), use="sheet" if is_shown else "both")
-        return None
-
-    def statement(self) -> Explanation:
-        say, draws = self.say, [step.draws for step in self.steps if isinstance(step, steps.Resampled)]
-        parts = (
-            say("boost.statement.resample" if draws else "boost.statement", count=self.job[ROUNDS]),
-            self.conventions(draws),
-            say("boost.statement.two" if self.k == 2 else "boost.statement.samme"),
-            say("boost.over_n") * any(map(self._over_n, self.voted)),
-            self.last_task(),
-        )
-        return Explanation(say("title"), say.sentences(*parts))
 
     def tables(self) -> list[Rows]:
         says = [[name_of(member), member.say] for member in self.model.members]

@@ -21,8 +21,8 @@ from dm_viz.lesson.settings import Choice, Limit, Typed, Whole
 from dm_viz.lesson.spelling import nested, spell
 from dm_viz.text.words import Phrase, Problem
 
-BY_HAND = 20
-"""Up to this many rows have their first ten rounds worked in full, and are asked about row by row."""
+FEW_ROWS = 20
+"""Up to this many rows have their first ten rounds worked in full, and are named one by one."""
 MOST_ROUNDS = 200
 TAKES = Takes(target="class", nominal=True, missing=True, scalable=False)
 IRIS = Example("iris", test=0.3, axes="petal_length,petal_width")
@@ -95,7 +95,7 @@ def given_samples(job: Job, rounds: int) -> list[Ints]:
 
 
 def worked_rounds(job: Job) -> int:
-    return 10 if len(job.samples.y) <= BY_HAND else 2
+    return 10 if len(job.samples.y) <= FEW_ROWS else 2
 
 
 def put_to_use(job: Job, committee: Committee) -> Run[None]:

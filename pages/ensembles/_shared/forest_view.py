@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
 
 import numpy as np
 
-from dm_core.ensembles.bagging import Offered, Trained
+from dm_core.ensembles.bagging import Offered
 from dm_core.ensembles.committee import OutOfWork
 from dm_core.ensembles.forest import Dropped, Forests, Kept, Ranked, Ranking, Shuffled
 from dm_core.steps import Step
 from dm_core.trees.tree import Node, Path
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import Bound
 from dm_viz.lesson.results import Rows, heads, yes_or_no
 from dm_viz.lesson.view import Explanation
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, num
+from dm_viz.text.numbers import fixed
 from dm_viz.views.chart import Progress, bars, ticks
 from dm_viz.views.colours import colours, shapes, tint
 from dm_viz.views.decisions import trail
@@ -27,7 +26,7 @@ from dm_viz.views.tree import Look, TreeView
 
 from .bag_view import BagView
 from .common import FEATURE_DRAW
-from .splits import unique
+from .forest_questions import ForestQuestions
 from .stage import LEFT, name_of
 from .view import ROWS
 
@@ -40,8 +39,7 @@ class ForestView(BagView[Forests]):
         self.titles = [feature.title for feature in self.samples.features]
         self.tree_view = cache(self._tree_view)
         self.offers = [step for step in self.steps if isinstance(step, Offered)]
-        if len(self.offers) < sum(member.tree.leaf_count - 1 for member in self.bag.members):
-            self.use = "quiz"
+        self.questions: ForestQuestions = ForestQuestions(self, self.offers)
         rankings = self.model.rankings
         self.top = float(np.nan_to_num([ranking.importance for ranking in rankings]).max())
         self.rises = np.concatenate([[0, 0.1], *(step.rises for step in self.steps if isinstance(step, Shuffled))])
@@ -208,43 +206,8 @@ class ForestView(BagView[Forests]):
         ]
         return Grid([self.say("features"), self.say("count"), self.say("bag.oob")], rows, lit=[lit - shown.start])
 
-    def training_question(self, step: Step) -> Question | None:
-        say = self.say
-        match step:
-            case Offered() if self.use == "both" and not step.split.path and len(step.split.offers) <= 4:
-                return self._ask_root(step)
-            case Offered() if len(self.classes) <= 4:
-                winner = step.split.winner
-                yes, no = (" : ".join(map(num, side)) for side in winner.table.tolist())
-                blank = Blank(winner.after, slips={"plain-mean": winner.impurities[winner.best].mean()})
-                prompt = say("ask.gini", test=self.splits.naming.test(winner.test), yes=yes, no=no)
-                return Question(prompt, [["Gini", blank]], say("split.hint.gini"), use="quiz")
-            case Shuffled() if step.rises[0]:
-                _, size, before, after = step.counts[0].tolist()
-                prompt = say("ask.rise", feature=self.titles[step.feature], size=size, before=before, after=after)
-                blank = Blank(step.rises[0], slips={"no-baseline": after / size})
-                return Question(prompt, [[say("rise"), blank]], say("hint.rise"), use="quiz")
-            case Trained():
-                return None
-        return super().training_question(step)
-
-    def _ask_root(self, step: Offered) -> Question:
-        say, split = self.say, step.split
-        offered = [self.titles[test.feature] for test, _ in split.offers]
-        rows: list[list[str | Blank]] = [
-            [name, Blank(score)] for name, (_, score) in zip(offered, split.offers, strict=True)
-        ]
-        ties = [self.titles[test.feature] for test in split.tied if test.feature != split.winner.feature]
-        rows.append([say("chosen"), Blank(self.titles[split.winner.feature], unique(offered), ties=unique(ties))])
-        return Question(say("ask.root", t=step.round, drawn=offered), rows, say("split.hint.gini"), use="sheet")
-
-    def statement(self) -> Explanation:
-        told, drawn = super().statement(), []
-        for member, steps in groupby(self.offers, lambda step: step.member):
-            nodes = (f"{{{', '.join(self._titled(step.split.features))}}}" for step in steps)
-            drawn.append(f"{name_of(member)}: {', '.join(nodes)}")
-        more = self.say("roots", drawn="; ".join(drawn)) if drawn else ""
-        return replace(told, text=self.say.sentences(told.text, more))
+    def bounds(self) -> Sequence[Bound]:
+        return self.questions.bounds
 
     def tables(self) -> list[Rows]:
         job, first, kept = self.job, self.model.rankings[0], self.model.rankings[self.model.kept]

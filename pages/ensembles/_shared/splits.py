@@ -1,14 +1,12 @@
-"""How a member chose its test: in words, as charts, and as a question."""
+"""How a member chose its test: in words and as charts."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from dm_core.ensembles.committee import Member
-from dm_core.ensembles.learners import KEPT_TIES, Split
+from dm_core.ensembles.learners import Split
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import Blank, Question
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
 from dm_viz.views.chart import bars, ticks
@@ -115,24 +113,3 @@ class Splits:
             title=title,
             legend=[Key(f"{num(cuts[winner.best], 4)}: {fixed(winner.after)}", "focus")],
         )
-
-    def ask(self, member: Member, split: Split | None) -> Question | None:
-        """The test and the two answers of a stump on one feature."""
-        if not (split and self.stage.is_line and len(member.tree.leaves()) == 2 and len(split.tied) < KEPT_TIES):
-            return None
-        count, classes = split.winner.count, self.samples.classes
-        if count > LABELLED:
-            return None
-        options = [self.naming.test(replace(split.winner, best=at).test) for at in range(count)]
-        ties = list(map(self.naming.test, split.tied))
-        row: list[str | Blank] = [Blank(options[split.winner.best], unique(options), ties=ties)]
-        # Tied tests may answer differently, so then only the test is asked.
-        for side in () if ties else member.tree.children:
-            row.append(Blank(classes[side.label], unique(classes), ties=[classes[at] for at in side.majority[1:]]))
-        head = [self.say(f"split.head.{part}") for part in ("test", "yes", "no")][: len(row)]
-        prompt = self.say("split.ask", t=member.number, name=name_of(member), measure=self.title)
-        return Question(prompt, [row], self.say(f"split.hint.{self.measure}"), head=head)
-
-
-def unique(options: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(options))

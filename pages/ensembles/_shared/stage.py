@@ -11,6 +11,7 @@ from dm_core.ensembles.committee import Member, Tally
 from dm_core.steps import Floats, Ints
 from dm_core.trees.tree import Node
 from dm_viz.lesson.job import Job
+from dm_viz.lesson.questions import MOST_ROUNDS
 from dm_viz.text.numbers import fixed, num, subscript
 from dm_viz.views.colours import colour, colours, shapes
 from dm_viz.views.decisions import Naming
@@ -55,6 +56,8 @@ class Stage:
         self.naming = Naming(self.samples.features, self.samples.classes)
         self.maps = Maps(self.plane)
         self.gallery = Multiples(LADDER if self.is_line else RIGHT, count, strips=self.is_line)
+        self.say_places = 3 if count <= MOST_ROUNDS else 2
+        """A question asks for the sum of a few members' says, which must be read with three decimals."""
         gaps = np.diff(np.sort(self.plane.xy[:, 0])) / self.plane.per_pixel[0]
         self.is_roomy = self.is_line and bool((gaps > 30).all() and np.isfinite(self.plane.xy).all())
         """Each row has room for its figures."""
@@ -123,7 +126,7 @@ class Stage:
     def _tile(self, member: Member, has_say: bool, answer: int) -> Tile:
         marks, caption = list(self._marks(member.tree)), name_of(member)
         if self.weighted and has_say:
-            caption = f"{fixed(member.say, 2)} {caption}"
+            caption = f"{fixed(member.say, self.say_places)} {caption}"
         if self.is_roomy:
             rows, y = np.flatnonzero(member.weights), self.samples.y
             sizes = self._sizes(member.weights, 7 if self.gallery.size > 5 else 12)[rows].round(1)

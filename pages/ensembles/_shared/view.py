@@ -9,7 +9,6 @@ from dm_core.ensembles.committee import Answered, Asked, Committee, Member, OutO
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Ints, Model, Step
 from dm_viz.lesson.endings import accuracy_result, accuracy_scores, accuracy_tables, explain_accuracy
-from dm_viz.lesson.questions import Blank, Question, Use
 from dm_viz.lesson.results import Rows, by_row, figures
 from dm_viz.lesson.view import Explanation, View
 from dm_viz.text import tex
@@ -20,8 +19,8 @@ from dm_viz.views.marks import Mark, Panel, Plot, Sheet
 from dm_viz.views.shapes import clipped
 
 from .ballot import Ballot
-from .common import BY_HAND, MAX_DEPTH
-from .splits import Splits, unique
+from .common import FEW_ROWS
+from .splits import Splits
 from .stage import Stage, name_of, with_new
 
 ROWS = 6
@@ -36,9 +35,7 @@ class EnsembleView(View[Model]):
         self.trained, self.ballot = committee.members, Ballot(self.job)
         """The members whose training is shown."""
         self.splits = Splits(self.job, self.stage, measure)
-        self.is_small = len(self.samples.y) <= BY_HAND
-        self.use: Use = "both" if self.is_small else "quiz"
-        """Whether the statement gives enough to work the whole run by hand."""
+        self.is_small = len(self.samples.y) <= FEW_ROWS
         self.answer = next((step for step in self.steps if isinstance(step, Answered)), None)
 
     def follow(self, rounds: Sequence[int], errors: Mapping[str, Sequence[float]]) -> None:
@@ -51,9 +48,6 @@ class EnsembleView(View[Model]):
 
     @abstractmethod
     def training_words(self, step: Step) -> Explanation: ...
-
-    @abstractmethod
-    def training_question(self, step: Step) -> Question | None: ...
 
     def picture(self, step: Step) -> Sequence[Panel]:
         main, *others = self._panels(step)
@@ -167,11 +161,6 @@ class EnsembleView(View[Model]):
         text = say(key, name=name_of(member), tests=tests, label=self.classes[step.answers[-1]], say=member.say)
         return say.sentences(text, say("query.bracket") * (len(step.answers) == 1))
 
-    def _query(self) -> str:
-        assert self.samples.query is not None
-        values = zip(self.samples.features[:8], self.samples.query, strict=False)
-        return ", ".join(f"{feature.title} = {feature.show(value)}" for feature, value in values)
-
     def _sums(self, step: Asked) -> list[str]:
         if not self.stage.weighted:
             return [r"H(x) = \operatorname*{arg\,max}_c \sum_t [h_t(x) = c]"]
@@ -182,39 +171,6 @@ class EnsembleView(View[Model]):
             total = f" = {tex.n(step.votes[at], 4)}" * (len(terms) > 1)
             lines.append(rf"c = {tex.text(clipped(self.classes[at], 80))}:\quad {tex.total(terms, 4)}{total}")
         return lines
-
-    def ask(self, step: Step) -> Question | None:
-        if not isinstance(step, Answered):
-            return None if isinstance(step, Evaluated | Asked | OutOfWork) else self.training_question(step)
-        if not (0 < len(step.answers) <= 10 and np.isfinite(step.votes).all() and len(self.classes) <= 4):
-            return None
-        counts, weighted = np.bincount(step.answers, minlength=len(self.classes)).tolist(), self.stage.weighted
-        votes = [
-            Blank(votes, slips={"counted": count}) if weighted else Blank(count)
-            for votes, count in zip(step.votes.tolist(), counts, strict=True)
-        ]
-        first, *ties = (self.classes[at] for at in step.leaders)
-        head = [*(self.say("query.for", label=name) for name in self.classes), self.say("query.class")]
-        hint = self.say("query.hint.weighted" if weighted else "query.hint")
-        row = [*votes, Blank(first, unique(self.classes), ties=ties)]
-        return Question(self.say("query.ask", at=self._query()), [row], hint, head=head, use=self.use)
-
-    def conventions(self, draws: Sequence[Ints]) -> str:
-        """For a problem's statement: the base learner, the ties, and the samples if they are few enough to print."""
-        say = self.say
-        if self.splits.measure == "stump":
-            learner = say("statement.stump")
-        else:
-            depth = self.job[MAX_DEPTH]
-            limit = say("statement.full") if depth is None else say("statement.depth", depth=depth)
-            learner = say("statement.tree", measure=self.splits.title, limit=limit)
-        listed = [f"D{t}: {{{', '.join(self.named(np.sort(rows)))}}}" for t, rows in enumerate(draws, 1)]
-        samples = say("statement.samples", samples="; ".join(listed)) if listed and self.is_small else ""
-        return say.sentences(learner, say("statement.ties", first=self.classes[0]), samples)
-
-    def last_task(self) -> str:
-        """For the end of a statement: the row to classify, if there is one."""
-        return self.say("statement.query", at=self._query()) if self.answer else ""
 
     def result(self) -> Mapping[str, object]:
         result = {"members": len(self.committee.members), **accuracy_result(self.job, self.steps)}
