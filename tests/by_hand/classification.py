@@ -68,8 +68,8 @@ PROBLEMS = {
         (GATE, {"hidden": 2, "rate": 0.5, "batch": 4, "activation": "relu"}),
     ],
 }
-# A posterior is a ratio of scores such as 0.011 and 0.007, and b multiplies the rounding of α by two coordinates.
-REACH = {"naive-bayes": 0.04, "svm": 0.02}
+# A posterior is a ratio of scores such as 0.006 and 0.003, and b multiplies the rounding of α by two coordinates.
+REACH = {"naive-bayes": 0.07, "svm": 0.025}
 
 
 def kept(value):

@@ -6,6 +6,7 @@ import pytest
 from dm_core.classification.backprop_network import forward
 from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import table
+from dm_viz.recording.room import Marker
 from dm_viz.text.words import Problem
 from tests.lessons.support import on_screen, solved, tried
 
@@ -35,9 +36,10 @@ def test_the_picture_reveals_one_unit_at_a_time():
 
 def test_updated_weights_in_the_backward_pass_are_a_known_slip():
     run = solved("backprop", "han-backprop")
-    (blank,) = run.view.ask([step for step in run.steps if step.kind == "blamed"][1]).blanks
+    question = run.view.ask([step for step in run.steps if step.kind == "blamed"][1])
+    (blank,) = question.blanks
     assert blank.slips["new-weights"] == pytest.approx(0.3318122 * 0.6681878 * -0.2608288 * 0.1311691, abs=1e-7)
-    assert abs(blank.slips["new-weights"] - blank.answer) > blank.tolerance
+    assert blank.slips["new-weights"] > Marker(question).room(blank).high
 
 
 def test_several_numeric_targets_with_fixed_biases():

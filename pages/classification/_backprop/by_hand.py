@@ -39,9 +39,7 @@ class Paper:
     @np.errstate(all="ignore")
     def learn(self, batch: Samples, training: Training) -> Pass:
         """One update, which leaves new `layers`."""
-        # Small changes round the same way update after update, so each student repeats their errors.
-        self.hand = hand = Hand()
-        x = hand.copy(batch.x)
+        hand, x = self.hand, self.hand.copy(batch.x)
         worked = self.forward(x)
         received = hand.copy(batch.t) - worked.outputs[-1]
         layers: list[Floats] = []
@@ -52,7 +50,7 @@ class Paper:
             changes = hand.write(training.rate * hand.write(inputs[..., None] * errors[:, :, None]).mean(axis=1))
             changes[:, -1] *= training.update_biases
             worked.errors.insert(0, errors)
-            layers.insert(0, self.layers[at] + changes)
+            layers.insert(0, hand.write(self.layers[at] + changes))
         self.layers = layers
         return worked
 

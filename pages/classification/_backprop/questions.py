@@ -203,7 +203,7 @@ class Questions:
     def _by_hand(self) -> list[tuple[Pass, list[Floats]]]:
         """Each update's passes, and the students' layers after it."""
         paper, worked = Paper(self.start), []
-        for batch in self.batches:
+        for batch, _ in zip(self.batches, paper.hand.rounds(len(self.batches)), strict=True):
             rows = batch if self.is_small_batch else batch[:1]
             worked.append((paper.learn(Samples(self.train.x[rows], self.train.t[rows]), self.training), paper.layers))
         return worked

@@ -40,7 +40,7 @@ def update(hand: Hand, step: Solved, alpha: Floats, errors: Floats) -> Stages:
     gap, eta = errors[:, 0] - errors[:, 1], np.maximum(hand.copy(step.move.k) @ [1, 1, -2], 0)
     wanted = old_j + y_j * gap / eta
     if np.isfinite(step.move.wanted):
-        wanted = hand.write(wanted)
+        wanted = hand.write(old_j + hand.write(wanted - old_j))
     if y_i == y_j:
         low, high = np.maximum(0, old_i + old_j - problem.c), np.minimum(problem.c, old_i + old_j)
     else:
