@@ -88,17 +88,16 @@ export class Practise {
   }
 
   load() {
-    const { recording, steps } = this.player;
+    const { recording } = this.player;
     if (!this.offer || !recording) return;
-    // The tables come with the whole run, which follows its first frame.
-    this.element.inert = recording.frames.length !== steps;
-    if (this.element.inert || recording.id === this.shown) return;
     const { worksheet, questions, lang } = recording;
+    // The tables come with the whole run, which follows its first frame.
+    this.element.inert = !worksheet;
+    if (!worksheet || recording.id === this.shown) return;
     this.shown = recording.id;
     if (this.fresh.lang !== lang) this.fresh.replaceChildren(...this.exercises());
     this.fresh.lang = lang;
     setText(this.back, this.say("back"));
-    if (!worksheet) return;
     const [key = ""] = "keys" in worksheet ? worksheet.keys : [];
     this.problem.hidden = !key;
     if (!key || key !== this.key) this.player.root.dataset.practise = "sheet";
