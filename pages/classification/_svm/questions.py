@@ -57,13 +57,13 @@ class Questions:
         order = say("statement.pairs" if self.is_short else "statement.first", pairs=say("list.comma").join(pairs))
         ending = say("statement.reached" if self.is_short else "statement.optimum") if self.has_result else ""
         rule = r"\alpha_j^* = \alpha_j + \frac{y_j (E_i - E_j)}{\eta}"
-        rule += r" \qquad \eta = K_{ii} + K_{jj} - 2K_{ij} \qquad E = f(x) - y"
+        terms = r"\eta = K_{ii} + K_{jj} - 2K_{ij}", "E = f(x) - y"
         text = say.sentences(
             say("scaled") if working.job[SCALE] else "",
             task,
             say("combined") if len(working.classes) > 2 else say.sentences(order, ending),
         )
-        return Explanation(say("title"), text, [kernel_formula(problem.kernel), rule])
+        return Explanation(say("title"), text, [kernel_formula(problem.kernel), rule, *terms])
 
     def ask(self, step: Step) -> Question | None:
         if step.round > MOST_ROUNDS or len(self.working.classes) > 2:
