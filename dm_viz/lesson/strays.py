@@ -40,12 +40,12 @@ def _seems_meant(name: str, ours: Collection[str], job: Job) -> bool:
 @cache
 def _any_lessons() -> set[str]:
     """The names of all the lessons' settings, found by their words so that no page need be imported."""
-    keys = (key for name in catalog.names() for key in catalog.page(name).words("en").under("setting."))
+    keys = (key for name in catalog.names() for key in catalog.page(name).words(lang="en").under("setting."))
     return {folded(key.split(".")[0]) for key in keys}
 
 
 def _subjects(job: Job) -> set[str]:
     """The longer words in this lesson's own settings and their labels: `clusters` is a guess at k."""
-    say = job.page.words("en")
+    say = job.page.words(lang="en")
     labels = (f"{setting.name} {say(f'setting.{setting.name}')}" for setting in job.lesson.settings)
     return set(re.findall("[a-z]{5,}", " ".join(labels).lower()))
