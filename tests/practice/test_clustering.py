@@ -91,3 +91,8 @@ def test_a_few_typed_numbers_are_fitted_as_they_stand_with_a_table_for_each_comp
 def test_a_matrix_that_has_tables_is_printed_in_full():
     grid = outline.data_grid(pasted("agnes", ROADS).job)
     assert (len(grid.head), len(grid.rows), grid.foot) == (21, 20, "")
+
+
+def test_k_means_covers_the_picture_only_when_its_cells_show_the_nearest_centre():
+    covered = {(step.kind, "plane" in one.hide) for step, one in asked(solved("kmeans", "moons")).items()}
+    assert covered == {("measured", False), ("assigned", True), ("averaged", False)}

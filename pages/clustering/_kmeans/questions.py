@@ -1,6 +1,7 @@
 """What the k-means lesson asks, and its statement as an exam problem."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -54,7 +55,8 @@ class Questions:
         is_narrow = len(self.centres) <= CLUSTERS and d <= FEATURES
         match step:
             case Measured() if is_narrow:
-                return self._one_point(step.point, step.state.centres, step.distances)
+                # No cells are drawn yet, so the picture can stay.
+                return replace(self._one_point(step.point, step.state.centres, step.distances), hide=["progress"])
             case Absorbed() if is_tabled:
                 return self._one_point(step.point, step.previous, step.distances, self._online[step], "both")
             case Absorbed() if is_narrow:
