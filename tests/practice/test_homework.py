@@ -57,7 +57,7 @@ def test_the_files_agree_with_the_exercises_that_their_seeds_open(name):
 @every_lesson
 def test_working_is_kept_under_the_same_key_in_both_languages(name):
     requests = (("en", 0), ("zh", 0), ("en", 1))
-    keys = [recording(solved(name, EXERCISES[0], lang, seed=seed))["worksheet"]["key"] for lang, seed in requests]
+    keys = [recording(solved(name, EXERCISES[0], lang, seed=seed))["worksheet"]["keys"] for lang, seed in requests]
     assert keys[0] == keys[1] != keys[2]
 
 
