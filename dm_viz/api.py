@@ -103,7 +103,7 @@ def run(
     texts = {name: spell(value) for name, value in settings.items()}
     takes = page.lesson.takes
     options = intake.Options().corrected({f"--{name}": spell(value) for name, value in (reading or {}).items()})
-    needs_class = takes.target != "none" and "target" not in settings
+    needs_class = takes.target == "class" and "target" not in settings
     with _told(page.words(lang)):
         if isinstance(data, str) and _is_name(data, page):
             return Run(solve(Job(RunSpec(lesson, data, texts, lang))))

@@ -35,7 +35,7 @@ def requested(arguments: argparse.Namespace) -> Job:
     takes, settings = catalog.page(arguments.lesson).lesson.takes, dict(arguments.set)
     with arguments.data.open("rb") as file:
         content = file.read(intake.MAX_BYTES + 1)
-    needs_class = takes.target != "none" and "target" not in settings
+    needs_class = takes.target == "class" and "target" not in settings
     reading = intake.read(content, arguments.data.name, takes.kinds, intake.options_from(arguments), needs_class)
     return Job(RunSpec(arguments.lesson, reading.data, settings, arguments.lang), told=reading.notes)
 

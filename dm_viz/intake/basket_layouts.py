@@ -21,11 +21,23 @@ def item_first(header: list[str]) -> bool:
     return len(header) == 2 and bool(names.ITEM.fullmatch(header[0])) and not names.ITEM.fullmatch(header[1])
 
 
+def _numbers_columns(header: list[str]) -> bool:
+    """0, 1, 2, as pandas heads columns that have no names."""
+    titles = header[1:] if header[:1] == [""] else header
+    return len(titles) > 1 and titles[0] == "0" and names.counts_up(titles)
+
+
+def _all_items(header: list[str]) -> bool:
+    return bool(header) and (all(map(names.ITEM.fullmatch, header)) or (header[0] == "0" and _numbers_columns(header)))
+
+
 def is_header(rows: list[Row]) -> bool:
     """The first row speaks of ids and items, and none of its words is bought later."""
     first = trimmed(rows[0].cells)
     words = first if len(first) > 1 else first[0].split()
     later = {cell for row in rows[1:] if row.cells != rows[0].cells for cell in row.cells}
+    if _numbers_columns(first) and not all(is_number(cell) for cell in later if cell):
+        return True
     if len(rows) < 2 or later.intersection(filter(None, first)):
         return False
     firsts = [row.cells[0] for row in rows[1:]]
@@ -69,7 +81,9 @@ def guess_layout(grid: Grid) -> str:
     if _is_item_rows(header, body):
         return _item_rows_or_visits(header, body)
     _refuse_measurements(body)
-    if grid.declared or (not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(grid)):
+    if grid.declared or (
+        not _numbers_columns(header) and not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(grid)
+    ):
         return "attributes"
     return _lines_layout(body, _has_ids(header, body))
 
@@ -113,7 +127,7 @@ def _is_item_rows(header: list[str], body: list[list[str]]) -> bool:
         return True
     firsts = [cells[0] for cells in body]
     item_titles = [title for title in header[1:] if names.ITEM.fullmatch(title)]
-    if len(set(firsts)) == len(firsts) or (header and all(map(names.ITEM.fullmatch, header))):
+    if len(set(firsts)) == len(firsts) or _all_items(header):
         return False
     if len(header) > 2 and item_titles and any(map(is_id_title, header)) and not item_titles[0][-1].isdigit():
         return True
@@ -156,9 +170,9 @@ def _refuse_measurements(body: list[list[str]]) -> None:
     cells = [cell for row in body for cell in row if cell]
     doubled = len(cells) - sum(len(set(filter(None, row))) for row in body)
     even = len({len(row) for row in body}) == 1
-    coded = even and 3 * doubled > len(cells) and all(is_number(row[0]) for row in body)
+    coded = even and 2 * doubled > len(body) > 2 and all(is_number(row[0]) and is_number(row[-1]) for row in body)
     if coded or 4 * sum(map(is_fraction, cells)) > len(cells):
-        raise problem("not_baskets", as_layout("attributes"))
+        raise problem("not_baskets", as_layout("attributes"), as_layout("flags"))
 
 
 def _is_categories(grid: Grid) -> bool:
@@ -166,19 +180,20 @@ def _is_categories(grid: Grid) -> bool:
     rows = grid.head
     if len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2 or len(rows) < 3:
         return False
-    if 2 * sum(any(cell.lower() in _YES_OR_NO for cell in row.cells) for row in rows) > len(rows):
-        return True
-    columns = [set(column) for column in zip(*(row.cells for row in rows[1:]), strict=True)]
-    if len(columns) < 3 or 2 * sum(2 * len(column) < len(rows) for column in columns) <= len(columns):
-        return False
-    values = set().union(*columns)
-    if has_header(rows, grid) and values.isdisjoint(filter(None, rows[0].cells)):
-        return True
     filled = ([cell for cell in row.cells if not is_gap(cell, grid)] for row in rows)
     doubled = sum(len(set(cells)) < len(cells) for cells in filled)
-    if 0 < 4 * doubled < len(rows):
+    answered = sum(any(cell.lower() in _YES_OR_NO for cell in row.cells) for row in rows)
+    if 2 * max(doubled, answered) > len(rows):
+        return True
+    columns = [frozenset(column) for column in zip(*(row.cells for row in rows[1:]), strict=True)]
+    if len(columns) < 3 or 2 * sum(2 * len(column) < len(rows) for column in columns) <= len(columns):
+        return False
+    if 4 * doubled >= len(rows) or (has_header(rows, grid) and set().union(*columns).isdisjoint(rows[0].cells[1:])):
+        return True
+    scales = [column for column in columns if 1 < len(column) < 4]
+    if doubled or len(set(scales)) < len(scales):
         raise doubt("categories", as_layout("attributes"), as_layout("baskets"))
-    return doubled > 0
+    return False
 
 
 def _has_ids(header: list[str], body: list[list[str]]) -> bool:
@@ -187,7 +202,7 @@ def _has_ids(header: list[str], body: list[list[str]]) -> bool:
     apart = others.isdisjoint(firsts)
     if header:
         return (
-            not all(map(names.ITEM.fullmatch, header))
+            not _all_items(header)
             and (len(header) > 1 or bool(others))
             and (names.are_ids(firsts) or (apart and len(set(firsts)) == len(firsts)))
         )

@@ -11,8 +11,9 @@ from dm_viz.text.words import Phrase
 def guess_class(columns: list[Column], named: bool, grid: Grid) -> str:
     """A column named like a class, else the last or the first if it could be one, else the only one of categories."""
     columns = [column for column in columns if not column.is_label]
-    if len(columns) > 2 and _is_count(columns[-1], columns[:-1]):
-        grid.note("count", column=columns.pop().name)
+    if len(columns) > 2 and (count := next((column for column in columns if _is_count(column, columns)), None)):
+        grid.note("count", column=count.name)
+        columns = [column for column in columns if column is not count]
     if len(columns) < 2:
         return ""
     for column in reversed(columns):
@@ -31,12 +32,14 @@ def guess_class(columns: list[Column], named: bool, grid: Grid) -> str:
         return last.name
     nominal = [column for column in columns if column.levels is not None]
     if nominal:
-        return nominal[0].name if len(nominal) == 1 else ""
+        return nominal[-1].name if len(nominal) == 1 or (grid.needs_class and not _is_whole(last)) else ""
     if not grid.needs_class:
         alone = has_room and not named and _holds_codes(first, uses=4) and not any(map(_is_whole, columns[1:]))
         return first.name if alone else ""
+    if _is_whole(last) and _count(last) <= min(10, len(last.values) - 1):
+        return ""
     repeating = [column for column in columns if _is_whole(column) and 2 <= _count(column) <= len(column.values) / 2]
-    return repeating[0].name if len(repeating) == 1 or (repeating and not _is_whole(last)) else ""
+    return repeating[0].name if repeating else ""
 
 
 def _count(column: Column) -> int:
@@ -59,11 +62,14 @@ def _in_series(before: Column, last: Column) -> bool:
     return stems[0] == stems[1] or stems == ["y", "z"]
 
 
-def _is_count(column: Column, others: list[Column]) -> bool:
-    """How many times a row of categories occurs."""
-    if not _is_whole(column) or not names.COUNT.fullmatch(column.name):
-        return False
-    return any(other.levels is not None for other in others)
+def _is_count(column: Column, columns: list[Column]) -> bool:
+    """How many times a row of categories occurs. Beside other measurements, a weight is one of them."""
+    categories, is_last = sum(other.levels is not None for other in columns), column is columns[-1]
+    is_only_number = categories == len(columns) - 1
+    if column.name.lower() in ("weight", "权重"):
+        return is_last and is_only_number and _is_whole(column)
+    is_placed = is_only_number or (is_last and categories > 0)
+    return is_placed and bool(names.COUNT.fullmatch(column.name)) and _is_whole(column)
 
 
 def _rivals_the_last(columns: list[Column], named: bool) -> bool:

@@ -19,7 +19,7 @@ def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
     rows = grid.head
 
     def is_word(cell: str) -> bool:
-        return not is_number(cell.replace("/", "", 1)) and not is_gap(cell, grid)
+        return either_amount(cell, grid) is None
 
     def is_title(row: Row, below: Row) -> bool:
         return is_word(row.cells[0]) and (

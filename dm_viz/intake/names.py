@@ -13,10 +13,11 @@ ID = re.compile(
     r"|(customer|user|order|student|invoice|transaction)(id|no))|.*[a-z](Id|ID|No|Name)"
     r"|.*(编号|序号|学号|单号|姓名|名称|[^\x00-\x7f](?i:id))"
 )
-SERIAL = re.compile(r"(?i)id|no\.|nr\.|index|serial|序号|编号|学号")
+SERIAL = re.compile(r"(?i)id|((s|sr|sl|serial)\.? ?)?no\.?|nr\.?|index|序号|编号|学号")
 """Such a column numbers the rows even if the count starts again in each group."""
 COUNT = re.compile(
-    r"(?i)counts?|cnt|freq(uency)?|n|number|cases|instances|(row[ _]?)?count|计数|频数|次数|人数|个数|数量|样本数"
+    r"(?i)counts?|cnt|freq(uency)?|n|(number|no\.?)( of \w+)?|cases|instances"
+    r"|(row[ _]?)?count|计数|频数|次数|人数|个数|数量|样本数"
 )
 DATE = re.compile(r"(?i).*(date|day|time|日期|时间).*")
 CLASS = re.compile(

@@ -58,8 +58,8 @@ def is_fraction(cell: str) -> bool:
 
 
 def ratio(cell: str) -> float | None:
-    """The value of 1/3. In a table such a cell may be a date, so it is a number only where one is due."""
-    found = re.fullmatch(r"(-?[0-9]{1,9})/([1-9][0-9]{0,8})", cell)
+    """The value of 1/3 or ⅓. In a table such a cell may be a date, so it is a number only where one is due."""
+    found = re.fullmatch(r"(-?[0-9]{1,9})[/⁄]([1-9][0-9]{0,8})", unicodedata.normalize("NFKC", cell[:30]))
     return int(found[1]) / int(found[2]) if found else None
 
 

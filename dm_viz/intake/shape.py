@@ -15,7 +15,7 @@ _UNIT = re.compile(r"[(\[（][^0-9].*[)\]）]|-?|%|[kcm]?[mgs]|°[CF]|years?")
 _DOTS = ("...", "…", "……", "⋮", "⋯")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|合计|总计|总和|小计)[:：]?")
 _STATISTIC = re.compile(
-    r"(?i)(average|avg|mean|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation"
+    r"(?i)((overall )?(average|mean)s?( value| score)?|avg|median|variance|s\.?d|std?[ .]*(dev)?|standard deviation"
     r"|平均[值数分]?|均值|中位数|方差|标准差)[.:：]?"
 )
 _EXTREME = re.compile(r"(?i)(min|max)(imum)?[.:：]?|count|最[大小]值")
@@ -113,7 +113,9 @@ def count_titles(grid: Grid) -> int:
 
 def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
     """The header, which has empty names where the file has none, and rows of the same width."""
-    header = grid.take_header(has_header(grid.head, grid))
+    # Above rows of categories, a comment such as "% fat,kind" is a likelier header than the first of them.
+    is_named = "".join(grid.comment).startswith(("%", "#")) and not numeric_columns(grid.head[1:], grid)
+    header = grid.take_header(not is_named and has_header(grid.head, grid))
     if header and _is_units(grid.head, grid):
         units = grid.head.pop(0)
         grid.note("asides", lines=[units.line], text=excerpt(" ".join(units.cells)))

@@ -11,6 +11,7 @@ from dm_viz.intake.shape import as_layout
 
 MOST_ATTRIBUTES = 8
 MOST_PRINTED = 90
+_LETTER = re.compile(r"(?!i$)[A-Za-z][0-9]*")
 _ATTRIBUTE = re.compile(r"(?i)(x|attr(ibute)?|feature|var|属性|特征|指标|变量)[ _]?[0-9]+")
 
 
@@ -26,8 +27,10 @@ def _layouts(grid: Grid) -> list[str]:
     if all(is_number(cell) for cells in rows for cell in cells):
         if len(rows) == 1:
             return ["sideways"]
-        return ["table", "sideways"] if len(rows) == 2 and width > 4 and not grid.comment else ["table"]
-    objects_on_top = len(rows) > 1 and names.is_series(top) and rows[0][0].lower() != "x"
+        return ["table", "sideways"] if len(rows) == 2 and width > 3 and not grid.comment else ["table"]
+    # The 1, 2, 3 after an x or an A are its values, but after an i they number the objects.
+    are_values = is_number(top[0]) and _LETTER.fullmatch(rows[0][0])
+    objects_on_top = len(rows) > 1 and names.is_series(top) and not are_values
     side = [cells[0] for cells in rows[objects_on_top:]]
     if any(map(is_number, side)) or len(set(side)) < len(side):
         return ["table"]
@@ -42,7 +45,7 @@ def _layouts(grid: Grid) -> list[str]:
         return ["sideways"] if numbers[0] else ["table"]
     # x1 and x2 name attributes in some books, and objects in others.
     objects_at_side = names.is_series(side) and not _ATTRIBUTE.fullmatch(side[0])
-    if width > len(side) + 2 - has_own_values and fits and not objects_at_side:
+    if width > len(side) + 1 and fits and not objects_at_side:
         return ["table", "sideways"]
     return ["table"]
 

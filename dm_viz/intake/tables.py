@@ -21,6 +21,7 @@ from dm_viz.intake.sideways import MOST_ATTRIBUTES, set_upright, stack_halves
 from dm_viz.text.words import Phrase
 
 _COORDINATE = re.compile(r"(?i)[a-z]\d*|(attr|attribute|feature|属性)[ _]?\d+")
+_PAIR = re.compile(r"\([0-9]+,(?![0-9]{3}\))[0-9]+\)")
 _NOT_PLAIN = re.compile(r"[^-+0-9.eE]")
 
 
@@ -111,6 +112,9 @@ def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid
     if (plain := _plain_numbers(cells, grid)) is not None:
         return plain
     counts = Counter(cells)
+    if all(_PAIR.fullmatch(cell) for cell in counts):
+        # One (8,4) among numbers is an accountant's −8.4, but a column of them is points.
+        raise problem("pairs", column=name, value=cells[0])
     gaps = {cell for cell in counts if is_gap(cell, grid)}
     read = {cell: found for cell in counts if cell not in gaps and (found := amount(cell, grid.options.decimal))}
     units = Counter(unit for _, unit in read.values() if unit)

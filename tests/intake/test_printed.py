@@ -20,7 +20,7 @@ PROBLEMS = {
 def pasted(problem, answer):
     takes = catalog.page(problem["lesson"]).lesson.takes
     options = Options(encoding="utf-8").corrected(answer)
-    return read(problem["text"].encode(), "", takes.kinds, options, takes.target != "none")
+    return read(problem["text"].encode(), "", takes.kinds, options, takes.target == "class")
 
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)

@@ -34,9 +34,11 @@ _LEAD = re.compile(
 )
 _NO_NAME = re.compile(rf"(?i)(?<![\w-]){PROSE_WORD}|[=(){{}}\[\]<>]|{HAN}{{3}}[A-Z]|[A-Z]{HAN}|所有|其他|被")
 _FILLER = re.compile(r"(?i)(?:(?<=and )|(?<=, ))to |\b(?:while|whereas) |,? but not to \w++|的超?链接|而")
+_STATEMENT_END = re.compile(rf"{STOP}|;(?! ?[A-Za-z0-9]++ ?(?:[;\n]|$))")
+_BARE = re.compile(r"(?a)\s*+(?:\w++://[^\s,]++|[\w.-]++)\s*+")
 _ITSELF = ("itself", "自己", "自身", "它自己")
 NOTHING = re.compile(r"(?i)\(?(?:none|nothing|no one|nowhere|no (?:other )?\w++|[∅—–-]|无|空)\)?")
-WEIGHT = re.compile(r"\((?:[a-z]++ ?[=:]? ?)?[\d./]++\)|(?<=\w) ?[:=] ?[\d./]++|(?<=\b[A-Za-z]) [\d./]++(?=,| ?$)")
+WEIGHT = re.compile(r"\((?:[a-z]++ ?[=:]? ?)?[\d./]++\)|(?:(?<=\w) ?[:=] ?|(?<=\b[A-Za-z]) )\.?\d[\d./]*+(?=,| ?$)")
 
 
 def bare(name: str) -> str:
@@ -46,7 +48,7 @@ def bare(name: str) -> str:
 
 def statements(text: str) -> Iterator[Piece]:
     """The links in each sentence that has an arrow. Among such sentences, a name alone on a line is a node."""
-    edges = [0, *(edge for stop in re.finditer(f"{STOP}|;", text) for edge in stop.span()), len(text)]
+    edges = [0, *(edge for stop in _STATEMENT_END.finditer(text) for edge in stop.span()), len(text)]
     spans = list(zip(edges[::2], edges[1::2], strict=True))
     arrows = {start: list(_ARROW.finditer(text, start, end)) for start, end in spans}
     sources = {bare(text[start : found[0].start()]) for start, found in arrows.items() if found}
@@ -64,7 +66,9 @@ def statements(text: str) -> Iterator[Piece]:
 def _links(text: str, start: int, end: int, arrows: list[re.Match[str]], known: Set[str]) -> list[Piece]:
     """A sentence may hold several statements, as in A→B, B→C, or a chain, as in A→B→C. None, if it is not clear."""
     first = text[start : arrows[0].start()]
-    lead = _LEAD.match(first)
+    # In start → end, or between addresses, a lone word is a name whatever it means.
+    is_bare = bool(arrows[0]["symbol"] and _BARE.fullmatch(first))
+    lead = None if is_bare else _LEAD.match(first)
     cut = _last_statement(first, arrows[0]) if lead or not arrows[0]["symbol"] else 0
     cut = max(cut, lead.end() if lead else 0)
     sources = _names(first[cut:], known)
@@ -78,7 +82,8 @@ def _links(text: str, start: int, end: int, arrows: list[re.Match[str]], known: 
         targets, next_sources = _parted(text[arrow.end() : stop], following, known)
         if following and not targets and not takes_none:
             targets = next_sources
-        if not sources or (takes_none and targets) or any(map(_NO_NAME.search, sources + targets)):
+        doubtful = [name for name in sources + targets if not (is_bare and _BARE.fullmatch(name))]
+        if not sources or (takes_none and targets) or any(map(_NO_NAME.search, doubtful)):
             return []
         if arrow["mutual"]:
             pieces += [Piece(start, stop, source, [target]) for source, target in permutations(sources[:20], 2)]

@@ -18,6 +18,7 @@ _FROM_TO = re.compile(
     rf"(?: to |到)(?:(?:{NOUNS}) ?)?({_NODE})"
 )
 _DASH = re.compile(rf"(?<![A-Za-z0-9-])({_NODE}) ?-{{1,2}} ?({_NODE})(?!-)")
+_NETWORKX = re.compile(r"(?m)^(\S++) (\S++) \{('.*)?\}$")
 _UNDIRECTED = re.compile(r"(?i)undirected|无向")
 _ARTICLE = r"A (?:\w++ )?(?:graph|web|network|site)|a "
 _JOINS = r"(?i:link|point|edge|connect|refer)|指向|链|连"
@@ -27,6 +28,11 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     pieces = without_asked(text, list(statements(text)))
     found = _graph(text, pieces)
     if any(WEIGHT.search(text, piece.start, piece.end) for piece in pieces):
+        found.notes.append("weights")
+    yield found
+    lines = list(_NETWORKX.finditer(text))
+    found = _graph(text, [Piece(*line.span(), line[1], [line[2]]) for line in lines])
+    if any(line[3] for line in lines):
         found.notes.append("weights")
     yield found
     for pieces in (bracketed(text, named=True), headed(text, _HEAD)):

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from dm_viz.intake.numerals import is_number, ratio
 from dm_viz.intake.typed.pieces import NOUNS, PROSE_WORD, Piece, end_of_list, split_list
-from dm_viz.intake.typed.prose import HAN, SETTING
+from dm_viz.intake.typed.prose import HAN, SETTING, STOP
 
 _GROUP = re.compile(
     r"""(?x) \( ([^()\[\]{}]*+) \) | \[ ([^()\[\]{}]*+) \]
@@ -20,10 +20,11 @@ NAME = (
     rf"|(?:事务|交易|顾客|订单|样本) ?\d++|第\d++{HAN}{{1,4}}+)"
 )
 """T1, Transaction 1, Medicine A, 3, 样本1 or 甲."""
-_NAMED = re.compile(rf"""(?i)['"]?({NAME})['"]?[ \t]*+(?:[=:|-]|is at|is|at|的坐标[为是]|[为是])?[ \t]*+\Z""")
+_NAMED = re.compile(rf"""(?i)['"]?({NAME})['"]?[ \t]*+(?:[=:|-]|[,;]"|is at|is|at|的坐标[为是]|[为是])?[ \t]*+\Z""")
 _PAIRED = re.compile(rf"(?i)\(({NAME}), ?\Z")
 """As in (T1, {a, b})."""
 _SETTING = re.compile(rf"(?i){SETTING}")
+_LINE_END = re.compile(rf"(?i){STOP}|\(?{SETTING}")
 
 
 def bracketed(text: str, named: bool) -> list[Piece]:
@@ -68,9 +69,13 @@ def _rows(start: int, end: int, inside: str) -> list[Piece]:
 def headed(text: str, head: re.Pattern[str]) -> list[Piece]:
     """Each list runs from its head, whose first group is its name, to the next head or the end of its sentence."""
     heads = [found for found in head.finditer(text) if not _SETTING.match(text, found.start(1))]
+    # Then no prose shares a line with a list, and "coffee with milk" is an item.
+    on_own_lines = len(heads) > 1 and all(text[found.start() - 1 : found.start()] in ("", "\n") for found in heads)
     pieces = []
     for found, following in zip_longest(heads, heads[1:]):
-        end = end_of_list(text, found.end(), following.start() if following else len(text))
+        limit = following.start() if following else len(text)
+        stop = _LINE_END.search(text, found.end(), limit)
+        end = (stop.start() if stop else limit) if on_own_lines else end_of_list(text, found.end(), limit)
         inside = re.sub(r"(?:\band|/)$", "", text[found.end() : end].strip())
         # A list that is in braces, or in a table's columns, is another notation.
         if not re.search(r"[|{}\[\]]", inside) and ("\t" not in inside or "," not in inside):

@@ -63,7 +63,7 @@ def show(draft: Draft, takes: Takes, say: Words, side: DeltaGenerator, main: Del
     if draft.options.layout and LAYOUTS[draft.options.layout] not in takes.kinds:
         # It was chosen in another lesson.
         draft.correct("layout", None)
-    tried = attempt(draft.content, draft.name, Grid(draft.options, takes.kinds, takes.target != "none"))
+    tried = attempt(draft.content, draft.name, Grid(draft.options, takes.kinds, takes.target == "class"))
     grid, reading = tried.grid, None
     with main:
         try:
