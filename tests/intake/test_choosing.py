@@ -113,7 +113,7 @@ def test_where_two_readings_remain_each_is_offered(kind, text, readings):
     ("kind", "text", "reads"),
     [
         ("graph", "A=>B;C\nB=>C", "A: B,C / B: C / C"),
-        ("graph", "start -> test\ntest -> to", "start: test / test: to / to"),
+        ("graph", "start -> test\ntest -> end", "end / start: test / test: end"),
         ("graph", "http://a.org/?p=x -> http://b.org", "http://a.org/?p=x: http://b.org / http://b.org"),
         ("graph", "½ ½ 0\n½ 0 1\n0 ½ 0", "1: 1,2 / 2: 1,3 / 3: 2"),
         ("graph", "1 1 0\n1 0 1\n0 1 0", "1: 1,2 / 2: 1,3 / 3: 2"),
@@ -121,10 +121,10 @@ def test_where_two_readings_remain_each_is_offered(kind, text, readings):
         ("baskets", "#1 tea, jam\n#2 tea", "jam,tea / tea"),
         ("baskets", ",0,1\n0,tea,jam\n1,tea,NaN", "jam,tea / tea"),
         ("baskets", "T1: tea with milk, jam\nT2: jam, bun (minsup = 2)", "jam,tea with milk / bun,jam"),
-        ("baskets", "a,y,y\nb,n,n\na,y,n", "x1=a,x2=y,x3=y / x1=b,x2=n,x3=n / x1=a,x2=y,x3=n"),
+        ("baskets", "a,y,y\nb,n,n\nb,y,n", "x1=a,x2=y,x3=y / x1=b,x2=n,x3=n / x1=b,x2=y,x3=n"),
         ("table", "o P1 (1,3)\no P2 (8,4)", "P1: 1,3 / P2: 8,4"),
         ("table", 'P1,"(1,3)"\nP2,"(8,4)"', "P1: 1,3 / P2: 8,4"),
-        ("table", "% fat,kind\nhigh,a\nlow,b", "high,a / low,b"),
+        ("table", "% fat,kind\nhigh,a\nlow,b\nlow,a", "high,a / low,b / low,a"),
     ],
 )
 def test_names_and_marks_that_look_like_something_else(kind, text, reads):
@@ -132,7 +132,9 @@ def test_names_and_marks_that_look_like_something_else(kind, text, reads):
 
 
 def test_a_column_of_pairs_is_not_a_column_of_debts():
-    assert "pairs such as (1,3)" in str(refusal("at;size;mass\n(1,3);5;1\n(8,4);6;2\n(2,2);7;3\n"))
+    assert "pairs such as (1,3)" in str(
+        refusal("at;size;mass\n(1,3);5;1\n(8,4);6;2\n(2,2);7;3\n", separator="semicolon")
+    )
 
 
 def test_a_count_of_title_rows_includes_the_prose():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dm_viz.intake.grid import Doubt, Grid, doubt
-from dm_viz.intake.names import IN_LINKS
+from dm_viz.intake.names import IN_LINKS, SOURCE, TARGET
 from dm_viz.intake.typed.arrows import NOTHING, WEIGHT, bare, statements
 from dm_viz.intake.typed.lists import bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import NOUNS, Found, Piece, split_list, without_asked
@@ -38,7 +38,7 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     for pieces in (bracketed(text, named=True), headed(text, _HEAD)):
         yield _lists(text, without_asked(text, pieces))
     groups = bracketed(text, named=False)
-    groups = [group for group in groups if len(group.cells) > 1 and group.cells != ["V", "E"]]
+    groups = [group for group in groups if len(group.cells) > 1 and not _is_formal(text, group)]
     for pieces in (without_asked(text, groups), in_a_row(text)):
         yield _tuples(text, pieces)
     for pattern in (_FROM_TO, _DASH):
@@ -53,6 +53,14 @@ def which_way(found: Found) -> Doubt:
     one_way = Phrase("intake.fix.one_way"), {"--layout": "edges"}
     both_ways = Phrase("intake.fix.both_ways"), {"--undirected": "true"}
     return doubt("dashes", one_way, both_ways, link=" - ".join(found.rows[0][1]))
+
+
+def _is_formal(text: str, group: Piece) -> bool:
+    """G = (V, E), or "edges (source, target):", says what the data is and is no part of it."""
+    is_named = bool(SOURCE.fullmatch(group.cells[0]) and TARGET.fullmatch(group.cells[1]))
+    return (
+        is_named or group.cells == ["V", "E"] or re.match(r":\s*+[(<\[{]", text[group.end : group.end + 9]) is not None
+    )
 
 
 def _lists(text: str, pieces: list[Piece]) -> Found:

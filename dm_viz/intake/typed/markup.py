@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 COMMENT = re.compile(r"\s*(?:#+|%+|//+)(?: |$)")
-_RULE = re.compile(r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|sep=.$|```\w*$|>>> [\w.()]++$|\[\d++ rows x \d++ columns\]$")
+_RULE = re.compile(
+    r"[\s|+:]*[-=─]{3}[-=─\s|+:]*$|(?:\| ?:-++:? ?){2,}+\|?$"
+    r"|sep=.$|```\w*$|>>> [\w.()]++$|\[\d++ rows x \d++ columns\]$"
+)
 _START = 6000
 _LATEX = re.compile(
     r"\\(?:begin\{|hline|[{(\[]|to\b|(?:long)?(?:left)?rightarrow|frac\{|text[a-z]*\{)|&.*\\\\ *$", re.M
@@ -37,7 +40,7 @@ _SUBSCRIPT = re.compile(r"(?<![A-Za-z0-9])([A-Za-zα-ω])(?:_(\d++)(?!\w)|_\{(\w
 _TRANSPOSE = re.compile(r"(?<=[)\]）])(?:\^\{?(?:T|\\top)\}?|ᵀ|T(?=[,，.。;；\s]|$))")
 _MATH = re.compile(r"\$\$?(?=[^\s\d$]|\d[^\d,])([^$\n]*+)(?<!\s)\$\$?(?!\d)")
 _EMPHASIS = re.compile(r"\*\*([^*\n]++)\*\*|(?<!`)`([^`\n]++)`")
-_MARKDOWN = re.compile(r"(?m)^[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|")
+_MARKDOWN = re.compile(r"(?m)^[ \t]*+\|?[ :]*+(?:-{2,}+|(?<=:)-)[ :]*+\|")
 _BOX_RULE = re.compile(r"(?m)^[ \t]*+[─-━┌-╋═╒-╬ ]++$")
 _BULLET = re.compile(r"[ \t]*+(?:[•·▪◦●‣➢►\uf0b7][ \t]*+|[-*–] ++(?![-*] )|[✓✔■□○◆◇★➤❖o][ \t]++(?=\w*+ ?[(（{]))")
 _NUMBER = re.compile(

@@ -54,7 +54,7 @@ class Found:
 
 NOUNS = r"points?|pages?|nodes?|样本点?|数据点|网页|网站|页面|[节结顶]点|点"
 PROSE_WORD = rf"(?:{SMALL_WORDS}|{ORDERS})(?![\w-])"
-_GLUE = re.compile(rf"""(?i)(?:[\s,;:.!。、|&'"()\[\]{{}}/•①-⑳-]|\b(?:and|or)\b|以及|[和与及]|{NOUNS})*+""")
+_GLUE = re.compile(rf"""(?i)(?:[\s,;:.!?。、|&'"()\[\]{{}}/•①-⑳-]|\b(?:and|or)\b|以及|[和与及]|{NOUNS})*+""")
 SENTENCE_END = re.compile(STOP)
 _END = re.compile(
     rf"""(?ix) {STOP} | [,;]?\ ?\(?(?-x:{SETTING}) | (?<![\w-])(?:with|where|using|respectively)\s

@@ -20,7 +20,8 @@ ORDERS_ZH = (
     "|用(?![户途量时水电])|利用|采用|使用|计算(?!机)|写出|画出|找出|进行|谢谢"
 )
 SETTING = (
-    r"(?:\b(?:k|eps(?:ilon)?|ε|min[ _-]?(?:pts|samples|sup\w*+|conf\w*+)|β|beta|alpha|α)\s*+[=≥]|\bd\s*+=\s*+0?\.(?=\d)"
+    r"(?:(?<![A-Za-z0-9_])(?:k|eps(?:ilon)?|ε|min[ _-]?(?:pts|samples|sup\w*+|conf\w*+)|β|beta|alpha|α)\s*+[=≥]"
+    r"|(?<![A-Za-z0-9_])d\s*+=\s*+0?\.(?=\d)"
     r"|(?:\b(?:min(?:imum|\.)?[ _-]?)?(?:sup(?:port)?|conf(?:idence)?|damping|minpts|eps)\b"
     r"|(?:最小)?(?:支持度|置信度)|阻尼|半径|模糊指数|类别数|簇数|学习率)[^\d\n,]{0,18}+)\s*+\.?(?=\d)"
 )
