@@ -87,6 +87,10 @@ def test_own_data_stays_text_and_follows_the_sliders(tab):
     expect(forms.first).to_be_hidden()
 
 
+def test_a_run_that_starts_from_a_sketch_gets_its_tables(tab):
+    expect(practise(tab, "random-forest?trees=14").first).to_contain_text("Gini")
+
+
 def test_large_data_offers_an_exercise_which_has_a_link(tab):
     forms = practise(tab, "kmeans?example=blobs")
     notice = tab.page.locator(".dm-notice")

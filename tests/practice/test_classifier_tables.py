@@ -136,3 +136,8 @@ def test_the_votes_are_given_only_if_the_rounds_are_too_many_to_work():
     short, long = (tables(pasted("adaboost", SEVEN, rounds=rounds))[-1] for rounds in (5, 20))
     assert "votes" not in short.head
     assert "votes" in long.head
+
+
+@pytest.mark.parametrize("lesson", ["svm", "bagging", "adaboost"])
+def test_the_statement_names_the_features_since_the_data_may_have_more(lesson):
+    assert "Use density and sugar." in solved(lesson, "watermelon-3").view.statement().text

@@ -167,8 +167,8 @@ class Questions:
         rows: list[list[str | Blank]] = []
         for layer, unit in self._units:
             j, weights, bias = self._parameters(step.net, layer, unit)
-            rows.append([j, f"{weights}, {bias}", Blank(outputs[layer][0, unit], worked=worked[layer - 1][:, 0, unit])])
-        head = [say("unit", j="j"), say("ask.final"), "Oⱼ"]
+            rows.append([j, weights, bias, Blank(outputs[layer][0, unit], worked=worked[layer - 1][:, 0, unit])])
+        head = [say("unit", j="j"), say("ask.final"), say("statement.bias"), "Oⱼ"]
         prompt = say("ask.trained", epochs=step.epochs, x=point(x[0], 4))
         return Question(prompt, rows, say("hint.fired"), head=head, use="sheet", is_result=True)
 
@@ -189,7 +189,7 @@ class Questions:
         number, weights = self.working.number, net.weights[layer - 1][:, unit]
         j = number(layer, unit)
         named = (f"{weight_name(number(layer - 1, i), j)} = {num(w, 4)}" for i, w in enumerate(weights))
-        return str(j), ", ".join(named), f"θ{subscript(j)} = {num(net.biases[layer - 1][unit], 4)}"
+        return str(j), ", ".join(named), num(net.biases[layer - 1][unit], 4)
 
     @property
     def _use(self) -> Use:

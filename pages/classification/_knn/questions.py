@@ -37,7 +37,9 @@ class Questions:
             vote=say(f"statement.{self.job[VOTE]}"),
         )
         scaled = say("scaled") if self.job[SCALE] else ""
-        return Explanation(say("title"), say.sentences(scaled, task, say("statement.exact") * self.working.is_exact))
+        used = say("used", features=[feature.title for feature in samples.features])
+        exact = say("statement.exact") * self.working.is_exact
+        return Explanation(say("title"), say.sentences(scaled, task, exact, used))
 
     def ask(self, step: Step) -> Question | None:
         if isinstance(step, Measured):

@@ -108,7 +108,9 @@ class Questions(ABC):
             samples = say("statement.samples", samples="; ".join(map(self._sample, sampled)))
         nominal = say("statement.nominal.stump" if splits.measure == "stump" else "statement.nominal")
         has_categories = any(feature.levels for feature in self.samples.features)
-        return say.sentences(learner, nominal * has_categories, say("statement.ties", first=self.classes[0]), samples)
+        used = say("statement.used", features=[feature.title for feature in self.samples.features])
+        ties = say("statement.ties", first=self.classes[0])
+        return say.sentences(learner, used, nominal * has_categories, ties, samples)
 
     def _sample(self, member: Member) -> str:
         rows = np.repeat(np.arange(len(member.weights)), member.weights.astype(int))
