@@ -1,11 +1,13 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from dm_viz.player import files
 from dm_viz.recording.encode import encode
-from tests.browser.harness import Tab, dmviz, find_browser
+from tests.browser.harness import HUNG, Tab, dmviz, find_browser
+
+expect.set_options(timeout=1000 * HUNG)
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,8 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
+HUNG = 300
+"""Seconds after which a wait has failed. Tests wait on conditions, so a passing one never needs this."""
 fetch = build_opener(ProxyHandler({})).open
 
 
@@ -34,13 +36,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def until(condition):
+    """Wait for something outside the browser."""
+    deadline = time.monotonic() + HUNG
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
 @contextmanager
 def running(command, port, prefix="", cwd=ROOT, env=None):
     """A server's process, once it answers."""
     process = subprocess.Popen(command, cwd=cwd, env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
     process.url = f"http://127.0.0.1:{port}{prefix}"
     try:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + HUNG
         while True:
             try:
                 fetch(f"{process.url}/_stcore/health", timeout=5).close()
@@ -52,7 +62,7 @@ def running(command, port, prefix="", cwd=ROOT, env=None):
         yield process
     finally:
         process.terminate()
-        process.wait(30)
+        process.wait(HUNG)
 
 
 def dmviz(port=None, prefix="", **env):
@@ -67,7 +77,7 @@ class Tab:
     def __init__(self, browser, url="", width=1366, height=768, **options):
         options = {"reduced_motion": "reduce", "locale": "en-GB"} | options
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(1000 * HUNG)
         self.url, self.faults = url, []
         self.context.route(lambda address: urlsplit(address).hostname not in (None, "127.0.0.1"), self._refuse)
         self.page = self.context.new_page()

@@ -9,6 +9,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from tests.browser.harness import HUNG
+
 
 class Learner:
     def __init__(self, socket, path):
@@ -29,7 +31,7 @@ class Learner:
             state.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
         while True:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
+            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), HUNG))
             if reply.HasField("new_session"):
                 self.config = reply.new_session.config
             if reply.HasField("navigation"):
@@ -77,7 +79,13 @@ class Learner:
 async def learner(url, path):
     address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
     async with connect(
-        address, subprotocols=["streamlit"], max_size=None, proxy=None, compression=None, open_timeout=60
+        address,
+        subprotocols=["streamlit"],
+        max_size=None,
+        proxy=None,
+        compression=None,
+        open_timeout=HUNG,
+        ping_interval=None,
     ) as socket:
         opened = Learner(socket, path)
         await opened.rerun()

@@ -14,7 +14,8 @@ _PIXEL = """async (plot, [x, y]) => {
 
 def query_of(tab):
     tab.settle()
-    tab.page.wait_for_timeout(250)
+    # The page writes its address by a timer of 120 ms. Its timers fire in order, however slow the machine.
+    tab.page.evaluate("new Promise(done => setTimeout(done, 150))")
     return dict(parse_qsl(urlsplit(tab.page.evaluate("location.href")).query))
 
 
@@ -41,8 +42,10 @@ def stroke(tab, *places, panel="plane"):
 
 def downloaded(tab, label):
     button = tab.page.get_by_role("button", name=label)
+    menu = tab.page.get_by_test_id("stSidebar").get_by_role("button", name="Download")
+    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
     if not button.is_visible():
-        tab.page.get_by_test_id("stSidebar").get_by_role("button", name="Download").click()
+        menu.click()
     with tab.page.expect_download() as download:
         button.click()
     return download.value.path().read_text(encoding="utf-8-sig")

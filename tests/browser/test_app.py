@@ -14,7 +14,7 @@ from tests.lessons.variations import SPREAD
 def test_the_gallery_has_a_picture_of_each_lesson_one_click_from_a_running_animation(tab):
     tab.page.goto(tab.url)
     pictures = tab.page.locator("[class*=st-key-card-] img")
-    expect(pictures).to_have_count(len(catalog.names()), timeout=60_000)
+    expect(pictures).to_have_count(len(catalog.names()))
     assert all(
         pictures.evaluate_all(
             "all => Promise.all(all.map(img => (img.loading = 'eager', img.decode().then(() => img.naturalWidth))))"
@@ -55,7 +55,7 @@ def test_a_dragged_slider_keeps_the_learner_at_the_end_and_the_newest_value_wins
     tab.page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + box["height"] / 2)
     tab.page.mouse.down()
     tab.page.mouse.move(box["x"] + box["width"], box["y"], steps=12)
-    expect(tab.player.locator(".dm-text")).to_contain_text("k = 8", timeout=60_000)
+    expect(tab.player.locator(".dm-text")).to_contain_text("k = 8")
     tab.page.mouse.up()
     tab.settle()
     tab.wait_for_address("k=8")
@@ -96,7 +96,7 @@ def test_a_bad_value_in_a_link_gets_a_message_and_a_fix(tab):
     alerts = tab.player.get_by_role("alert")
     expect(alerts).to_contain_text(["step cannot be “-3”", "k cannot be “banana”"])
     alerts.get_by_role("button", name="Use the default").click()
-    expect(alerts).to_have_count(0, timeout=60_000)
+    expect(alerts).to_have_count(0)
 
 
 def test_a_run_that_cannot_be_made_offers_a_fix(tab):
@@ -110,7 +110,7 @@ def test_a_mistyped_setting_stays_in_its_field(tab):
     field = tab.open("kmeans").page.get_by_role("textbox", name="Starting centres")
     field.fill("A1,Z9")
     field.press("Enter")
-    expect(tab.player.get_by_role("alert")).to_contain_text("Give row names", timeout=60_000)
+    expect(tab.player.get_by_role("alert")).to_contain_text("Give row names")
     expect(field).to_have_value("A1,Z9")
     with tab.new_run():
         tab.choose("Starting centres", "k-means++")
@@ -131,7 +131,7 @@ def test_the_menu_and_the_back_button(tab):
 
 def test_about(tab):
     tab.open("kmeans").page.get_by_role("button", name="About").click()
-    expect(tab.page.get_by_role("dialog")).to_contain_text("Lloyd", timeout=60_000)
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Lloyd")
 
 
 def test_after_a_restart_the_page_comes_back_at_the_same_step_with_its_data(new_tab):

@@ -91,4 +91,4 @@ def test_the_overview_shows_every_clusterer_and_a_click_opens_one_on_the_same_da
     assert pictures + unfit == sum(page.family == "clustering" for page in catalog.pages())
     assert unfit <= 1
     tab.page.locator(".dm-tile[name=dbscan]").click()
-    expect(tab.page).to_have_url(re.compile(r"/dbscan\?example=circles&n=40&.*seed=7"), timeout=60_000)
+    expect(tab.page).to_have_url(re.compile(r"/dbscan\?example=circles&n=40&.*seed=7"))

@@ -1,6 +1,7 @@
 """The player redraws only what changed. What it leaves on screen must be what Plotly would draw afresh."""
 
 import pytest
+from playwright.sync_api import expect
 
 from dm_viz.data import examples
 from dm_viz.lesson import catalog
@@ -68,7 +69,5 @@ def test_hovering_knows_every_point_after_a_step_that_redrew_a_few(bare):
     bare.page.evaluate(show, encode(record(RunSpec("kmeans"))).decode())
     bare.page.evaluate("player.stage.drawn()")
     box = bare.page.locator("[data-panel=plane] .trace:has(.point:nth-child(8)) .point").nth(4).bounding_box()
-    for nudge in range(3):
-        bare.page.mouse.move(box["x"] + box["width"] / 2 + nudge, box["y"] + box["height"] / 2)
-        bare.page.wait_for_timeout(100)
-    assert bare.page.locator(".hovertext").text_content() == "B2(7, 5)"
+    bare.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    expect(bare.page.locator(".hovertext")).to_have_text("B2(7, 5)")

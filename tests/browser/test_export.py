@@ -17,8 +17,6 @@ from dm_viz.paths import ROOT
 from dm_viz.recording.record import record
 from tests.export.support import NAMES, awkward_table, notebook_outputs
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, browser):

@@ -14,7 +14,7 @@ def test_a_lesson_plays_to_its_end_steps_back_scrubs_and_follows_a_slider(tab, n
     assert (tab.step, tab.steps) == (1, len(texts))
     tab.player.locator("select[name=speed]").select_option("30")
     tab.press("play")
-    tab.page.wait_for_selector(f"[data-step='{len(texts)}']", timeout=120_000)
+    tab.page.wait_for_selector(f"[data-step='{len(texts)}']")
     assert " ".join(tab.text.split()) == texts[-1]
     tab.press("back")
     assert " ".join(tab.text.split()) == texts[-2]

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from dm_viz.intake import rows_to_csv
-from tests.browser.harness import dmviz, fetch
+from tests.browser.harness import dmviz, fetch, until
 from tests.browser.pointing import data_of, downloaded
 from tests.intake.files import TRICKY, baskets, columns, written
 from tests.intake.test_printed import PROBLEMS
@@ -33,7 +32,7 @@ def paste(tab, text):
 
 
 def shows(tab, text):
-    expect(tab.page.get_by_role("dialog")).to_contain_text(text, timeout=60_000)
+    expect(tab.page.get_by_role("dialog")).to_contain_text(text)
 
 
 def use(tab):
@@ -47,7 +46,7 @@ def test_a_file_is_shown_corrected_and_run_and_follows_the_learner(tab):
     shows(tab, "4 rows, 3 columns. 1 missing value.")
     expect(tab.page.get_by_role("combobox", name="Encoding")).to_have_value("GBK")
     tab.choose("Type of column 3", "ID or name")
-    expect(tab.page.locator(".dm-own-name.dm-own-label")).to_have_count(2, timeout=60_000)
+    expect(tab.page.locator(".dm-own-name.dm-own-label")).to_have_count(2)
     use(tab)
     assert columns(data_of(tab))["身高"] == [1.5, 1.6, 1.8, 1.9]
     with tab.new_run():
@@ -64,7 +63,7 @@ def test_a_refusal_keeps_the_text_and_offers_a_fix_and_no_one_else_sees_it(tab, 
     shows(tab, "could mark decimals or thousands")
     click(tab, "Close")
     click(tab, "Use my own data…")
-    expect(tab.page.locator("textarea")).to_have_value(text, timeout=60_000)
+    expect(tab.page.locator("textarea")).to_have_value(text)
     click(tab, "The comma marks decimals")
     shows(tab, "3 rows")
     use(tab)
@@ -93,16 +92,42 @@ def test_a_question_has_a_button_for_each_reading(tab):
     assert written(data_of(tab)) == problem["reads"]
 
 
+def type_in_first_row(tab, old, new):
+    """In the middle one of three columns. The grid is a canvas, which takes in each move only when it next draws."""
+    cell = tab.page.get_by_test_id("glide-cell-2-0")
+    expect(cell).to_have_text(old)
+    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
+    grid = tab.page.get_by_role("dialog").locator(".dvn-scroller")
+    grid.hover()  # which waits for the dialog to stop moving
+    grid.click(position={"x": grid.bounding_box()["width"] / 2, "y": 48})
+    expect(cell).to_have_attribute("aria-selected", "true")
+    cell.press("Enter")
+    field = tab.page.locator(".gdg-input")
+    expect(field).to_have_value(old)
+    field.fill(new)
+    field.press("Enter")
+    expect(cell).to_have_text(new)
+    # The grid tells the server by a timer of 150 ms. The page's timers fire in order, however slow the machine.
+    tab.page.evaluate("new Promise(done => setTimeout(done, 200))")
+
+
+def test_renaming_a_column_keeps_the_class(tab):
+    tab.open("c45?example=weather-nominal&target=windy&features=outlook,play&query=")
+    click(tab, "Edit…")
+    names = tab.page.get_by_role("dialog").get_by_role("textbox")
+    names.fill(names.input_value().replace("outlook", "sky").replace("windy", "gusty"))
+    names.press("Enter")
+    expect(tab.page.get_by_role("dialog").locator("canvas th", has_text="gusty")).to_be_attached()
+    use(tab)
+    tab.wait_for_address("target=gusty&features=sky,play")
+
+
 def test_an_example_is_edited_as_a_table_and_downloaded_with_its_result(tab):
     tab.open("kmeans?example=han-kmeans")
     click(tab, "Edit…")
-    grid = tab.page.get_by_role("dialog").locator("canvas").first
-    tab.page.wait_for_selector("[data-testid=glide-cell-2-0]", state="attached")
-    box = grid.bounding_box()
-    tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 48)
-    tab.page.keyboard.press("Enter")
-    tab.page.locator(".gdg-input").fill("2.5")
+    type_in_first_row(tab, "2", "2.5")
     use(tab)
+    tab.wait_for_address("data=")
     assert "start=A1,B1,C1" in tab.page.url
     assert downloaded(tab, "The data (CSV)").splitlines()[:2] == ["id,x,y", "A1,2.5,10"]
     assert downloaded(tab, "The result (CSV)").splitlines()[:2] == ["id,x,y,cluster", "A1,2.5,10,1"]
@@ -119,8 +144,8 @@ def test_odd_column_names_and_values_stay_text(tab, lesson):
     shows(tab, "6 columns")
     tab.choose("First row", "Header")
     shows(tab, "12 rows, 6 columns")
-    expect(tab.page.locator(".dm-own-name b")).to_have_text(TRICKY, timeout=60_000)
-    expect(tab.page.locator(".dm-own-cells.dm-own-target div")).to_have_text([*TRICKY, *TRICKY[:3]], timeout=60_000)
+    expect(tab.page.locator(".dm-own-name b")).to_have_text(TRICKY)
+    expect(tab.page.locator(".dm-own-cells.dm-own-target div")).to_have_text([*TRICKY, *TRICKY[:3]])
     stays_text(tab)
     use(tab)
     seen = ""
@@ -156,4 +181,4 @@ def test_a_quiet_server_lets_go_of_an_upload_once_its_owner_has_left(new_tab):
         shows(tab, "4 rows")
         assert holds_an_upload()
         tab.page.goto("about:blank")
-        assert any(time.sleep(0.5) or not holds_an_upload() for _ in range(120))
+        until(lambda: not holds_an_upload())

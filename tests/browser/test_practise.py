@@ -11,8 +11,6 @@ from dm_viz.lesson.links import packed
 from tests.browser.answering import answer, questions
 from tests.lessons.support import solved
 
-expect.set_options(timeout=30_000)
-
 
 def practise(tab, query):
     tab.page.goto(f"{tab.url}/{query}&view=practise")

@@ -7,7 +7,7 @@ import shutil
 import psutil
 import pytest
 
-from tests.browser.harness import ROOT, dmviz, free_port, running
+from tests.browser.harness import ROOT, dmviz, free_port, running, until
 from tests.browser.test_own_data import upload, use
 
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -36,16 +36,16 @@ def replicas(browser, tmp_path):
         yield proxy.url, [psutil.Process(replica.pid) for replica in (one, two)]
 
 
+def is_connected(process):
+    return any(found.status == psutil.CONN_ESTABLISHED for found in process.net_connections())
+
+
 def test_a_lesson_a_slider_and_an_upload_work_on_each_replica(replicas, new_tab):
     url, processes = replicas
     served = set()
     for learner in range(30):
         tab = new_tab(url).open("kmeans")
-        (busy,) = (
-            process
-            for process in processes
-            if any(found.status == psutil.CONN_ESTABLISHED for found in process.net_connections())
-        )
+        (busy,) = filter(is_connected, processes)
         if busy not in served:
             served.add(busy)
             tab.slide("k", 2)
@@ -56,5 +56,5 @@ def test_a_lesson_a_slider_and_an_upload_work_on_each_replica(replicas, new_tab)
         tab.page.goto("about:blank")
         if len(served) == 2:
             return
-        tab.page.wait_for_timeout(500)
+        until(lambda: not any(map(is_connected, processes)))
     pytest.fail("One replica served everyone.")

@@ -10,8 +10,6 @@ from tests.browser.answering import answer, questions
 from tests.browser.pointing import pixel
 from tests.lessons.support import solved
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture
 def asking(new_tab, tmp_path):

@@ -15,6 +15,14 @@ from tests.browser.harness import dmviz, fetch, free_port, running
 from tests.browser.learner import learner
 
 ENDLESS = "backprop?example=spiral&n=3000&epochs=1000&batch=1"
+WITHOUT_DEADLINES = """
+from dm_viz.cli import main
+from dm_viz.recording import preview
+from dm_viz.web import watch
+
+preview.PATIENCE, preview.BEFORE_SKETCH, watch.WAITS["page"] = float("inf"), -1, 0
+main()
+"""
 
 
 def alone(visit):
@@ -28,6 +36,15 @@ def served(request):
     port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}", "--server.headless=true"]
     with dmviz() if request.param == "dmviz" else running(command, port) as process:
+        yield process
+
+
+@pytest.fixture(scope="module")
+def patient():
+    """A server that gives previews no deadline, so that what it sends first does not depend on the machine."""
+    port = free_port()
+    command = [sys.executable, "-c", WITHOUT_DEADLINES, "--no-browser", "--port", str(port)]
+    with running(command, port) as process:
         yield process
 
 
@@ -54,9 +71,9 @@ def test_it_serves_its_own_files_and_no_others(served):
         fetch(f"{served.url}/{address('player/files.py')[2:]}")
 
 
-def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(served):
+def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(patient):
     async def visit():
-        async with learner(served.url, "kmeans?example=blobs&seed=77") as me:
+        async with learner(patient.url, "kmeans?example=blobs&seed=77") as me:
             await me.finish()
             content = await me.ask({"k": "6"}, place=4)
             first = me.recording["first"]
@@ -67,14 +84,14 @@ def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(served)
     assert alone(visit()) == ("whole", 0, True)
 
 
-def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(served):
+def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(patient):
     async def visit():
-        async with learner(served.url, ENDLESS) as me:
+        async with learner(patient.url, ENDLESS) as me:
             first = me.head["content"], me.recording["first"]
             for rate in range(1, 12):
                 await me.ask({"rate": str(rate / 100)}, whole=True)
             await me.ask({"epochs": "2"}, whole=True)
-            await asyncio.wait_for(me.finish(), 60)
+            await me.finish()
             return first, max(me.recording["rounds"])
 
     assert alone(visit()) == (("preview", 0), 2)

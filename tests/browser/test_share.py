@@ -111,7 +111,7 @@ def test_a_damaged_file_loses_no_scene_and_a_lecture_plays_offline_as_in_the_app
     upload(tab, KEPT)
     at_scene(tab, 1)
     upload(tab, {"name": "cut.json", "mimeType": "application/json", "buffer": KEPT.read_bytes()[:200]})
-    expect(tab.page.get_by_role("alert")).to_contain_text("damaged", timeout=60_000)
+    expect(tab.page.get_by_role("alert")).to_contain_text("damaged")
     tab.page.get_by_role("button", name="3 · DBSCAN").click()
     shown = at_scene(tab, 3), tab.step, tab.text
     main(["export", str(KEPT), "-o", str(tmp_path / "command.html")])

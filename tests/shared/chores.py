@@ -3,7 +3,7 @@
 import os
 
 
-def spin():
+def spin(*_, **__):
     while True:
         pass
 

@@ -104,6 +104,16 @@ def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(monkeypat
     assert desk.order(job, 600)
 
 
+def test_a_newer_change_calls_off_a_run_that_would_never_end():
+    desk, job = answers.Desk(), Job(RunSpec("kmeans"))
+    desk.turn_to(job, spin)
+    desk.order(job, 0, spin)
+    task = desk.task
+    desk.turn_to(Job(job.spec.changed({"k": "2"})), spin)
+    assert ended(task)
+    assert task.future.cancelled()
+
+
 def test_a_crowd_tries_a_slow_preview_only_a_few_times(monkeypatch):
     tries = []
     monkeypatch.setattr(answers, "preview", lambda job, place: tries.append(job))
