@@ -10,6 +10,15 @@ from tests.browser.harness import HUNG, Tab, dmviz, find_browser
 expect.set_options(timeout=1000 * HUNG)
 
 
+class SettledTab(Tab):
+    """Its address can be read as soon as it has settled. The benchmarks time a plain Tab, which does not wait."""
+
+    def settle(self):
+        super().settle()
+        # The page writes its address by a timer of 120 ms. Its timers fire in order, however slow the machine.
+        self.page.evaluate("new Promise(done => setTimeout(done, 150))")
+
+
 @pytest.fixture(scope="session")
 def browser():
     path = find_browser()
@@ -33,7 +42,7 @@ def new_tab(browser):
     tabs = []
 
     def opened(url="", **options):
-        tabs.append(Tab(browser, url, **options))
+        tabs.append(SettledTab(browser, url, **options))
         return tabs[-1]
 
     yield opened

@@ -14,8 +14,6 @@ _PIXEL = """async (plot, [x, y]) => {
 
 def query_of(tab):
     tab.settle()
-    # The page writes its address by a timer of 120 ms. Its timers fire in order, however slow the machine.
-    tab.page.evaluate("new Promise(done => setTimeout(done, 150))")
     return dict(parse_qsl(urlsplit(tab.page.evaluate("location.href")).query))
 
 
