@@ -73,12 +73,13 @@ def _is_count(column: Column, columns: list[Column]) -> bool:
 
 
 def _rivals_the_last(columns: list[Column], named: bool) -> bool:
-    """A class mostly comes last. But the only column of yes and no looks as much like one when it comes first."""
+    """A class mostly comes last. But the only column of two values, or of yes and no, looks as much like one."""
 
     def is_yes_or_no(column: Column) -> bool:
         return bool(column.levels) and {level.lower() for level in column.levels or ()} <= names.YES | names.NO
 
     first, last = (len(column.levels or ()) for column in (columns[0], columns[-1]))
-    if not named and first == 2 and last > 4:
+    is_only_pair = all(len(column.levels or ()) != 2 for column in columns[1:])
+    if first == 2 and ((not named and last > 4) or (named and is_only_pair and last > 2 and len(columns) > 2)):
         return True
     return first == 2 and is_yes_or_no(columns[0]) and not any(map(is_yes_or_no, columns[1:]))

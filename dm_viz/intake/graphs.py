@@ -147,7 +147,15 @@ def _is_header(rows: list[Row]) -> bool:
     return in_series or words_over_numbers or set(map(look, nodes)).isdisjoint(map(look, first[:2]))
 
 
+def _opens_with_sizes(rows: list[Row]) -> bool:
+    """Whether the first line could count the nodes and the links, and cannot well be a link."""
+    first, nodes = trimmed(rows[0].cells), {cell for row in rows[1:] for cell in row.cells[:2]}
+    return first == [str(len(nodes)), str(len(rows) - 1)] and not nodes.issuperset(first) and len(rows) > 3
+
+
 def _count_titles(rows: list[Row]) -> int:
+    if _opens_with_sizes(rows):
+        return 1
     for at, row in enumerate(rows[:MOST_TITLES]):
         if _named_ends(row.cells) or _LISTS.fullmatch(" ".join(row.cells).strip()):
             return at

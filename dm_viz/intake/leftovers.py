@@ -1,12 +1,14 @@
 """The check on a reading of text: syntax that is left in a name shows that the text was cut in the wrong places."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from dm_viz.data.kinds import Baskets, Dataset, Graph, Table
 from dm_viz.intake.grid import AS_WRITTEN, excerpt, problem
 from dm_viz.intake.numerals import is_fraction
 from dm_viz.intake.typed.prose import is_prose
+from dm_viz.intake.typed.sets import AMOUNT, JOINER
 
 _SYNTAX = re.compile(
     r"""(?x)
@@ -25,6 +27,7 @@ _NOT_A_NAME = re.compile(
     | ^\(?\d+[.)](\s|$) | [①-⑳]                   # a list number
     | [:。]$ | [：；,] | :\s | \s[/+]\s | \t        # the end of a lead-in, or a separator
     | ^<[A-Za-z]\w*$ | ^\w+>$                     # half of <a, b>
+    | (?<![A-Za-z])[A-Z][一-鿿]+[A-Z][一-鿿]      # lettered things in a Chinese sentence
     | ^(the|and|of|to|is|are|with|links?|bought)$ # a sentence cut at its spaces
     """
 )
@@ -53,8 +56,11 @@ def _names(data: Dataset, layout: str | None) -> list[tuple[Sequence[str], Calla
         # These items are a table's cells or the names of its columns.
         return [(data.items, _is_odd_value)]
     if isinstance(data, Baskets):
-        items = set(data.items)
-        return [(data.items, lambda item: _is_odd_name(item) or _hides(item, items)), (data.names, _is_odd_value)]
+        items, uncut = set(data.items), _uncut(data)
+        return [
+            (data.items, lambda item: _is_odd_name(item) or _hides(item, items) or item in uncut),
+            (data.names, _is_odd_value),
+        ]
     if isinstance(data, Graph):
         nodes = set(data.names)
         return [(data.names, lambda node: _is_odd_name(node) or _hides(node, nodes) or _is_weight(node))]
@@ -77,6 +83,17 @@ def _hides(name: str, others: set[str]) -> bool:
     """Whether it is another name with a full stop or with "and" and one more, or holds a short one such as B."""
     parts = [*_AND.split(name.rstrip(".;")), *(word for word in name.split() if len(word) < 3)]
     return any(part != name and part in others for part in parts)
+
+
+def _uncut(data: Baskets) -> set[str]:
+    """Items that share a part once an amount is taken off, or once baskets of one item are cut further."""
+    items = data.items[:_LOOKED_AT]
+    if all(len(basket) < 2 for basket in data.baskets):
+        parts = {item: JOINER.split(item[:200]) for item in items}
+    else:
+        parts = {item: [AMOUNT.sub("", item[:200])] for item in items}
+    uses = Counter(part for some in parts.values() for part in set(some))
+    return {item for item, some in parts.items() if some != [item[:200]] and any(uses[part] > 1 for part in some)}
 
 
 def _is_weight(name: str) -> bool:

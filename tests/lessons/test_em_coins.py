@@ -5,6 +5,7 @@ import pytest
 from dm_viz.lesson.drawing import table
 from dm_viz.text.words import Problem
 from tests import books
+from tests.by_hand import pasted
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -65,3 +66,8 @@ def test_extreme_counts_are_explained(rows):
     text = on_screen(solved("em-coins", table({"heads": heads, "tosses": tosses})))
     assert "Converged" in text
     assert "—" not in text
+
+
+def test_a_column_called_tails_is_not_taken_for_tosses():
+    by_tails, by_tosses = ("heads,tails\n5,5\n4,6\n1,9", "heads,tosses\n5,10\n4,10\n1,10")
+    assert pasted("em-coins", by_tails).view.counts.tolist() == pasted("em-coins", by_tosses).view.counts.tolist()

@@ -80,7 +80,9 @@ def _is_english_sentence(text: str, ends: bool) -> bool:
     if words < 2.5 * text.count(","):
         return False
     if ends:
-        return text[-1] != "." or (small > 0 and words > 1)
+        # The last name in a header may end with a question mark.
+        is_header = text[-1] == "?" and words > 2 and not small
+        return (text[-1] != "." and not is_header) or (small > 0 and words > 1)
     return small > 1 and words > 3
 
 

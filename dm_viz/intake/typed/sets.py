@@ -17,7 +17,9 @@ _HEADS = [
 _ID_AND_SPACE = re.compile(r"(?m)^[ \t]*+([^\W\d]{0,12}+\d++) ++(?=[^\s,;])")
 _TID = re.compile(r"(?<!\S)(T\d++)\s++(?=[^\s,;])")
 """Anywhere, as when a table was copied without its rows."""
-_AMOUNT = re.compile(r" ?(?:\(\d++\)|[×*] ?\d++| x ?\d++)$")
+AMOUNT = re.compile(r" ?(?:\(\d++\)|[×*] ?\d++| x ?\d++)$|^\d++ ?(?:[×*] ?|x )")
+JOINER = re.compile(r"(?<=\w) ?[+/&·] ?(?=\w)")
+"""What people put between items, where they use none of a file's separators."""
 
 
 def notations(text: str, grid: Grid) -> Iterator[Found]:
@@ -44,9 +46,13 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
 
 def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
-    if re.search(r"(?m)[.。;] ?$| and | \+ |[和与及]", text):
-        lines = [line for line in re.finditer(r".+", text) if line[0].strip() and not is_prose(line[0])]
-        yield _baskets(at_and([Piece(*line.span(), "", split_list(line[0].rstrip(".。; "))) for line in lines]))
+    lines = [line for line in re.finditer(r".+", text) if line[0].strip() and not is_prose(line[0])]
+    lists = [Piece(*line.span(), "", split_list(line[0].rstrip(".。; "))) for line in lines]
+    if all(len(piece.cells) == 1 for piece in lists):
+        lists = [piece._replace(cells=[part.strip() for part in JOINER.split(piece.cells[0])]) for piece in lists]
+    has_amounts = any(AMOUNT.search(cell) for piece in lists for cell in piece.cells)
+    if has_amounts or JOINER.search(text) or re.search(r"(?m)[.。;] ?$| and |[和与及]", text):
+        yield _baskets(at_and(lists))
 
 
 def _in_last_column(text: str, groups: list[Piece]) -> list[Piece]:
@@ -68,8 +74,8 @@ def _baskets(pieces: list[Piece]) -> Found:
     if len(pieces) < 2 or 4 * len(set(ids)) <= 3 * len(ids) > 0:
         return Found([], [])
     items = [cell for piece in pieces for cell in piece.cells]
-    notes = ["amounts"] if 2 * sum(bool(_AMOUNT.search(item)) for item in items) > len(items) else []
+    notes = ["amounts"] if 2 * sum(bool(AMOUNT.search(item)) for item in items) > len(items) else []
     if notes:
-        pieces = [piece._replace(cells=[_AMOUNT.sub("", cell) for cell in piece.cells]) for piece in pieces]
+        pieces = [piece._replace(cells=[AMOUNT.sub("", cell) for cell in piece.cells]) for piece in pieces]
     rows = [(piece.start, [piece.name, *piece.cells] if ids else piece.cells) for piece in pieces]
     return Found(pieces, rows, has_ids=bool(ids), notes=notes)

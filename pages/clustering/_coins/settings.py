@@ -11,6 +11,8 @@ from dm_viz.text.words import Phrase, Problem
 EDGE = 0.0001
 """A start keeps this far from 0 and 1, at which some tosses would be impossible."""
 MOST_TOSSES = 1_000_000
+TAILS = ("t", "tail", "tails", "反", "反面", "反面次数")
+"""A second column of such a name counts tails, not tosses."""
 
 
 def read_start(text: str, job: Job) -> Floats:
@@ -35,12 +37,14 @@ MAX_ROUNDS = Whole("max_rounds", 100, 1, 200, place="folded")
 
 
 def counts(job: Job) -> Floats:
-    """Heads and tails (n, 2), from columns of heads and of tosses, or from one column of single tosses."""
+    """Heads and tails (n, 2), from columns of heads and of tosses or tails, or from one column of single tosses."""
     samples = job.samples
     if len(samples.features) > 2:
         raise Problem(Phrase("columns", count=len(samples.features)))
     heads = samples.x[:, 0]
     tosses = samples.x[:, 1] if len(samples.features) == 2 else np.ones(len(heads))
+    if samples.features[-1].name.lower() in TAILS and len(samples.features) == 2:
+        tosses = heads + tosses
     sound = (
         (heads % 1 == 0)
         & (tosses % 1 == 0)
