@@ -10,7 +10,7 @@ from dm_core.steps import Grain, Step
 from dm_viz.data import examples
 from dm_viz.data.kinds import Baskets, Distances, Graph, Table
 from dm_viz.intake.writing import texts
-from dm_viz.lesson.common import NOISE, SEED, SIZE
+from dm_viz.lesson.common import NOISE, SAMPLE, SEED, SIZE
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import PAIRS_BY_HAND
 from dm_viz.lesson.scenes import example_title
@@ -117,19 +117,21 @@ def _translated(job: Job, setting: AnySetting) -> str:
 
 
 def data_grid(job: Job) -> Grid:
-    """The data as it was given, of any kind, in the reader's language. Rows held out for testing are marked."""
+    """The data as it was given, or its sample, in the reader's language. Rows held out for testing are marked."""
     data, say = job.data, job.words
-    names = [data.shown(name) for name in data.names[:ROWS]]
+    rows = _sampled(job) if isinstance(data, Table) and job[SAMPLE] else range(len(data.names))
+    names = [data.shown(data.names[row]) for row in rows[:ROWS]]
     width, room = 1, COLUMNS
     match data:
         case Table():
             columns = [c for c in data.columns if not c.is_label or tuple(texts(c)) != data.names]
             width = len(columns)
             head = ["", *(data.shown(column.name) for column in columns[:COLUMNS])]
-            cells = [[data.shown(text) or "?" for text in texts(column)[:ROWS]] for column in columns[:COLUMNS]]
+            written = map(texts, columns[:COLUMNS])
+            cells = [[data.shown(column[row]) or "?" for row in rows[:ROWS]] for column in written]
             if held := set(job.samples.test_names):
                 head.append(say("export.held"))
-                cells.append(["✓" * (name in held) for name in data.names[:ROWS]])
+                cells.append(["✓" * (data.names[row] in held) for row in rows[:ROWS]])
         case Distances():
             # A matrix that has tables to fill in must be there in full.
             width = len(data.names)
@@ -144,7 +146,12 @@ def data_grid(job: Job) -> Grid:
             ends = (data.links[data.links[:, 0] == node, 1] for node in range(len(names)))
             cells = [[", ".join(data.shown(data.names[end]) for end in some) or "—" for some in ends]]
     foot = say.sentences(
-        say("export.rows", shown=ROWS, count=len(data.names)) if len(data.names) > ROWS else "",
+        say("export.rows", shown=ROWS, count=len(rows)) if len(rows) > ROWS else "",
         say("export.columns", shown=room, count=width) if width > room else "",
     )
     return Grid(head, list(zip(names, *cells, strict=True)), foot=foot)
+
+
+def _sampled(job: Job) -> Sequence[int]:
+    used = {*job.samples.names, *job.samples.test_names}
+    return [row for row, name in enumerate(job.data.names) if name in used]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from dm_viz.export.outline import data_grid
 from dm_viz.lesson import catalog
 from dm_viz.lesson.questions import FIRST_ROUNDS, PAIRS_BY_HAND
 from dm_viz.recording.record import recording
@@ -67,3 +68,9 @@ def test_working_stored_by_the_first_release_is_found(name):
 
 def test_every_student_and_problem_belongs_to_a_lesson():
     assert {*declared("STUDENTS"), *declared("PROBLEMS"), *declared("REACH")} <= set(catalog.names())
+
+
+def test_a_sample_is_shown_as_the_problems_data():
+    run = solved("kmeans", "iris", sample=12)
+    assert "refusal" not in sheet(run)
+    assert [row[0] for row in data_grid(run.job).rows] == list(run.job.samples.names)
