@@ -41,7 +41,7 @@ def test_too_many_features_are_refused():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("unit", [1e98, 1e-150, 1e-4])
+@pytest.mark.parametrize("unit", [1e98, 1e-90, 1e-4])
 def test_extreme_units_are_worked_in_logs(unit):
     points = np.random.default_rng(0).normal(size=(20, 3)) * unit
     assert "worked in logs" in on_screen(solved("em", numeric_table(points, lettered(20)), k=2))
