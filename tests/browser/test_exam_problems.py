@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from dm_viz.lesson.links import packed
 from dm_viz.lesson.spelling import spell
+from dm_viz.recording.record import recording
 from tests.browser.answering import answer, questions
 from tests.browser.test_own_data import paste, use
 from tests.browser.test_practise import practise
@@ -47,7 +48,8 @@ def test_a_pasted_problem_has_its_tables_and_working_by_hand_gets_full_marks(tab
         tab.slide(setting, spell(value))
     tab.page.get_by_text("Practise", exact=True).click()
     run = pasted(name, text, **settings)
-    tables = questions(run, "quiz")
+    further = recording(run)["worksheet"]["further"]
+    tables = {step: table for step, table in questions(run, "quiz").items() if step - 1 not in further}
     assert kinds <= {run.steps[step - 1].kind for step in tables}
     work(tab, run, tables)
     expect(tab.page.locator("[data-finished]")).to_contain_text(f"{len(tables)} of {len(tables)} parts")

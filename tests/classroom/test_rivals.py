@@ -86,7 +86,7 @@ def test_the_number_of_clusters_carries_over_but_not_into_a_number_of_neighbours
 COUNTING = ("kmeans", "bisecting-kmeans", "fuzzy-cmeans", "em", "agnes", "diana", "kmedoids")
 
 
-@pytest.mark.parametrize(("one", "other"), permutations(COUNTING, 2))
+@pytest.mark.parametrize(("one", "other"), list(permutations(COUNTING, 2)))
 def test_every_clusterer_takes_the_number_of_clusters_from_every_other(one, other):
     first = job(one, "moons", k=4)
     assert beside(first, other).texts["k"] == "4"

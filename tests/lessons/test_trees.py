@@ -42,7 +42,7 @@ def test_an_unweighted_average_and_natural_logarithms_are_known_slips():
 
 def test_id3_says_that_it_bins_and_bins_the_query_too():
     run = solved("id3", numeric_table([[0], [1], [5], [9]], classes=list("aabc")), query="4")
-    assert [note.message.key for note in run.notes] == ["binned.note"]
+    assert [note.message.key for note in run.notes] == ["note.class", "binned.note"]
     assert run.view.result()["tree"]["values"] == ["≤ 3", "(3, 6]", "> 6"]
     assert run.view.result()["prediction"] == "b"
 
