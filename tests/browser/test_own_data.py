@@ -114,6 +114,9 @@ def type_in_first_row(tab, old, new):
 def test_renaming_a_column_keeps_the_class(tab):
     tab.open("c45?example=weather-nominal&target=windy&features=outlook,play&query=")
     click(tab, "Edit…")
+    # Until the dialog has been drawn whole, Streamlit may still put the old names in the field.
+    expect(tab.page.get_by_role("dialog").locator("canvas th", has_text="windy")).to_be_attached()
+    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
     names = tab.page.get_by_role("dialog").get_by_role("textbox")
     names.fill(names.input_value().replace("outlook", "sky").replace("windy", "gusty"))
     names.press("Enter")
