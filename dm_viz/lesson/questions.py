@@ -67,3 +67,7 @@ class Bound(NamedTuple):
     what: str
     size: int
     most: int
+
+
+def within(bounds: Sequence[Bound]) -> bool:
+    return all(size <= most for _, size, most in bounds)

@@ -31,10 +31,6 @@ def limits(job: Job, rows: int, k: int = 0, clusters: int = CLUSTERS) -> list[Bo
     ]
 
 
-def within(bounds: Sequence[Bound]) -> bool:
-    return all(size <= most for _, size, most in bounds)
-
-
 def blanks(answers: Floats, worked: Floats, slips: Mapping[str, Floats] | None = None) -> list[Blank]:
     """One for each of the answers (m,), with the students' figures (students, m) and each slip's (m,)."""
     return [

@@ -17,7 +17,7 @@ from dm_core.association.apriori import (
     Tallied,
 )
 from dm_core.association.itemsets import Itemset
-from dm_viz.lesson.questions import BY_HAND, Blank, Bound, Question
+from dm_viz.lesson.questions import BY_HAND, Blank, Bound, Question, within
 
 from .._baskets import Names, Shelf
 
@@ -37,7 +37,7 @@ class Questions:
             Bound("baskets", len(shelf.data.baskets), BY_HAND),
             Bound("candidates", max(len(level.candidates) for level in levels), MOST_CANDIDATES),
         ]
-        self.has_sheet = all(size <= most for _, size, most in self.bounds)
+        self.has_sheet = within(self.bounds)
 
     def ask(self, step: Searching) -> Question | None:
         say, k, level = self.say, step.round, step.levels[-1]

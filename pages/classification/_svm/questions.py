@@ -11,7 +11,7 @@ from dm_core.classification.svm_model import Machine
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.common import SCALE
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.questions import BY_HAND, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import BY_HAND, MOST_ROUNDS, Blank, Bound, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num, point, subscript
 
@@ -39,7 +39,7 @@ class Questions:
             Bound("classes", len(working.classes), 2),
             Bound("features", problem.x.shape[1], MOST_FEATURES),
         ]
-        self.has_tables = all(bound.size <= bound.most for bound in self.bounds)
+        self.has_tables = within(self.bounds)
         self.updates = [step for step in working.updates if step.round <= MOST_ROUNDS]
         self.is_short = len(working.updates) <= WORKED
         """Every update is worked stage by stage, and the result comes from them."""

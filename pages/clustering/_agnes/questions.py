@@ -9,11 +9,11 @@ import numpy as np
 from dm_core.clustering.agnes import LINKAGES, Closest, Cut, Measured, Merged
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import STUDENTS, Hand
-from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question
+from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 
 from .._pencil import roots, written_matrix
-from .._tables import Row, least, limits, within
+from .._tables import Row, least, limits
 from .working import DEFINITIONS, WARD, AgnesWorking
 
 MENU = 12

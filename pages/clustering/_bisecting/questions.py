@@ -5,12 +5,12 @@ import numpy as np
 from dm_core.clustering.bisecting_kmeans import Compared, Split, Tried
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question
+from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 
 from .._hierarchy import ROWS, HierarchyView, K
 from .._pencil import squared_error
-from .._tables import Row, least, limits, within
+from .._tables import Row, least, limits
 from .settings import CHOOSE, START, TRIALS
 from .working import FEW, SSE
 

@@ -9,13 +9,13 @@ from dm_core.clustering.dbscan import BORDER, CORE, NEAREST, NOISE, Finished, Fo
 from dm_core.numeric import at_most
 from dm_core.steps import Step
 from dm_viz.lesson.hand import ROUNDERS, Hand
-from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question
+from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
 from dm_viz.views.matrix import distances_of
 
 from .._pencil import written_matrix
-from .._tables import CLUSTERS, Row, limits, within
+from .._tables import CLUSTERS, Row, limits
 from .settings import START
 from .working import COLUMNS, Working
 

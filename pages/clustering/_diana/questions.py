@@ -8,13 +8,13 @@ from dm_core.clustering.diana import Parties, Seeded, Split, Weighed, Widest
 from dm_core.numeric import at_most
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import ROUNDERS, Hand, alike
-from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question, Use
+from dm_viz.lesson.questions import PAIRS_BY_HAND, Blank, Question, Use, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.views.matrix import as_shown
 
 from .._hierarchy import K
 from .._pencil import written_matrix
-from .._tables import Row, blanks, least, limits, within
+from .._tables import Row, blanks, least, limits
 from .working import DianaWorking
 
 LISTED = 12

@@ -18,7 +18,7 @@ from dm_core.clustering.em import (
 )
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.hand import ROUNDERS, SETTLED, Hand, for_all
-from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Entry, Grid
@@ -36,7 +36,6 @@ from .._tables import (
     least,
     long_run,
     named_rows,
-    within,
 )
 from . import by_hand
 from .settings import COVARIANCE, RIDGE

@@ -8,7 +8,7 @@ import numpy as np
 from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, memberships
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.hand import SETTLED, Hand
-from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Grid
@@ -25,7 +25,6 @@ from .._tables import (
     long_run,
     named_rows,
     positions,
-    within,
 )
 from .working import MEMBERSHIP, Working
 

@@ -9,7 +9,7 @@ import numpy as np
 from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Measured, Moved
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Use
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Use, within
 from dm_viz.lesson.view import Explanation
 
 from .._pencil import between, lengths, squared_error
@@ -26,7 +26,6 @@ from .._tables import (
     long_run,
     named_rows,
     positions,
-    within,
 )
 from .settings import UPDATE
 from .working import COLUMNS, Working

@@ -7,12 +7,12 @@ import numpy as np
 from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Started, Swapped, Tried, assign, swap
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, PAIRS_BY_HAND, Blank, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, PAIRS_BY_HAND, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.views.matrix import SHOWN, as_shown
 
 from .._pencil import written_matrix
-from .._tables import Row, limits, long_run, within
+from .._tables import Row, limits, long_run
 from .working import Working
 
 SWAPS, CANDIDATES = 60, 4

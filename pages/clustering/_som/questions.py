@@ -8,13 +8,13 @@ from dm_core.clustering.som import NEIGHBOURHOODS, Competed, Diverged, Finished,
 from dm_core.numeric import squared_distances, tied_least
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.hand import SETTLED, Hand
-from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Bound, Question
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Bound, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
 from .._pencil import SMALL, outcomes, significant, squares
-from .._tables import FEATURES, Row, blanks, feature_titles, in_full, least, long_run, named_rows, within
+from .._tables import FEATURES, Row, blanks, feature_titles, in_full, least, long_run, named_rows
 from .settings import DECAY, EPOCHS, GRID, RADIUS, RATE, SHUFFLE
 from .working import FEW, UPDATE, Working, least_few
 

@@ -10,7 +10,7 @@ from dm_core.ensembles.bagging import Offered, Trained
 from dm_core.ensembles.forest import Forests, Shuffled
 from dm_core.steps import Step
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, Blank, Bound, Question, Use
+from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, Blank, Bound, Question, Use, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
 
@@ -34,7 +34,7 @@ class ForestQuestions(BagQuestions):
         self.is_large = len(self.samples.y) > BY_HAND
         """Then each table gives the counts that it needs."""
         self.bounds = [Bound("classes", len(self.classes), TALLIED)] if self.is_large else []
-        self.has_tables = all(bound.size <= bound.most for bound in self.bounds)
+        self.has_tables = within(self.bounds)
         self.rising = [step for step in view.steps if isinstance(step, Shuffled) and step.rises[0]]
 
     def statement(self) -> Explanation:

@@ -13,7 +13,7 @@ from dm_core.trees.prune import Estimated, Weighed
 from dm_core.trees.use import Answered
 from dm_viz.lesson.hand import Hand, alike
 from dm_viz.lesson.impurities import impurity_by_hand
-from dm_viz.lesson.questions import BY_HAND, Blank, Bound, Question, Use
+from dm_viz.lesson.questions import BY_HAND, Blank, Bound, Question, Use, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import fixed
 from dm_viz.views.decisions import tally
@@ -45,7 +45,7 @@ class Examiner:
             Bound("table", len(context.problem.y), BY_HAND),
             Bound("features", len(context.features), MOST_FEATURES),
         ]
-        self.has_sheet = all(size <= most for _, size, most in self.bounds)
+        self.has_sheet = within(self.bounds)
         self.use: Use = "both" if self.has_sheet else "quiz"
 
     def statement(self) -> Explanation:
