@@ -20,6 +20,9 @@ _TID = re.compile(r"(?<!\S)(T\d++)\s++(?=[^\s,;])")
 AMOUNT = re.compile(r" ?(?:\(\d++\)|[×*] ?\d++| x ?\d++)$|^\d++ ?(?:[×*] ?|x )")
 JOINER = re.compile(r"(?<=\w) ?[+/&·] ?(?=\w)")
 """What people put between items, where they use none of a file's separators."""
+_AMOUNT_IN_LINE = r"""(?:\(\d++\)|(?:[×*]| x) ?\d++)["' \t]*+(?:[,;、+]|$)|(?:^|[,;、+])["' \t]*+\d++ ?(?:[×*]|x )"""
+_LOOSE = re.compile(rf"(?m){_AMOUNT_IN_LINE}|{JOINER.pattern}|[.。;] ?$| and |[和与及]")
+"""Some sign that the lines were written by a person, not by a program."""
 
 
 def notations(text: str, grid: Grid) -> Iterator[Found]:
@@ -46,13 +49,13 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
 
 def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
+    if not _LOOSE.search(text):
+        return
     lines = [line for line in re.finditer(r".+", text) if line[0].strip() and not is_prose(line[0])]
     lists = [Piece(*line.span(), "", split_list(line[0].rstrip(".。; "))) for line in lines]
     if all(len(piece.cells) == 1 for piece in lists):
         lists = [piece._replace(cells=[part.strip() for part in JOINER.split(piece.cells[0])]) for piece in lists]
-    has_amounts = any(AMOUNT.search(cell) for piece in lists for cell in piece.cells)
-    if has_amounts or JOINER.search(text) or re.search(r"(?m)[.。;] ?$| and |[和与及]", text):
-        yield _baskets(at_and(lists))
+    yield _baskets(at_and(lists))
 
 
 def _in_last_column(text: str, groups: list[Piece]) -> list[Piece]:

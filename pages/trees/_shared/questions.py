@@ -32,7 +32,7 @@ SCORES = ("lanes/bar-soft", "lanes/bar-c5", "lanes/figures", "sweep", "progress"
 """Whatever shows how the features scored."""
 
 
-class Examiner:
+class Questions:
     """A sheet numbers the splits in the order that they are made, so that it need not name earlier answers."""
 
     def __init__(self, context: Context, steps: Sequence[Step]) -> None:

@@ -32,7 +32,7 @@ from .context import Context, Style
 from .ending import explain_ending
 from .partitions import lanes, number_lines, settled, sweep
 from .pruning import PRUNING, comparison, explain_pruning
-from .questions import Examiner
+from .questions import Questions
 from .room import BESIDE, FOOT, LOW_TOP, LOWER, PLANE, UPPER, Room, parted
 from .sheets import row_sheets, rule_sheet, validation_sheets, way_sheet
 from .working import Working
@@ -45,7 +45,7 @@ class DecisionView(View[Node]):
     def set_up(self) -> None:
         self.context = context = Context(self.job, self.steps, self.style())
         self.working: Working = Working(context)
-        self.examiner = self.questions = Examiner(context, self.steps)
+        self.questions: Questions = Questions(context, self.steps)
         flat = len(context.features) > 1 and all(feature.levels is None for feature in context.samples.features)
         self.boxes = Boxes(context, PLANE) if flat else None
         self.legend = [Key(clipped(name, 80), colour(at), shape(at)) for at, name in enumerate(context.classes[:5])]
@@ -223,7 +223,7 @@ class DecisionView(View[Node]):
         return explain_ending(self.context, step, self.model, self.judged, with_rules=bool(self.boxes))
 
     def bounds(self) -> Sequence[Bound]:
-        return self.examiner.bounds
+        return self.questions.bounds
 
     def result(self) -> Mapping[str, object]:
         samples = self.job.samples
