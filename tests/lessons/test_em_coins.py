@@ -2,6 +2,7 @@
 
 import pytest
 
+from dm_viz.intake import read
 from dm_viz.lesson.drawing import table
 from dm_viz.text.words import Problem
 from tests import books
@@ -71,3 +72,25 @@ def test_extreme_counts_are_explained(rows):
 def test_a_column_called_tails_is_not_taken_for_tosses():
     by_tails, by_tosses = ("heads,tails\n5,5\n4,6\n1,9", "heads,tosses\n5,10\n4,10\n1,10")
     assert pasted("em-coins", by_tails).view.counts.tolist() == pasted("em-coins", by_tosses).view.counts.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("HTTTHHTHTH\nHHHHTHHHHH\nHTHHHHHTHH", [[5, 5], [9, 1], [8, 2]]),
+        ("H T T\nH H H T", [[1, 2], [3, 1]]),
+        ("T,T,H\nH,H,T\nT,T,T", [[1, 2], [2, 1], [0, 3]]),
+        ("Two coins are tossed as follows.\nSet 1: HTT\nSet 2: H, H, T\nEstimate their biases.", [[1, 2], [2, 1]]),
+        ("T1 HTT\nT2 TTT", [[1, 2], [0, 3]]),
+        ("正反反\n正正正", [[1, 2], [3, 0]]),
+        ("H\nT\nT", [[1, 0], [0, 1], [0, 1]]),
+        ("The tosses were: H, T, T.", [[1, 0], [0, 1], [0, 1]]),
+    ],
+)
+def test_tosses_typed_as_letters_are_counted(text, counts):
+    assert pasted("em-coins", text).view.counts.tolist() == counts
+
+
+def test_letters_stay_categories_beside_numbers_and_where_a_class_is_needed():
+    assert read(b"1,H\n5,T\n2,H", "", ["table"]).data.columns[-1].levels == ("H", "T")
+    assert read(b"H,T,H\nT,T,T\nH,H,H", "", ["table"], needs_class=True).data.columns[-1].levels == ("H", "T")

@@ -11,6 +11,7 @@ from dm_viz.intake.typed import rows
 from dm_viz.intake.typed.lists import NAME, bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import PROSE_WORD, Found, Piece, around, asks, runs, without_asked
 from dm_viz.intake.typed.prose import HAN
+from dm_viz.intake.typed.tosses import tosses
 
 _AT_LINE_START = re.compile(rf"(?im)^[ \t]*+({NAME}|[^\W\d][\w ]{{0,20}}+)[ \t]*+[:=]")
 _VALUE_OF = re.compile(rf"(?i)({NAME})[ \t]*+=(?=[ \t]*+[-+.\d])")
@@ -32,6 +33,8 @@ _CENTRES = ("μ", "mu", "m", "c", "z")
 
 
 def notations(text: str, grid: Grid) -> Iterator[Found]:
+    if not grid.needs_class:
+        yield tosses(text)
     yield rows.distances(text)
     groups = bracketed(text, named=False)
     titles = [group.cells for group in groups if not _has_number(group)]
