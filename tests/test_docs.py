@@ -58,3 +58,7 @@ def test_the_readme_lists_every_lesson():
 def test_files_that_the_docs_link_to_exist():
     targets = [(path, target) for path, text in DOCS.items() for target in re.findall(r"\]\(([^)#:]+)[)#]", text)]
     assert [target for path, target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_page_on_homework_warns_that_the_app_solves_any_sheet():
+    assert "DMViz solves any sheet" in " ".join(DOCS[ROOT / "docs" / "practice.md"].split())

@@ -1,5 +1,7 @@
 """Large, small, far-off and unequal features, run with no settings."""
 
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -73,6 +75,7 @@ def test_timestamps_give_the_margin_of_the_same_rows_near_zero():
     x, y = np.column_stack([column.values for column in run.job.table.columns[:2]]), run.job.samples.y
     result, near = run.view.result(), SVC(kernel="linear", tol=1e-6).fit(x - (1.7e9, 0), y)
     assert accuracy(run) == 1
+    assert not re.search(r"2/0(?![.\d])", on_screen(run))
     assert result["margin"] == approx(2 / np.linalg.norm(near.coef_), rel=1e-3)
     assert np.array_equal(x @ result["w"] + result["b"] > 0, y == run.job.samples.classes.index(result["positive"]))
     assert "x − 1700000000" in said(run, "note.shifted").message.say(run.job.words)
@@ -143,3 +146,7 @@ def test_a_mixture_is_kept_from_collapsing(second):
 
 def test_a_mixture_from_a_typed_start_gets_nothing_added():
     assert solved("em", EIGHT, start="1,3").job.texts["ridge"] == "0"
+
+
+def test_a_network_on_the_glass_data_is_far_better_than_guessing_its_commonest_class():
+    assert accuracy(from_file("backprop", "glass.csv")) > 2 * 76 / 214

@@ -63,6 +63,7 @@ def test_the_reading(name):
 def test_the_ranks(name, ranks):
     found = dm_viz.run("pagerank", INPUTS / name).result["ranks"]
     assert {page: round(found[page], 3) for page in ranks} == ranks
+    assert max(found, key=found.get) == max(ranks, key=ranks.get)
 
 
 def test_bulleted_points_cluster_as_by_hand():
@@ -135,6 +136,11 @@ def test_short_labels_in_gbk(capsys):
 @pytest.mark.parametrize(
     ("labels", "encoding"),
     [(labels, "gbk") for labels in ("男 女", "高 中 低", "好瓜 坏瓜", "甲 乙", "良性 恶性")]
+    + [(labels, "gbk") for labels in ("是 否", "有 无", "好 坏", "正 负", "对 错", "大 小", "真 假", "买 不买")]
+    + [
+        (labels, "gbk")
+        for labels in ("晴 阴 雨", "优 良 差", "合格 不合格", "通过 拒绝", "猫 狗", "阳性 阴性", "红 绿")
+    ]
     + [(labels, "cp1252") for labels in ("café thé", "não sim", "grün weiß", "año mes")]
     + [("√ ×", "utf-8")],
 )

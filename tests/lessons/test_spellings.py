@@ -1,11 +1,13 @@
 """However a value is typed, the run and everything that names it are the same."""
 
+import json
 import re
 from urllib.parse import parse_qsl
 
 import pytest
 
 import dm_viz
+from dm_viz.cli import main
 from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import numeric_table, table
 from dm_viz.lesson.job import Job
@@ -115,6 +117,12 @@ def test_links_and_json_hold_the_one_spelling(lesson, example, name, typed, spel
     assert (
         dm_viz.run(lesson, example, **{name: typed}).settings == dm_viz.run(lesson, example, **{name: spelt}).settings
     )
+
+
+def test_a_choice_in_capitals_runs_from_a_link_and_from_the_command_line(capsys):
+    assert Job(from_query("agnes", {"linkage": "Ward"}, "en").spec).texts["linkage"] == "ward"
+    main(["run", "agnes", "--json", "--set", "linkage=Ward"])
+    assert json.loads(capsys.readouterr().out)["settings"]["linkage"] == "ward"
 
 
 @pytest.mark.parametrize("lesson", ["id3", "bagging"])

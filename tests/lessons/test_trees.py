@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import dm_viz
 from dm_viz.lesson.drawing import numeric_table, table
 from dm_viz.text.words import Problem
+from tests.defaults.tables import INPUTS
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -83,6 +85,11 @@ def test_j48_cuts_humidity_at_75_and_the_default_at_the_midpoint():
     assert "humidity ≤ 77.5" in on_screen(solved("c45"))
     text = on_screen(solved("c45", "weather-j48"))
     assert all(figure in text for figure in ("humidity ≤ 75", "3.222", "6.761", "5.392"))
+
+
+def test_j48_grows_wekas_tree_on_the_glass_data():
+    result = dm_viz.run("c45", INPUTS / "glass.csv", j48=True).result
+    assert (result["leaves"], result["train_accuracy"]) == (30, approx(206 / 214))
 
 
 @pytest.mark.parametrize(("example", "count"), [("watermelon-early", 3), ("watermelon-post", 7)])

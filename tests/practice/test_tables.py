@@ -10,6 +10,7 @@ from dm_viz.lesson import catalog
 from dm_viz.lesson.questions import FIRST_ROUNDS, PAIRS_BY_HAND
 from dm_viz.recording.record import recording
 from tests.by_hand import declared, exercises, pasted, problems
+from tests.by_hand.association import BREAD
 from tests.lessons.support import showcase, solved
 
 every_lesson = pytest.mark.parametrize("name", catalog.names())
@@ -50,6 +51,13 @@ def test_a_long_run_asks_for_its_first_rounds_and_its_result_and_offers_the_rest
     run = pasted("pagerank", "A,B\nA,C\nB,C\nC,A", max_rounds=7)
     assert [step.round for step, _ in tables(run)] == [1, 2, 3, 4, 5, 6, 7]
     assert [run.steps[at].round for at in sheet(run)["further"]] == list(range(FIRST_ROUNDS + 1, 7))
+
+
+@pytest.mark.parametrize("settings", [{}, {"min_support": 0.6}])
+def test_apriori_asks_for_its_levels_before_the_rules_whose_labels_would_tell(settings):
+    *levels, last = [step.kind for step, _ in tables(pasted("apriori", BREAD, **settings))]
+    assert {"counted", "kept", "joined"} <= set(levels)
+    assert last == "split" not in levels
 
 
 def test_more_rounds_take_over_the_working_of_fewer():
