@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dm_core.steps import Floats
 from dm_viz.text.numbers import is_dust, measured, num
 from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
@@ -92,6 +93,38 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float
     step = max(min(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.8), float(whole))
     values = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1) * step
     return {float(value): _short(value) for value in values}
+
+
+def upright_axis(low: float, high: float, title: str) -> Axis:
+    """A y-axis whose figures leave room for its title. Long ones are shifted or scaled, and the title says how."""
+    marks = np.array(list(ticks(low, high, 6)))
+    if len(marks) < 2:
+        return Axis(low, high, title)
+    size, step = np.abs(marks).max(), marks[1] - marks[0]
+    is_far = size > 100 * step
+    # Plotly shortens thousands and millions by itself.
+    if _are_short(marks) or (1 <= size < 1e9 and not is_far):
+        return Axis(low, high, title)
+    figures = marks
+    if is_far:
+        coarse = 10 ** np.ceil(np.log10(high - low))
+        origin = np.trunc(marks[np.abs(marks).argmin()] / coarse) * coarse
+        fine = 10 ** np.floor(np.log10(1.5 * step))
+        figures = np.round((marks - origin) / fine) * fine
+        title = f"{title} {'−' if origin > 0 else '+'} {_plain(abs(origin), 14)}"
+    if not _are_short(figures):
+        unit = 10 ** np.floor(np.log10(np.abs(figures).max()))
+        figures, title = figures / unit, f"{f'({title})' if is_far else title} / {_plain(unit)}"
+    return Axis(low, high, title, dict(zip(marks.tolist(), map(num, figures), strict=True)))
+
+
+def _are_short(figures: Floats) -> bool:
+    texts = [_plain(abs(figure), 14) for figure in figures]
+    return all(len(text) <= 5 and "e" not in text for text in texts)
+
+
+def _plain(value: float, digits: int = 6) -> str:
+    return f"{value:.{digits}g}".replace("-", "−")
 
 
 def _short(value: float) -> str:

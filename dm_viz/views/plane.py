@@ -9,6 +9,7 @@ from dm_core.steps import Bools, Floats, Ints
 from dm_viz.lesson.samples import Feature, Samples, is_lopsided
 from dm_viz.text.numbers import point
 from dm_viz.text.words import Words
+from dm_viz.views.chart import upright_axis
 from dm_viz.views.colours import colour, colours, shape, shapes, tint
 from dm_viz.views.marks import MAIN, Axis, Box, Key, Labels, Mark, Plot, Points, Texts, inner
 from dm_viz.views.placing import place
@@ -66,7 +67,7 @@ class Plane:
         self.low: Floats = (low + high - per_pixel * self.area) / 2
         self.high: Floats = (low + high + per_pixel * self.area) / 2
         across, up = (*self.features, None)[:2]
-        self.axes = (_axis(across, self.low[0], self.high[0]), _axis(up, self.low[1], self.high[1]))
+        self.axes = (_axis(across, self.low[0], self.high[0]), _axis(up, self.low[1], self.high[1], is_upright=True))
 
     def at(self, points: Floats) -> Floats:
         """Where points (m, d) are drawn (m, 2)."""
@@ -240,8 +241,10 @@ class Plane:
         return self.low + pixels * self.per_pixel
 
 
-def _axis(feature: Feature | None, low: float, high: float) -> Axis:
+def _axis(feature: Feature | None, low: float, high: float, *, is_upright: bool = False) -> Axis:
     if feature is None:
         return Axis(low, high, ticks={})
+    if is_upright and feature.levels is None:
+        return upright_axis(low, high, clipped(feature.title, 250))
     ticks = {float(at): clipped(label, 44, 12) for at, label in enumerate(feature.labels[:20])}
     return Axis(low, high, clipped(feature.title, 250), None if feature.levels is None else ticks)
