@@ -2,6 +2,8 @@
 
 import pytest
 
+from dm_viz.data.kinds import Baskets
+from dm_viz.views.marks import Labels
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -27,3 +29,11 @@ def test_habits_make_a_small_tree_and_whims_a_large_one():
     tight, loose = (tried("fp-growth", scene).view.built.nodes for scene in ("packing", "scattered"))
     assert 45 < tight < 55
     assert loose > 10 * tight
+
+
+def test_a_tree_of_few_paths_spells_out_long_names():
+    items = ("semi-skimmed milk", "wholemeal bread")
+    run = solved("fp-growth", Baskets(("1", "2"), items, ((0, 1), (0, 1))))
+    tree = run.view.picture(run.steps[-1])[0]
+    (nodes,) = (mark for mark in tree.marks if isinstance(mark, Labels) and "null" in mark.text)
+    assert set(items) <= set(nodes.text)

@@ -70,6 +70,9 @@ class TreePicture:
         self.chip = palette.width(tree.header, 104)
         self.left = int(self.chip) + 56
         size = len(tree.items)
+        leaves = max(1, size - len(set(tree.parents[1:])))
+        self.name_width = min(max((TOP.width - self.left) / leaves - 24, 76), 190)
+        """A tree of few paths has room for longer names."""
         nodes = range(1, size) if item is None else tree.links[item]
         busiest = nlargest(BUSIEST[0], nodes, key=tree.counts.__getitem__)
         choices: list[Iterable[int]] = [range(1, size)] * (size <= 60 or not cut)
@@ -93,7 +96,7 @@ class TreePicture:
         hover = f"{self.names.bare(tree.path(node), 420, ' → ')}: {count}"
         if self.names.are_short:
             return Look(f"{name}:{count}", tone=tone, hover=hover)
-        return Look(clipped(name, 76), f"{count:,}", tone=tone, hover=hover)
+        return Look(clipped(name, self.name_width), f"{count:,}", tone=tone, hover=hover)
 
     def plot(
         self,
