@@ -140,3 +140,8 @@ def test_the_boxes_drawn_are_the_trees_predictions():
 def test_subsets_can_pair_values_where_one_against_the_rest_cannot():
     data = table({"v": list("pqrs"), "class": list("abab")}, target="class")
     assert (leaves(solved("cart", data)), leaves(solved("cart", data, nominal_split="one-vs-rest"))) == (2, 3)
+
+
+def test_a_problem_names_its_attributes_only_if_the_table_has_others():
+    assert "Use only these attributes: density, sugar." in solved("cart").view.statement().text
+    assert "Use only" not in solved("id3").view.statement().text

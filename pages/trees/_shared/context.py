@@ -59,7 +59,7 @@ class Context:
         return [self.samples.names[row] for row in rows.tolist()]
 
     def mixture(self, counts: Floats) -> list[str]:
-        """5 no, 9 yes."""
+        """5 “no”, 9 “yes”."""
         pairs = zip(self.classes, counts.tolist(), strict=True)
         return [self.say("tree.count", count=count, name=clipped(name, 120)) for name, count in pairs if count]
 

@@ -43,7 +43,7 @@ class DecisionView(View[Node]):
     def style(self) -> Style: ...
 
     def set_up(self) -> None:
-        self.context = context = Context(self.job, self.steps, self.style())
+        self.context = context = Context(self.job, self.steps, self._stated_style())
         self.working: Working = Working(context)
         self.questions: Questions = Questions(context, self.steps)
         flat = len(context.features) > 1 and all(feature.levels is None for feature in context.samples.features)
@@ -66,6 +66,15 @@ class DecisionView(View[Node]):
         self.judged = next((step for step in reversed(decisions) if isinstance(step, Validated)), None)
         self._charts: dict[tuple[bool, Box], Progress] = {}
         self._views: dict[Node, TreeView[Path]] = {}
+
+    def _stated_style(self) -> Style:
+        """A problem prints the whole table, so it must say if the tree may not ask about every column."""
+        style, samples = self.style(), self.job.samples
+        taken = {feature.name for feature in (*samples.features, samples.target) if feature}
+        if all(column.is_label or column.name in taken for column in self.job.table.columns):
+            return style
+        used = self.say("list.comma").join(feature.title for feature in samples.features)
+        return replace(style, rules=[self.say("statement.used", features=used), *style.rules])
 
     def picture(self, step: Step) -> Sequence[Panel]:
         context, room = self.context, self.room
