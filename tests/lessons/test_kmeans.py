@@ -68,3 +68,9 @@ def test_the_table_of_a_long_sum_adds_up():
 def test_large_data_asks_three_kinds_of_question():
     run = solved("kmeans", "five-blobs")
     assert {step.kind for step in run.steps if run.view.ask(step)} == {"measured", "assigned", "averaged"}
+
+
+def test_a_column_of_members_is_not_headed_as_a_count():
+    for example, head in (("han-kmeans", "成员"), ("blobs", "样本数")):
+        run = solved("kmeans", example, "zh")
+        assert head in run.view.explain(run.steps[-1]).grid.head

@@ -56,7 +56,7 @@ def test_the_lift_raises_the_inner_ring():
 def test_a_small_quiz_shows_all_that_the_errors_need():
     run = solved("svm", "lihang-svm")
     at = next(at for at, step in enumerate(run.steps) if step.kind == "solved")
-    assert "They lie at (3, 3) and (1, 1), and y is +1 and −1." in run.view.ask(run.steps[at]).prompt
+    assert "lie at (3, 3) and (1, 1), and their y are +1 and −1." in run.view.ask(run.steps[at]).prompt
     assert [key.text for key in run.view.picture(run.steps[at - 1])[0].legend[-2:]] == [
         "i: α = 0, f = 0",
         "j: α = 0, f = 0",

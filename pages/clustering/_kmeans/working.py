@@ -217,9 +217,9 @@ class Working:
             [Cell(self.centres[j], colour(j), True), point(state.centres[j], most=4)] for j in shown
         ]
         if sizes.any():
-            head.append(self.say("cluster.size"))
+            few = sizes.max() <= 6 and max(map(len, self.names)) <= 3
+            head.append(self.say("cluster.members" if few else "cluster.size"))
             for j, row in zip(shown, rows, strict=True):
-                few = sizes.max() <= 6 and max(map(len, self.names)) <= 3
                 row.append(" ".join(self._named(np.flatnonzero(state.labels == j))) if few else int(sizes[j]))
         if errors is not None:
             head.append("SSE")
