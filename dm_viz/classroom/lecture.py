@@ -39,6 +39,12 @@ class Scene:
         """Lenient, so that a file outlives a setting that a lesson has since dropped."""
         return Job(replace(self.spec, lang=lang), lenient=True)
 
+    def listed(self, data: object) -> dict[str, object]:
+        """As a file lists it, with `data` standing for its own data."""
+        spec, step = self.spec, "end" if self.place == "end" else self.place + 1
+        source = {"example": spec.data} if isinstance(spec.data, str) else {"data": data}
+        return {"lesson": spec.lesson, **source, "settings": spec.settings, "step": step, "caption": self.caption}
+
     @cached_property
     def key(self) -> str:
         """The same for scenes of one run."""
@@ -62,7 +68,7 @@ class Lecture:
         """Refused if the whole could not be saved and opened again."""
         whole = Lecture(self.scenes + more.scenes, self.title or more.title)
         _check_scenes(len(whole.scenes))
-        _check_size(len(whole.file) + 6 * LONGEST_CAPTION * (len(whole.scenes) + 1))
+        check_size(len(whole.file) + 6 * LONGEST_CAPTION * (len(whole.scenes) + 1))
         return whole
 
     @cached_property
@@ -72,14 +78,10 @@ class Lecture:
         positions: dict[int, int] = {}
         scenes = []
         for scene in self.scenes:
-            spec, data = scene.spec, scene.spec.data
+            data = scene.spec.data
             if not isinstance(data, str) and id(data) not in positions:
                 positions[id(data)] = stored.setdefault(orjson.dumps(pack(data)), len(stored))
-            source = {"example": data} if isinstance(data, str) else {"data": positions[id(data)]}
-            step = "end" if scene.place == "end" else scene.place + 1
-            scenes.append(
-                {"lesson": spec.lesson, **source, "settings": spec.settings, "step": step, "caption": scene.caption}
-            )
+            scenes.append(scene.listed(positions.get(id(data))))
         packed = list(map(orjson.Fragment, stored))
         whole = {"format": FORMAT, "version": VERSION, "title": self.title, "scenes": scenes, "data": packed}
         return orjson.dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
@@ -87,7 +89,7 @@ class Lecture:
 
 def read(content: bytes) -> Lecture:
     """The file may come from anyone, so nothing in it is trusted."""
-    _check_size(len(content))
+    check_size(len(content))
     try:
         value = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
         if value["format"] != FORMAT:
@@ -142,7 +144,7 @@ def _caption(value: object) -> str:
     return text
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > MOST_MEGABYTES * 2**20:
         raise Problem(Phrase("saved.large", limit=MOST_MEGABYTES))
 

@@ -1,16 +1,12 @@
 """A run's last picture and its scores, for the overview of all the lessons on one data set."""
 
-from collections.abc import Callable
-
-from dm_core.steps import Step
 from dm_viz.recording.solve import Solved
 from dm_viz.views.marks import Plot
 from dm_viz.views.svg import svg
 from dm_viz.views.traces import Json
 
 
-def card(run: Solved, watch: Callable[[Step], None] | None = None) -> Json:
-    """Made in a worker, in place of a recording."""
+def card(run: Solved) -> Json:
     panels = run.view.picture(run.steps[-1])
     # Where a lesson draws the rows themselves, that panel is the one that can be laid beside the others'.
     shown = next((panel for panel in panels if isinstance(panel, Plot) and panel.canvas), panels[0])

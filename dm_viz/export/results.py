@@ -4,7 +4,6 @@ from dm_viz.intake.writing import rows_to_csv, shown_rows
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import Problem
 
 
 def data_table(job: Job) -> str:
@@ -13,15 +12,9 @@ def data_table(job: Job) -> str:
 
 
 def result_table(spec: RunSpec) -> str:
-    """As CSV: a few tables and then the run's notes, with empty rows between them.
-
-    A download has no way to tell the page, so when there is no run the file says why.
-    """
+    """As CSV: a few tables and then the run's notes, with empty rows between them."""
     job = Job(spec, lenient=True)
-    try:
-        run = solve(job)
-    except Problem as problem:
-        return rows_to_csv([[problem.message.say(job.words)]])
+    run = solve(job)
     notes = [[note.message.say(job.words)] for note in job.notes]
     tables = (table for table in (*run.view.tables(), notes) if table)
     return rows_to_csv([row for table in tables for row in (*table, [])][:-1])

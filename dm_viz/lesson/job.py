@@ -62,6 +62,8 @@ class Job:
         self.texts: dict[str, str] = {}
         """Each value's one spelling, for links, files and keys. Nothing reads a value back from it."""
         self.defaults: dict[str, str] = {}
+        self.unread: set[str] = set()
+        """In a lenient job, the names of the given settings that are bad or unknown."""
         self.notes = [Note(message) for message in told]
         self.has_data = False
         self.stopped: Problem | None = None
@@ -132,6 +134,7 @@ class Job:
                 raise
             fixes = [*problem.fixes, (Phrase("fix.default"), {name: None})]
             self.notes.append(Note(problem.message, fixes, tone="problem"))
+            self.unread.add(name)
             self.texts[name] = self._keep(setting, default)
         else:
             if name in self.spec.settings:
@@ -190,6 +193,7 @@ class Job:
             unknown = Phrase("problem.setting", name=name[:60], names=", ".join(self.texts))
             if not self.lenient:
                 raise Problem(unknown)
+            self.unread.add(name)
             self.notes.append(Note(unknown, [(Phrase("fix.ignore"), {name: None})], tone="problem"))
 
     def _example(self) -> Dataset:

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 from urllib.parse import urlencode
@@ -14,18 +14,18 @@ from dm_viz.intake import MAX_BYTES, pack, unpack
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.strays import without_strays
+from dm_viz.lesson.strays import strays
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem
 
 Place: TypeAlias = int | Literal["end"]
 """A step's position from 0, or the last step however many there are."""
 VERSION = "1"
-RESERVED = ("v", "example", "data", "step", "lang", "play", "view", "with", "embed", "embed_options")
+RESERVED = ("v", "example", "data", "step", "lang", "play", "view", "with", "try", "embed", "embed_options")
 """The parameters that are not settings."""
 LONGEST_DATA = 6000
 """Characters of data in an address. Common proxies refuse a request line of 8 kB."""
 KEPT = "kept"
-"""Stands in an address for data that is too large for it."""
+"""Stands in an address for data that is too large for it. After a dot comes its digest, by which a browser keeps it."""
 ALL = "all"
 """After `with`, in place of a lesson: the overview."""
 
@@ -48,13 +48,11 @@ class Link:
     rival: Rival = Rival()
 
 
-def to_query(job: Job, data_text: str | None = None) -> str:
-    """`data_text` is `packed(job.data)`, for a caller that has it already."""
-    source = {"example": job.example}
-    if not job.example:
-        data_text = data_text or packed(job.data)
-        source = {"data": data_text if len(data_text) <= LONGEST_DATA else KEPT}
-    return urlencode({**source, **written_settings(job), "lang": job.spec.lang, "v": VERSION}, safe=",")
+def to_query(job: Job, data: str | None = None) -> str:
+    """`data` stands for own data in place of its packed text. A setting that was not read stays as typed."""
+    source = {"example": job.example} if job.example else {"data": data or packed(job.data)}
+    settings = {**written_settings(job), **job.spec.settings}
+    return urlencode({**source, **settings, "lang": job.spec.lang, "v": VERSION}, safe=",")
 
 
 def written_settings(job: Job) -> dict[str, str]:
@@ -63,35 +61,44 @@ def written_settings(job: Job) -> dict[str, str]:
     return {name: text for name, text in job.texts.items() if name not in idle}
 
 
-def without_defaults(spec: RunSpec) -> RunSpec:
-    """Settings that follow from others then go on following them. Raises a Problem if there is no data to run on."""
-    job = Job(spec, lenient=True)
-    if job.stopped and not job.has_data:
-        raise job.stopped
-    kept = {name: text for name, text in job.spec.settings.items() if text != job.defaults.get(name)}
-    return replace(spec, settings=kept)
+def given_settings(job: Job) -> dict[str, str]:
+    """Those that differ from their defaults. Settings that follow from others then go on following them."""
+    return {name: text for name, text in job.spec.settings.items() if text != job.defaults.get(name)}
 
 
 def rival_query(job: Job) -> dict[str, str]:
     names = [setting.name for setting in job.lesson.settings if setting.name in job.texts]
     if not job.example and job.texts.get("scale") == job.defaults.get("scale") == "true":
         names.append("scale")
-    return {"with": job.page.name, **{f"with.{name}": job.texts[name] for name in names}}
+    return {"with": job.page.name, **{f"with.{name}": job.spec.settings.get(name, job.texts[name]) for name in names}}
 
 
-def from_query(lesson: str, query: Mapping[str, str], lang: Lang) -> Link:
-    """What cannot be read is left out, with a note. `lang` is for a link that names no language."""
+def language_of(query: Mapping[str, str], usual: Lang) -> Lang | None:
+    """None if it names a language that there is not."""
+    return next((known for known in LANGUAGES if known == query.get("lang", usual).lower()[:2]), None)
+
+
+def place_in(query: Mapping[str, str]) -> Place | None:
+    """None if its step is not one."""
+    step = query.get("step", "1")
+    if step == "end":
+        return "end"
+    return int(step) - 1 if step.isascii() and step.isdecimal() and len(step) < 9 and int(step) else None
+
+
+def from_query(lesson: str, query: Mapping[str, str], lang: Lang, find: Callable[[str], Dataset] | None = None) -> Link:
+    """What cannot be read is left out, with a note. `lang` is for a link that names no language.
+
+    `find` gives the data that the link's `data` stands for. By default it must be in the link itself.
+    """
     problems: list[Phrase] = []
     if query.get("v", VERSION) != VERSION:
         problems.append(Phrase("link.version", version=query["v"][:20]))
-    named = next((known for known in LANGUAGES if known == query.get("lang", lang).lower()[:2]), None)
+    named = language_of(query, lang)
     if not named:
         problems.append(_bad("lang", query, Phrase("expected.choice", options=", ".join(LANGUAGES))))
-    step = query.get("step", "1")
-    place: Place = (
-        "end" if step == "end" else int(step) - 1 if step.isascii() and step.isdecimal() and len(step) < 9 else -1
-    )
-    if place == -1:
+    place = place_in(query)
+    if place is None:
         place = 0
         problems.append(_bad("step", query, Phrase("link.step")))
 
@@ -106,8 +113,11 @@ def from_query(lesson: str, query: Mapping[str, str], lang: Lang) -> Link:
     spec = RunSpec(lesson, query.get("example", ""), settings, named or lang)
     try:
         if "data" in query:
-            spec = replace(spec, data=unpacked(query["data"]))
-        spec = without_defaults(without_strays(spec, RESERVED))
+            spec = replace(spec, data=(find or unpacked)(query["data"]))
+        job = Job(spec, lenient=True)
+        if job.stopped and not job.has_data:
+            raise job.stopped
+        spec = replace(spec, settings=given_settings(job)).changed(dict.fromkeys(strays(job, RESERVED)))
     except Problem as problem:
         problems.append(problem.message)
         spec, place = RunSpec(lesson, lang=spec.lang), 0
@@ -123,7 +133,7 @@ def packed(data: Dataset) -> str:
 
 
 def unpacked(text: str) -> Dataset:
-    if text == KEPT:
+    if text.partition(".")[0] == KEPT:
         raise Problem(Phrase("link.kept"))
     try:
         stream = zlib.decompressobj()

@@ -10,7 +10,6 @@ from functools import cache
 
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.lesson.spelling import folded
 
 THEIRS = re.compile(r"(utm|mc|pk|mtm|hsa|ga|wx|tt)_.*|_.*|share.*|from.*|state|scene|source|lan|ver|sessionid")
@@ -19,12 +18,10 @@ ALIKE = 0.75
 """By difflib's measure, one wrong letter in four."""
 
 
-def without_strays(spec: RunSpec, reserved: Collection[str]) -> RunSpec:
-    """What is left that is not a setting gets the job's message. `reserved` are a link's other parameters."""
-    job = Job(spec, lenient=True)
+def strays(job: Job, reserved: Collection[str]) -> list[str]:
+    """Any other name that is not a setting gets the job's message. `reserved` are a link's other parameters."""
     ours = {*job.texts, *(setting.name for setting in job.lesson.settings), *reserved}
-    strays = [name for name in spec.settings if name not in ours and not _seems_meant(name[:60], ours, job)]
-    return spec.changed(dict.fromkeys(strays))
+    return [name for name in job.spec.settings if name not in ours and not _seems_meant(name[:60], ours, job)]
 
 
 def _seems_meant(name: str, ours: Collection[str], job: Job) -> bool:

@@ -18,17 +18,21 @@ def plotly() -> Path:
     return Path(spec.origin).parent / "package_data" / "plotly.min.js"
 
 
-def styles() -> str:
-    return "\n".join(
-        path.read_text(encoding="utf-8") for path in sorted(PLAYER.rglob("*.css"), key=lambda path: path.name)
-    )
+def _paths(ending: str, of_app: bool = False) -> list[Path]:
+    """What is under app/ needs Python to answer it, so an exported player leaves it out."""
+    found = (path for path in PLAYER.rglob(f"*.{ending}") if path.is_relative_to(PLAYER / "app") == of_app)
+    return sorted(found, key=lambda path: path.name)
+
+
+def styles(of_app: bool = False) -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in _paths("css", of_app))
 
 
 def import_map() -> str:
     """JSON that names each module dmviz/NAME.js and holds its source, since a page on disk cannot import files."""
     sources = {
         path.name: re.sub(r'from "\.[\w./]*/', 'from "dmviz/', path.read_text(encoding="utf-8"))
-        for path in sorted(PLAYER.rglob("*.js"))
+        for path in _paths("js")
     }
     addresses = {
         f"dmviz/{name}": "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()

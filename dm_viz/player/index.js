@@ -16,8 +16,6 @@ export function createPlayer(parent, Plotly, options) {
   const player = new Player(parent, Plotly, options);
   attachCapture(player);
   new Present(player).attach();
-  // The Share dialog must find the player at rest.
-  document.addEventListener("dm-hold", () => player.pause(), { signal: player.life.signal });
   if (player.live) new Drawing(player).attach();
   new Quiz(player).attach();
   return player;

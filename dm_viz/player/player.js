@@ -1,6 +1,6 @@
 /**
  * Plays a recording. It sends the events "load", "step", and "change", whose detail {settings, dragging} asks the
- * host for another run. Its parts may send "action", with {name, dragging, ...}, to ask the host for anything else.
+ * host for another run. Its parts may send "action", with {name, ...}, to ask the host for anything else.
  */
 /** @import { Note, Place, Recording, Settings } from "./types.js" */
 import { el, setText } from "./dom.js";
@@ -34,6 +34,7 @@ export class Player extends EventTarget {
     /** Where other parts add their switches, beside the sliders. */
     this.switches = el("div", { className: "dm-switches" });
     this.notes = el("div", { className: "dm-notes" });
+    this.told = "";
     this.progress = el("div", { className: "dm-progress", role: "status" });
     this.root = el(
       "div",
@@ -118,6 +119,8 @@ export class Player extends EventTarget {
 
   /** @param {Note[]} notes */
   tell(notes) {
+    if (this.told === JSON.stringify(notes)) return;
+    this.told = JSON.stringify(notes);
     this.notes.replaceChildren(...noteElements(notes, this.live ? (settings) => this.change(settings, false) : undefined));
   }
 

@@ -22,7 +22,7 @@ PATIENCE = 100
 """So many repeats in a row mean that the lesson has run out of exercises."""
 
 
-def exercises(lesson: str, size: str, count: int, seed: int, lang: Lang) -> Iterator[Solved]:
+def exercises(lesson: str, size: str, count: int, seed: int | str, lang: Lang) -> Iterator[Solved]:
     """No two have the same problem or the same answers. A larger count only adds to the end.
 
     Their own seeds are drawn from `seed`, so that a sheet's number does not lead to its solution in the app.
@@ -52,7 +52,7 @@ def _fingerprints(run: Solved) -> set[object]:
 
 
 def homework(
-    lesson: str, size: str, count: int, seed: int, lang: Lang, watch: Callable[[int], object] = lambda _: None
+    lesson: str, size: str, count: int, seed: int | str, lang: Lang, watch: Callable[[int], object] = lambda _: None
 ) -> dict[str, bytes]:
     """Each file's content by its name. `watch` hears how many sheets are done."""
     say = catalog.page(lesson).words(lang)

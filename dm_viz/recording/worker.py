@@ -5,32 +5,22 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, Protocol, cast
+from typing import TypeAlias, cast
 
 import psutil
 
-from dm_core.steps import Step
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.recording.encode import encode
-from dm_viz.recording.solve import Solved, solve
-from dm_viz.text.words import Phrase
 
+Make: TypeAlias = Callable[[Callable[[int], None]], bytes]
+"""What a worker runs. It reports how far it has got, which is also where it can be called off."""
 GRACE = 1.0
 """Seconds that a task has to stop at its next step, before its process is ended."""
 ROUND, CALLED_OFF = range(2)
 _board: MutableSequence[int] = []
 """Inside a worker, what it shares with the server: the round that its run has reached, and whether to stop."""
-
-
-class Writer(Protocol):
-    """Makes of a finished run what is sent: its recording, or something smaller."""
-
-    def __call__(self, run: Solved, *, watch: Callable[[Step], None]) -> object: ...
 
 
 class Worker:
@@ -51,13 +41,14 @@ class Worker:
         with suppress(BrokenExecutor, psutil.Error):
             self.process = psutil.Process(self._pool.submit(os.getpid).result())
 
-    def begin(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
+    def begin(self, make: Make) -> Future[bytes]:
+        """The result is gzipped."""
         self._board[ROUND] = self._board[CALLED_OFF] = 0
         self._used_before = self._used()
         try:
-            return self._pool.submit(function, *arguments)
+            return self._pool.submit(_perform, make)
         except BrokenExecutor as error:
-            failed: Future[Any] = Future()
+            failed: Future[bytes] = Future()
             failed.set_exception(error)
             return failed
 
@@ -75,7 +66,7 @@ class Worker:
             return sum(self.process.cpu_times()[:2]) if self.process else 0
         return 0
 
-    def interrupt(self, running: Future[Any]) -> None:
+    def interrupt(self, running: Future[bytes]) -> None:
         self._board[CALLED_OFF] = 1
         if not wait([running], GRACE).done:
             self.replace()
@@ -91,16 +82,14 @@ class Worker:
         self._pool.shutdown()
 
 
-def record(spec: RunSpec, told: Sequence[Phrase], write: Writer) -> bytes:
-    """Inside a worker: the gzipped recording of a lenient job. Raises the job's Problem."""
-    run = solve(Job(spec, lenient=True, told=told), _watch)
-    return gzip.compress(encode(write(run, watch=_watch)), 3, mtime=0)
+def _perform(make: Make) -> bytes:
+    return gzip.compress(make(_reached), 3, mtime=0)
 
 
-def _watch(step: Step) -> None:
+def _reached(count: int) -> None:
     if _board[CALLED_OFF]:
         raise CancelledError
-    _board[ROUND] = max(_board[ROUND], step.round)
+    _board[ROUND] = max(_board[ROUND], count)
 
 
 def _start(board: MutableSequence[int]) -> None:

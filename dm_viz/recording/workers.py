@@ -1,51 +1,36 @@
 """Whole runs are made in other processes, so that a heavy one holds up nobody and can be called off.
 
-Every task starts as a quick one. Once it has had its second, it goes on only if a worker is left for the quick ones.
-Otherwise it is stopped, and starts again when another long task has ended.
+Every task starts as a quick one. Once it has had its second, it goes on only if workers are left for the quick ones.
+Otherwise it is stopped, and starts again when another long task has ended. The last worker is only for tasks that are
+known to be light, so that these need not wait while a crowd of new tasks each have their second.
 """
 
 import threading
-import time
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
-from typing import Any, TypeVar
 
 import psutil
 
-from dm_viz.recording.worker import Worker
+from dm_viz.recording.worker import Make, Worker
 from dm_viz.text.words import Phrase, Problem
 
 QUICK = 1.0
 """Seconds of a worker's own time, which a busy machine does not shorten."""
-FORGOTTEN = 15.0
-"""Seconds after which a learner who has not asked again is taken to have left."""
 ATTEMPTS = 3
 """A task is given up when so many workers have died on it."""
 GLANCE = 0.05
-T = TypeVar("T")
 
 
 class Task:
-    """A function to run in a worker, for as long as anyone wants its result."""
+    """Work for a worker, for as long as anyone wants its result."""
 
-    def __init__(self, function: Callable[..., Any], *arguments: object) -> None:
-        self.function, self.arguments = function, arguments
-        self.future: Future[Any] = Future()
+    def __init__(self, make: Make, is_light: bool = False) -> None:
+        self.make, self.is_light = make, is_light
+        self.future: Future[bytes] = Future()
         """Is cancelled if the task is dropped."""
+        self.wanted_by: set[object] = set()
         self.worker: Worker | None = None
         self.is_long, self.deaths = False, 0
-        self._asked: dict[object, float] = {}
-
-    def want(self, learner: object) -> None:
-        self._asked[learner] = time.monotonic()
-
-    def leave(self, learner: object) -> None:
-        self._asked.pop(learner, None)
-
-    @property
-    def is_wanted(self) -> bool:
-        return any(time.monotonic() - asked < FORGOTTEN for asked in list(self._asked.values()))
 
     @property
     def round(self) -> int:
@@ -55,11 +40,12 @@ class Task:
 
 class Workers:
     def __init__(self, count: int = 0) -> None:
-        """By default one more than the cores, so that the long tasks can have every core."""
-        self.count = count or min(psutil.cpu_count() or 1, 4) + 1
+        """By default two more than the cores, so that the long tasks can have every core."""
+        self.count = count or min(psutil.cpu_count() or 1, 4) + 2
         self._changed = threading.Condition()
         self._quick: deque[Task] = deque()
         self._long: deque[Task] = deque()
+        self._under_way: set[Task] = set()
         self._long_under_way: set[Task] = set()
         self._is_stopped = False
         self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(self.count)]
@@ -70,16 +56,6 @@ class Workers:
         with self._changed:
             (self._long if task.is_long else self._quick).append(task)
             self._changed.notify_all()
-
-    def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """Wait for a module's function to run in a worker."""
-        task = Task(function, *arguments)
-        task.want(self)
-        self.start(task)
-        while not (wait([task.future], 1).done or task.future.cancelled()):
-            task.want(self)
-        result: T = task.future.result()
-        return result
 
     def place_of(self, task: Task) -> int:
         """Its place in the queue, from 1, if it has to wait for long tasks or behind a crowd; or else 0."""
@@ -113,6 +89,7 @@ class Workers:
         is_over = self._see_through(task, worker)
         with self._changed:
             task.worker = None
+            self._under_way.discard(task)
             self._long_under_way.discard(task)
             self._changed.notify_all()
         if not is_over:
@@ -122,24 +99,32 @@ class Workers:
     def _next(self) -> Task | None:
         with self._changed:
             while not self._is_stopped:
-                if self._long and self._admits(self._long[0]):
-                    return self._long.popleft()
-                if self._quick:
-                    return self._quick.popleft()
+                if task := self._first_in_line():
+                    self._under_way.add(task)
+                    return task
                 self._changed.wait()
         return None
 
+    def _first_in_line(self) -> Task | None:
+        is_last_worker = sum(task.is_long or not task.is_light for task in self._under_way) >= self.count - 1
+        if self._long and not is_last_worker and self._admits(self._long[0]):
+            return self._long.popleft()
+        task = next((task for task in self._quick if task.is_light or not is_last_worker), None)
+        if task:
+            self._quick.remove(task)
+        return task
+
     def _admits(self, task: Task) -> bool:
-        """Gives a long task its place, unless that would leave no worker for the quick ones."""
+        """Gives a long task its place, unless that would leave too few workers for the quick ones."""
         with self._changed:
-            if len(self._long_under_way) < self.count - 1:
+            if len(self._long_under_way) < self.count - 2:
                 self._long_under_way.add(task)
             return task in self._long_under_way
 
     def _drop_unwanted(self) -> None:
         """From those that wait, so that they hold no place and no data."""
         with self._changed:
-            unwanted = {task for task in (*self._quick, *self._long) if not task.is_wanted}
+            unwanted = {task for task in (*self._quick, *self._long) if not task.wanted_by}
             self._quick, self._long = (
                 deque(t for t in line if t not in unwanted) for line in (self._quick, self._long)
             )
@@ -148,12 +133,12 @@ class Workers:
 
     def _see_through(self, task: Task, worker: Worker) -> bool:
         """False if the task has to start again."""
-        if not task.is_wanted:
+        if not task.wanted_by:
             return task.future.cancel()
-        task.worker, running = worker, worker.begin(task.function, *task.arguments)
+        task.worker, running = worker, worker.begin(task.make)
         while not wait([running], GLANCE).done:
             self._drop_unwanted()
-            if self._is_stopped or not task.is_wanted:
+            if self._is_stopped or not task.wanted_by:
                 task.future.cancel()
                 worker.interrupt(running)
                 return True

@@ -1,99 +1,121 @@
-"""Recordings for the page. Equal requests share one computation, and only those of examples are kept."""
+"""Carries requests to the app, and its replies back. player/app/line.js is the other end.
 
-import threading
-from concurrent.futures import Future, wait
-from functools import cache, partial
+Each message is a line of JSON and then the bytes that it announces. A request is one message. Its reply is a stream of
+them: the head, and then news of each piece of work. The work is called off when the browser hangs up.
+"""
 
-from cachetools import LRUCache, TTLCache
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
 
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Place
-from dm_viz.recording.preview import preview
-from dm_viz.recording.record import recording, run_id
-from dm_viz.recording.worker import Writer, record
-from dm_viz.recording.workers import Task, Workers
-from dm_viz.text.words import Phrase
+import orjson
+from anyio import CapacityLimiter, to_thread
+from cachetools import TTLCache
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response, StreamingResponse
+
+from dm_viz.app import Reply, Request, Thing, Work, reply
+from dm_viz.recording.encode import encode
+from dm_viz.text.words import Lang
 from dm_viz.views.traces import Json
+from dm_viz.web.network import room
+from dm_viz.web.queueing import see_through
 
-CACHE_BYTES = 96 * 2**20
-PREVIEWS, TURN = 2, 1.0
-"""So many previews are drawn at once, to bound their memory. One that gets no turn in so many seconds is left out."""
+MEDIA_TYPE = "application/x-dmviz"
+"""A page of another site cannot send this type without leave, which it never gets."""
+LARGEST, LARGE = 64 * 2**20, 2**18
+"""Bytes of a request."""
+PATIENCE = 300
+"""Seconds for a request to arrive."""
+KEPT_BYTES, KEPT_SECONDS = 64 * 2**20, 45
+AT_ONCE = 2
+"""Pieces of work for one request, so that one learner never has all the workers."""
 
-_lock = threading.RLock()
-_finished: LRUCache[object, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
-_under_way: dict[object, Task] = {}
-"""A key holds the digest of its data, so a task is joined only by someone who has that data."""
-_turns = threading.Semaphore(PREVIEWS)
-_too_slow: TTLCache[object, bool] = TTLCache(1000, 60)
-
-
-@cache
-def workers() -> Workers:
-    return Workers()
-
-
-class Desk:
-    """One learner's place in the queue. Turning to another run calls off the last, unless others wait for it too."""
-
-    def __init__(self) -> None:
-        self._key: object = None
-        self.task: Task | None = None
-
-    def turn_to(self, job: Job, write: Writer = recording) -> bytes | None:
-        """The gzipped recording, if it is ready. Raises the run's Problem, if that is how it ended."""
-        key = run_id(job), write, tuple(note.message.say(job.words) for note in job.notes)
-        with _lock:
-            if self.task and (key != self._key or self.task.future.cancelled()):
-                self.task.leave(self)
-                self.task = None
-            self._key = key
-            return _result(self.task) or _finished.get(key)
-
-    def order(self, job: Job, seconds: float, write: Writer = recording) -> bytes | None:
-        """After `turn_to`: have the run recorded, and wait for it this long. Ask again, or it will be dropped."""
-        with _lock:
-            task = self.task or _under_way.get(self._key)
-            is_new = task is None
-            self.task = task = task or Task(record, job.spec, job.told, write)
-            task.want(self)
-            if is_new:
-                _under_way[self._key] = task
-                task.future.add_done_callback(partial(_keep, self._key, bool(job.example)))
-                workers().start(task)
-        wait([task.future], seconds)
-        return _result(task)
-
-    def preview(self, job: Job, place: Place) -> Json | None:
-        """After `turn_to`: the frame on display, drawn here. If it is too slow, a crowd on one link tries it once."""
-        if not _turns.acquire(timeout=TURN):
-            return None
-        try:
-            with _lock:
-                if self._key in _too_slow:
-                    return None
-            frame = preview(job, place)
-            if frame is None:
-                with _lock:
-                    _too_slow[self._key] = True
-            return frame
-        finally:
-            _turns.release()
-
-    def progress(self) -> Phrase | None:
-        """What to tell a learner who is waiting."""
-        if self.task is None:
-            return None
-        if place := workers().place_of(self.task):
-            return Phrase("web.busy", count=place)
-        return Phrase("web.working", round=Phrase("round", n=self.task.round)) if self.task.round else None
+_log = logging.getLogger(__name__)
+_things: TTLCache[str, dict[str, Thing]] = TTLCache(
+    KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda things: 1000 + sum(len(thing.content) for thing in things.values())
+)
+"""What each page has lately sent, by a secret of that page's, so that it need not be sent with every request."""
+_answering, _reading, _arriving = CapacityLimiter(3), CapacityLimiter(2), CapacityLimiter(6)
+"""So many requests are answered at once, files read, and large requests held in memory. The rest wait their turn."""
 
 
-def _result(task: Task | None) -> bytes | None:
-    return task.future.result() if task and task.future.done() and not task.future.cancelled() else None
+def forget_old_things() -> None:
+    _things.expire()
 
 
-def _keep(key: object, is_public: bool, future: Future[bytes]) -> None:
-    with _lock:
-        del _under_way[key]
-        if is_public and not future.cancelled() and not future.exception() and len(future.result()) < CACHE_BYTES / 16:
-            _finished[key] = future.result()
+async def answer(http: HttpRequest) -> Response:
+    if http.headers.get("content-type") != MEDIA_TYPE:
+        return Response(status_code=415)
+    length = int(http.headers.get("content-length", LARGEST + 1))
+    if length > LARGEST:
+        return Response(status_code=413)
+    try:
+        async with _arriving if length > LARGE else nullcontext():
+            asked, attached = _parsed(await asyncio.wait_for(http.body(), PATIENCE))
+            async with _reading if length > LARGE or asked["ask"] == "intake" else _answering:
+                if await http.is_disconnected():
+                    raise ClientDisconnect
+                made = await _reply(asked, attached)
+    except (ClientDisconnect, TimeoutError, orjson.JSONDecodeError):
+        return Response(status_code=400)
+    works = [work for work in made.works if work.key not in asked["held"]]
+    # Compressing or buffering would hold the first messages back.
+    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity", "X-Accel-Buffering": "no"}
+    return StreamingResponse(_messages(made.head, works, asked["wants"]), headers=headers, media_type=MEDIA_TYPE)
+
+
+def _parsed(body: bytes) -> tuple[Json, dict[str, Thing]]:
+    line, _, rest = body.partition(b"\n")
+    asked, attached, at = orjson.loads(line), {}, 0
+    for name, length in asked.get("attached", ()):
+        attached[name], at = Thing(rest[at : at + length]), at + length
+    return asked, attached
+
+
+async def _reply(asked: Mapping[str, Any], attached: dict[str, Thing]) -> Reply:
+    things = _things.get(asked["secret"], {}) | attached
+    lang: Lang = "zh" if asked["lang"] == "zh" else "en"
+    request = Request(asked["page"], asked["query"], lang, asked["ask"], asked["given"], things, room)
+    made = await to_thread.run_sync(reply, request)
+    _things[asked["secret"]] = _latest(things)
+    return made
+
+
+def _latest(things: Mapping[str, Thing]) -> dict[str, Thing]:
+    """As many as one page may have of the cache. What a browser did not have, it may have by the next request."""
+    latest, space = {}, KEPT_BYTES // 3
+    for name, thing in reversed(list(things.items())[-100:]):
+        if 0 < len(thing.content) <= space:
+            latest[name], space = thing, space - len(thing.content)
+    return dict(reversed(latest.items()))
+
+
+async def _messages(head: Json, works: Sequence[Work], wants: Sequence[str]) -> AsyncIterator[bytes]:
+    yield encode(head) + b"\n"
+    ready: asyncio.Queue[bytes] = asyncio.Queue()
+    turns = asyncio.Semaphore(AT_ONCE)
+
+    def tell(work: Work, news: Json, body: bytes) -> None:
+        ready.put_nowait(encode(news | {"key": work.key, "length": len(body)}) + b"\n" + body)
+
+    async def attend(work: Work) -> None:
+        async with turns:
+            await see_through(work, partial(tell, work), "preview" in wants, "whole" in wants)
+
+    tasks = [asyncio.create_task(attend(work)) for work in works]
+    everything = asyncio.gather(*tasks, return_exceptions=True)
+    everything.add_done_callback(lambda _: ready.put_nowait(b""))
+    try:
+        while message := await ready.get():
+            yield message
+    finally:
+        everything.cancel()
+    failures = [error for error in everything.result() if error]
+    for error in failures:
+        _log.error("A run failed.", exc_info=error)
+    yield encode({"content": "failed" if failures else "end"}) + b"\n"

@@ -8,18 +8,17 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dm_viz.lesson import catalog
+from dm_viz.text.words import Lang, Words
 from dm_viz.web.server import address
-from dm_viz.web.session import current
 
 
-def show(links: Mapping[str, StreamlitPage]) -> None:
+def show(links: Mapping[str, StreamlitPage], lang: Lang) -> None:
     with st.container(key="home"):
-        _gallery(links)
+        _gallery(links, lang)
 
 
-def _gallery(links: Mapping[str, StreamlitPage]) -> None:
-    session = current()
-    say = session.say
+def _gallery(links: Mapping[str, StreamlitPage], lang: Lang) -> None:
+    say = Words(lang)
     st.set_page_config(page_title="DMViz")
     st.html(
         f"<header class='dm-palette dm-hero'><h1>{escape(say('home.title'))}</h1>"
@@ -30,7 +29,7 @@ def _gallery(links: Mapping[str, StreamlitPage]) -> None:
         with st.container(horizontal=True, key=f"gallery-{family}"):
             for page in pages:
                 with st.container(key=f"card-{page.name}"):
-                    cover = address(f"covers/{page.name}.{session.lang}.svg")
+                    cover = address(f"covers/{page.name}.{lang}.svg")
                     st.html(f"<img class='dm-palette' src='{cover}' alt='' loading='lazy'>")
                     st.page_link(links[page.name], query_params={"play": "1"})
-                    st.html(f"<p class='dm-palette'>{escape(page.words(session.lang)('summary'))}</p>")
+                    st.html(f"<p class='dm-palette'>{escape(page.words(lang)('summary'))}</p>")

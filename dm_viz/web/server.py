@@ -1,14 +1,11 @@
-"""What the server does besides running the pages: it serves our files, and says where it can be reached."""
+"""What the server does besides running the pages: it serves our files and carries the app's requests."""
 
 import gzip
 import hashlib
 import mimetypes
-import socket
-import webbrowser
 from functools import cache
 from pathlib import Path
 
-import psutil
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -22,6 +19,7 @@ from dm_viz.player import files
 from dm_viz.recording.solve import solve
 from dm_viz.text.words import LANGUAGES, Lang
 from dm_viz.views.svg import svg
+from dm_viz.web.answers import answer
 
 
 @cache
@@ -44,7 +42,8 @@ def address(name: str) -> str:
 def routes() -> list[Route]:
     names = (*catalog.names(), "lecture")
     lessons = (Route(f"{prefix}/{name}", _lesson) for prefix in ("", "/{prefix:path}") for name in names)
-    return [Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *lessons]
+    replies = Route("/{prefix:path}_dmviz/reply", answer, methods=["POST"])
+    return [replies, Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *lessons]
 
 
 def _lesson(_: Request) -> Response:
@@ -56,9 +55,7 @@ def _lesson_page() -> str:
     """Streamlit's page, told where its server is, which it otherwise finds by failing, and what to fetch early."""
     page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
     server = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
-    early = "".join(
-        f'<link rel="modulepreload" href="{address(name)}">' for name in _static() if "/classroom/" not in name
-    )
+    early = "".join(f'<link rel="modulepreload" href="{address(name)}">' for name in _static())
     return page.replace("</title>", f"</title>{server}", 1).replace("</head>", f"{early}</head>", 1)
 
 
@@ -74,7 +71,7 @@ def _covers() -> dict[str, tuple[str, Lang]]:
 
 
 @cache
-def _gzipped(name: str) -> bytes:
+def gzipped(name: str) -> bytes:
     if name in _covers():
         lesson, lang = _covers()[name]
         run = solve(Job(cover_spec(catalog.page(lesson), lang)))
@@ -90,33 +87,5 @@ def _file(request: Request) -> Response:
     # Windows' registry can give JavaScript a type that browsers refuse for modules.
     kind = "text/javascript" if name.endswith(".js") else mimetypes.types_map[".svg"]
     if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(_gzipped(name), headers=headers | {"Content-Encoding": "gzip"}, media_type=kind)
-    return Response(gzip.decompress(_gzipped(name)), headers=headers, media_type=kind)
-
-
-def welcome() -> None:
-    host, port, prefix = (st.get_option(f"server.{key}") for key in ("address", "port", "baseUrlPath"))
-    hosts = ["localhost", *room_addresses()] if is_open() else [f"[{host}]" if ":" in host else host]
-    own, *others = (f"http://{name}:{port}/{prefix.strip('/')}" for name in hosts)
-    print(
-        f"DMViz is at {own}", *(f"Students open {url}" for url in others), "Press Ctrl+C to stop.", sep="\n", flush=True
-    )
-    _gzipped("plotly.js")
-    if not st.get_option("server.headless"):
-        webbrowser.open(own)
-
-
-def is_open() -> bool:
-    """Whether the server listens on every network."""
-    return st.get_option("server.address") in ("0.0.0.0", "::")
-
-
-def room_addresses() -> list[str]:
-    """This machine's IPv4 addresses on the networks that are up, read from its interfaces."""
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = (entry for name, entries in psutil.net_if_addrs().items() if name in up for entry in entries)
-    return [
-        entry.address
-        for entry in found
-        if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
-    ]
+        return Response(gzipped(name), headers=headers | {"Content-Encoding": "gzip"}, media_type=kind)
+    return Response(gzip.decompress(gzipped(name)), headers=headers, media_type=kind)

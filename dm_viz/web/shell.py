@@ -1,43 +1,67 @@
-"""What every page has: the menu, the language and the styles."""
+"""The Streamlit app: a page for each lesson, the menu, the gallery, and the two places where the app's client draws.
 
+It follows the address, and keeps nothing of the learner's. player/app/streamlit.js is the other end.
+"""
+
+from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
+from dm_viz.app import lectures, line_words
 from dm_viz.lesson import catalog
 from dm_viz.paths import ASSETS
 from dm_viz.player import files
-from dm_viz.text.words import LANGUAGES
-from dm_viz.web import home, lesson_page
-from dm_viz.web.classroom import lecture_page
-from dm_viz.web.session import Session, current
-from dm_viz.web.widgets import bound
+from dm_viz.text.words import Lang, Words
+from dm_viz.web import home
+from dm_viz.web.server import address
 
 SIDEBAR = 236
 """Pixels."""
+_LOADER = """
+const at = (path) => new URL(path, location.href).href;
+const modules = Promise.all([import(at("{module}")), import(at("{plotly}"))]);
+export default async (component) => (await modules)[0].default(component);
+"""
 
 
 def main() -> None:
-    session = current()
+    lang = _language()
+    say = Words(lang)
     st.set_page_config(page_icon=_icon(), layout="wide", initial_sidebar_state=SIDEBAR)
-    pages = {
-        page.name: st.Page(partial(lesson_page.show, page), title=page.words(session.lang)("title"), url_path=page.name)
-        for page in catalog.pages()
-    }
-    menu = {"": [st.Page(partial(home.show, pages), title="DMViz", default=True)]}
-    for page in catalog.pages():
-        menu.setdefault(session.say(f"family.{page.family}"), []).append(pages[page.name])
-    menu[""].append(st.Page(lecture_page.show, title=session.say("lecture"), url_path=lecture_page.PATH))
+
+    def page(path: str, title: str) -> st.Page:
+        return st.Page(partial(st.set_page_config, page_title=f"{title} · DMViz"), title=title, url_path=path)
+
+    lessons = {lesson.name: page(lesson.name, lesson.words(lang)("title")) for lesson in catalog.pages()}
+    gallery = st.Page(partial(home.show, lessons, lang), title="DMViz", default=True)
+    menu = {"": [gallery, page(lectures.PAGE, say("lecture"))]}
+    for lesson in catalog.pages():
+        menu.setdefault(say(f"family.{lesson.family}"), []).append(lessons[lesson.name])
     chosen = st.navigation(menu, position="top", expanded=True)
-    if chosen.url_path != session.page:
-        if chosen.url_path in pages:
-            session.enter(chosen.url_path, st.query_params.to_dict())
-        session.page = chosen.url_path
     st.html(_styles())
-    st.html(f"<script>document.documentElement.lang = '{session.lang}'</script>", unsafe_allow_javascript=True)
-    _language(session)
+    # Outside the pages, the client outlives a move from one lesson to another.
+    shown = {"page": chosen.url_path, "lang": lang, "pages": [lectures.PAGE, *lessons], "words": line_words()}
+    _place()(key="main", data={"place": "main", **shown})
+    if chosen.url_path:
+        with st.sidebar:
+            _place()(key="side", data={"place": "side"})
     chosen.run()
+
+
+def _language() -> Lang:
+    """The menu's links name no language, so until the address has caught up the last one holds."""
+    asked = st.query_params.get("lang") or st.session_state.get("lang") or st.context.locale or ""
+    lang: Lang = "zh" if asked.lower().startswith("zh") else "en"
+    st.session_state["lang"] = lang
+    return lang
+
+
+@cache
+def _place() -> Callable[..., Any]:
+    loader = _LOADER.format(module=address("player/app/streamlit.js"), plotly=address("plotly.js"))
+    return st.components.v2.component("dmviz", js=loader, isolate_styles=False)
 
 
 @cache
@@ -47,24 +71,4 @@ def _icon() -> str:
 
 @cache
 def _styles() -> str:
-    own = "".join(
-        path.read_text(encoding="utf-8")
-        for path in sorted(Path(__file__).parent.rglob("*.css"), key=lambda path: path.name)
-    )
-    return f"<style>{files.styles()}{own}</style>"
-
-
-def _language(session: Session) -> None:
-    def switch(lang: str) -> None:
-        session.lang = "zh" if lang == "zh" else "en"
-        if not session.page:
-            st.query_params["lang"] = session.lang
-
-    st.segmented_control(
-        session.say("web.language"),
-        LANGUAGES,
-        required=True,
-        format_func=LANGUAGES.__getitem__,
-        label_visibility="collapsed",
-        **bound("language", session.lang, switch),
-    )
+    return f"<style>{files.styles()}{files.styles(of_app=True)}</style>"

@@ -4,17 +4,19 @@ import asyncio
 import gc
 import socket
 import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
 
 import streamlit as st
-from streamlit import net_util, runtime
+from streamlit import net_util
 
 from dm_viz.lesson import catalog
-from dm_viz.web.answers import workers
-from dm_viz.web.server import welcome
+from dm_viz.web.answers import KEPT_SECONDS, forget_old_things
+from dm_viz.web.network import urls
+from dm_viz.web.queueing import workers
+from dm_viz.web.server import gzipped
 
 
 @asynccontextmanager
@@ -26,11 +28,20 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     catalog.pages()
     # What is loaded by now stays, so collections need not look at it.
     gc.freeze()
-    threading.Thread(target=welcome, daemon=True).start()
-    sweeping = asyncio.create_task(_forget_those_who_left())
+    threading.Thread(target=_welcome, daemon=True).start()
+    sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()
     workers().stop()
+
+
+def _welcome() -> None:
+    own, *others = urls()
+    lines = [f"DMViz is at {own}", *(f"Students open {url}" for url in others), "Press Ctrl+C to stop."]
+    print(*lines, sep="\n", flush=True)
+    gzipped("plotly.js")
+    if not st.get_option("server.headless"):
+        webbrowser.open(own)
 
 
 def _send_at_once(connection: socket.socket) -> None:
@@ -39,15 +50,8 @@ def _send_at_once(connection: socket.socket) -> None:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
-async def _forget_those_who_left() -> None:
-    """Streamlit drops an expired session only when another one ends, so a quiet server would keep its data."""
-    sessions: Any = runtime.get_instance()._session_mgr
+async def _sweep() -> None:
+    """A cache lets go of what has expired only when it is used, so a quiet server would keep learners' data."""
     while True:
-        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 3))
-        with sessions._storage_lock:
-            left = [info.session for _, info in sessions._session_storage._cache.expire()]
-        had_left = bool(left)
-        while left:
-            left.pop().shutdown()
-        if had_left:
-            gc.collect()
+        await asyncio.sleep(KEPT_SECONDS / 3)
+        forget_old_things()

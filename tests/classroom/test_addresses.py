@@ -1,10 +1,10 @@
 """Links as they are handed out."""
 
 import pytest
+from dm_viz.web.classroom import share
 
 from dm_viz.classroom.addresses import frame, offered, qr_code
 from dm_viz.lesson import catalog
-from dm_viz.web.classroom import share
 
 ROOM = ["192.0.2.7", "192.0.2.8"]
 

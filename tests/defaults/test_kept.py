@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
+from dm_viz.web.own.history import carried
 
 from dm_viz.classroom import rivals
 from dm_viz.lesson import catalog
@@ -12,7 +13,6 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.links import from_query, to_query, without_defaults
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
-from dm_viz.web.own.history import carried
 from tests.defaults.tables import two_classes
 
 KEPT = json.loads((Path(__file__).parent / "kept-links.json").read_text(encoding="utf-8"))

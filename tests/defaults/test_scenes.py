@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from dm_viz.web.session import Own, Session
 
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Note
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.opening import try_place
 from dm_viz.text.words import Phrase
-from dm_viz.web.session import Own, Session
 from tests.defaults.tables import two_classes
 from tests.lessons.support import tried
 

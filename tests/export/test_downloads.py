@@ -1,10 +1,10 @@
 """The app's download buttons, with Streamlit's button replaced by a note of what it was given."""
 
 import pytest
-
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.web.classroom import downloads
 from dm_viz.web.session import Session, Visit
+
+from dm_viz.lesson.spec import RunSpec
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from dm_viz.web.own.gestures import on_table
+from dm_viz.web.own.history import carried
 
 from dm_viz.data.kinds import Table
 from dm_viz.lesson import catalog
@@ -9,8 +11,6 @@ from dm_viz.lesson.job import Job
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
 from dm_viz.views.marks import Plot, Points
-from dm_viz.web.own.gestures import on_table
-from dm_viz.web.own.history import carried
 
 
 def canvas(job):

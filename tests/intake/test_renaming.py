@@ -1,6 +1,9 @@
 """Renaming in Edit changes names and nothing else."""
 
 import pytest
+from dm_viz.web.own import sheet
+from dm_viz.web.own.history import History
+from dm_viz.web.session import Own, Session, Visit
 
 from dm_viz.data.kinds import Distances, Table
 from dm_viz.intake.sheets import from_sheet, to_sheet
@@ -8,9 +11,6 @@ from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
-from dm_viz.web.own import sheet
-from dm_viz.web.own.history import History
-from dm_viz.web.session import Own, Session, Visit
 from tests.lessons.support import plain
 
 GRADES = table(

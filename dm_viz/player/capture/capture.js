@@ -1,7 +1,7 @@
 /** The menu that saves the picture as PNG or SVG, and the run as an animated GIF. */
 /** @import { Player } from "../player.js" */
 import { Camera } from "./camera.js";
-import { el, fill, icon, setText } from "../dom.js";
+import { el, fill, icon, saveAs, setText } from "../dom.js";
 
 const FORMATS = /** @type {const} */ (["png", "svg", "gif"]);
 const ICON = icon("M7 2h2v5.6l2-2L12.4 7 8 11.4 3.6 7 5 5.6l2 2zM2 12.5h12v2H2z");
@@ -48,9 +48,7 @@ class Capture {
     const download = `${player.recording.lesson}${format === "gif" ? "" : `-step-${player.step + 1}`}.${format}`;
     const camera = new Camera(player);
     try {
-      const href = URL.createObjectURL(await (format === "gif" ? this.film(camera) : camera[format]()));
-      el("a", { href, download }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      saveAs(await (format === "gif" ? this.film(camera) : camera[format]()), download);
     } catch (error) {
       if (error instanceof DOMException && error.name === "AbortError") return;
       player.tell([...player.recording.notes, { text: this.say(".failed"), tone: "problem", fixes: [] }]);

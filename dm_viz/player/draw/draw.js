@@ -1,4 +1,4 @@
-/** Drawing and dragging on the picture. It only reports gestures: web/gestures.py changes the data. */
+/** Drawing and dragging on the picture. It only reports gestures: dm_viz/app/gestures.py changes the data. */
 /** @import { Player } from "../player.js" */
 /** @import { XY } from "./surface.js" */
 /** @import { Json } from "../types.js" */
@@ -8,7 +8,7 @@ import { Toolbar } from "./toolbar.js";
 
 /**
  * @typedef {object} Gesture
- * @property {number} id Later gestures have larger ones.
+ * @property {number} id Seeds a spray.
  * @property {string} tool
  * @property {XY[]} [path] Where it began and where it is; or each place sprayed; or each point erased.
  * @property {[XY, XY]} [frame] The plot's corners, which the server holds still so that points stay under the pointer.
@@ -28,12 +28,9 @@ export class Drawing {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.toolbar = new Toolbar((tool) => this.send({ id: this.nextId(), tool }, false));
-    /** @type {Gesture[]} Those that the server may not have had. */
-    this.pending = [];
+    this.toolbar = new Toolbar((name) => player.dispatchEvent(new CustomEvent("action", { detail: { name } })));
     /** @type {Stroke | undefined} */
     this.stroke = undefined;
-    this.lastId = 0;
     this.ghost = el("div", { className: "dm-ghost" });
   }
 
@@ -44,9 +41,7 @@ export class Drawing {
 
     player.addEventListener("load", () => this.load());
     player.addEventListener("offer", (event) => {
-      const offer = /** @type {CustomEvent} */ (event).detail;
-      this.toolbar.offer = offer;
-      this.pending = this.pending.filter(({ id }) => id >= offer.seen);
+      this.toolbar.offer = /** @type {CustomEvent} */ (event).detail;
       this.toolbar.render();
     });
     const { element } = player.stage;
@@ -73,17 +68,12 @@ export class Drawing {
     toolbar.render();
   }
 
-  nextId() {
-    return (this.lastId = Math.max(this.lastId + 1, Date.now()));
-  }
-
   /**
    * @param {Gesture} gesture
-   * @param {boolean} dragging
+   * @param {boolean} isUnderWay
    */
-  send(gesture, dragging) {
-    if (!this.pending.includes(gesture)) this.pending.push(gesture);
-    this.player.dispatchEvent(new CustomEvent("action", { detail: { name: "draw", dragging, gestures: this.pending } }));
+  send(gesture, isUnderWay) {
+    this.player.dispatchEvent(new CustomEvent("action", { detail: { name: "draw", gesture, isUnderWay } }));
   }
 
   /**
@@ -122,7 +112,7 @@ export class Drawing {
     const { frame, area } = surface;
     const isPicking = tool === "spray" || tool === "erase";
     const gesture = {
-      id: this.nextId(),
+      id: Date.now(),
       tool,
       frame,
       path: isPicking ? [] : [hit?.at ?? surface.place(pixel)],

@@ -2,8 +2,7 @@
 import { el, icon } from "../dom.js";
 
 /**
- * @typedef {object} Offer What the server says can be done.
- * @property {number} seen The latest gesture that it has had.
+ * @typedef {object} Offer What can be done.
  * @property {boolean} undo
  * @property {boolean} redo
  * @property {boolean} graph
@@ -33,7 +32,7 @@ export class Toolbar {
     this.tool = "";
     this.label = 0;
     /** @type {Offer} */
-    this.offer = { seen: 0, undo: false, redo: false, graph: false, query: false, classes: [] };
+    this.offer = { undo: false, redo: false, graph: false, query: false, classes: [] };
     /** @type {Record<string, string>} */
     this.words = {};
     /** Whether any step's picture has points to drag, and whether points can be added to it. */
@@ -62,10 +61,10 @@ export class Toolbar {
     const { offer, words, tools } = this;
     if (!tools.includes(this.tool)) this.tool = tools[0] ?? "";
     if (this.label >= offer.classes.length) this.label = 0;
-    const state = JSON.stringify([{ ...offer, seen: 0 }, words.draw, this.able, this.isOpen, this.tool, this.label]);
+    const state = JSON.stringify([offer, words.draw, this.able, this.isOpen, this.tool, this.label]);
     if (state === this.drawn) return;
     this.drawn = state;
-    this.toggle.hidden = !this.able.drag && !offer.undo;
+    this.toggle.hidden = !this.able.drag && !offer.undo && !offer.redo;
     this.toggle.ariaPressed = String(this.isOpen);
     this.toggle.innerHTML = icon(ICONS.draw ?? "");
     this.toggle.append(words.draw ?? "");

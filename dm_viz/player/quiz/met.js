@@ -1,19 +1,18 @@
 /** The questions that the learner has tried or has been shown, so that none is scored twice, even after a reload. */
 /** @import { Recording } from "../types.js" */
-import { Shelf } from "./shelf.js";
+import { store } from "../store.js";
 
 /** @typedef {"tried" | "shown"} How */
 
 /** For each lesson. */
 const KEPT = 600;
-const shelf = new Shelf("met");
 
 /**
  * @param {Recording} recording
  * @returns {Map<string | undefined, How>} By the question's key, the newest last.
  */
 function all({ lesson }) {
-  return new Map(shelf.get(lesson));
+  return new Map(store.get(`met/${lesson}`));
 }
 
 /**
@@ -31,7 +30,7 @@ export function met(recording, step) {
  */
 export function meet(recording, step, how) {
   if (met(recording, step) === "shown") return;
-  shelf.set(recording.lesson, [...all(recording).set(recording.keys[step], how)].slice(-KEPT));
+  store.set(`met/${recording.lesson}`, [...all(recording).set(recording.keys[step], how)].slice(-KEPT));
 }
 
 /**
@@ -41,5 +40,5 @@ export function meet(recording, step, how) {
 export function forget(recording, steps) {
   const kept = steps ? all(recording) : new Map();
   for (const step of steps ?? []) kept.delete(recording.keys[step]);
-  shelf.set(recording.lesson, [...kept]);
+  store.set(`met/${recording.lesson}`, [...kept]);
 }

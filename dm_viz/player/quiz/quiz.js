@@ -4,15 +4,14 @@
 import { el, fill, setText } from "../dom.js";
 import { Form } from "./form.js";
 import { GLIDE } from "../player.js";
+import { store } from "../store.js";
 import { forget, meet, met } from "./met.js";
-import { Shelf } from "./shelf.js";
 import { Targets } from "./targets.js";
 
 /** An option such as "A + B" is chosen by clicking both. */
 const PAIR = " + ";
 /** A question with more rows than this takes the pseudocode's room too. */
 const FEW_ROWS = 4;
-const shelf = new Shelf("quiz");
 /** Like the score, the switch outlives a player. It is off when a page opens, as a projector may be showing it. */
 let isOn = false;
 
@@ -41,6 +40,7 @@ export class Quiz {
     player.gate = (step) => !isOn || this.lets(step);
     player.addEventListener("load", () => this.load());
     player.addEventListener("step", () => isOn && this.moved());
+    store.addEventListener("change", () => this.showScore(), { signal: player.life.signal });
     this.card.addEventListener("keydown", (event) => this.key(event));
     // While a question is open, a press on the picture is an answer and never a drag.
     const hold = (/** @type {Event} */ event) => this.asking && event.stopPropagation();
@@ -207,7 +207,7 @@ export class Quiz {
 
   /** @returns {[number, number]} Right at the first try, and asked, in this lesson. */
   get tally() {
-    return shelf.get(this.player.recording?.lesson ?? "") ?? [0, 0];
+    return store.get(`quiz/${this.player.recording?.lesson}`) ?? [0, 0];
   }
 
   /** @param {boolean} solved Only a question's first try is scored. */
@@ -216,14 +216,14 @@ export class Quiz {
     if (!recording || !this.asking || met(recording, this.asking.step)) return;
     meet(recording, this.asking.step, "tried");
     const [right, asked] = this.tally;
-    shelf.set(recording.lesson, [right + Number(solved), asked + 1]);
+    store.set(`quiz/${recording.lesson}`, [right + Number(solved), asked + 1]);
     this.showScore();
   }
 
   reset() {
     const { recording } = this.player;
     if (!recording) return;
-    shelf.set(recording.lesson, [0, 0]);
+    store.set(`quiz/${recording.lesson}`, [0, 0]);
     forget(recording);
     this.showScore();
     this.box.focus();

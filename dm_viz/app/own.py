@@ -1,0 +1,48 @@
+"""A learner's own data, as the browser keeps it and as an address names it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from dm_viz.data.kinds import Dataset
+from dm_viz.lesson.links import KEPT, LONGEST_DATA, packed
+from dm_viz.text.words import Words
+
+
+class Own:
+    def __init__(self, data: Dataset, text: str = "") -> None:
+        self.data, self._text = data, text
+
+    @cached_property
+    def text(self) -> str:
+        return self._text or packed(self.data)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.blake2b(self.text.encode(), digest_size=12).hexdigest()
+
+    @property
+    def fits_a_link(self) -> bool:
+        return len(self.text) <= LONGEST_DATA
+
+    @property
+    def parameter(self) -> str:
+        """The value of `data` in an address."""
+        return self.text if self.fits_a_link else f"{KEPT}.{self.digest}"
+
+
+@dataclass(frozen=True)
+class Made:
+    """How new data came about, which tells the browser how to keep it."""
+
+    name: str
+    """For a new entry of My data."""
+    is_edit: bool = False
+    """It is the next version of the data that was on display."""
+    told: dict[str, list[str]] | None = None
+    """What the screen must say about how it was read, in each language."""
+
+
+def size(data: Dataset, say: Words) -> str:
+    parts = {"table": "columns", "baskets": "items", "graph": "links", "distances": "names"}
+    return say(f"web.size.{data.kind}", count=len(data.names), other=len(getattr(data, parts[data.kind])))

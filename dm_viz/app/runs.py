@@ -1,0 +1,42 @@
+"""A run as a piece of work for the host."""
+
+import hashlib
+from functools import partial
+
+from dm_viz.app.protocol import Progress, Work
+from dm_viz.classroom.overview import card
+from dm_viz.lesson.job import Job
+from dm_viz.lesson.links import Place
+from dm_viz.lesson.spec import RunSpec
+from dm_viz.recording.encode import encode
+from dm_viz.recording.preview import preview
+from dm_viz.recording.record import recording, run_id
+from dm_viz.recording.solve import solve
+
+
+def key_of(*facts: object) -> str:
+    return hashlib.blake2b(encode(facts), digest_size=16).hexdigest()
+
+
+def run_work(job: Job, place: Place | None = None, as_card: bool = False) -> Work:
+    """With a `place`, it offers the frame there as a preview. A card is the last picture and the scores."""
+    # Runs that differ only in what is said about them are different work.
+    told = [note.message.say(job.words) for note in job.notes]
+    return Work(
+        key_of(run_id(job), told, job.stopped and job.stopped.message.say(job.words), as_card),
+        partial(_card if as_card else recorded, job.spec),
+        job.words,
+        is_public=bool(job.example),
+        preview=None if place is None else partial(preview, job, place),
+        notes=list(job.notes),
+        stopped=job.stopped,
+    )
+
+
+def recorded(spec: RunSpec, progress: Progress) -> bytes:
+    run = solve(Job(spec, lenient=True), lambda step: progress(step.round))
+    return encode(recording(run, watch=lambda step: progress(step.round)))
+
+
+def _card(spec: RunSpec, progress: Progress) -> bytes:
+    return encode(card(solve(Job(spec, lenient=True), lambda step: progress(step.round))))

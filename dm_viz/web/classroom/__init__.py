@@ -1,1 +1,0 @@
-"""Comparing, sharing and lectures, on the page."""

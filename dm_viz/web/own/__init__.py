@@ -1,1 +1,0 @@
-"""The learner's own data: uploading, pasting, editing and drawing."""
