@@ -21,7 +21,7 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
-HUNG = 300
+HUNG = int(os.environ.get("DMVIZ_HUNG", "300"))
 """Seconds after which a wait has failed. Tests wait on conditions, so a passing one never needs this."""
 fetch = build_opener(ProxyHandler({})).open
 
@@ -129,9 +129,10 @@ class Tab:
             self.player.locator(f"input[name={name}]").fill(str(value))
 
     def choose(self, label, option):
-        """In one of Streamlit's menus."""
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
 
     def wait_for_address(self, part):
         self.page.wait_for_function("part => location.href.includes(part)", arg=part)
