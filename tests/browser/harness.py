@@ -134,5 +134,18 @@ class Tab:
     def click(self, label):
         self.page.get_by_role("button", name=label, exact=True).click()
 
+    def answered(self):
+        """The open dialog, once it shows the answer to all that has been done in it."""
+        dialog = self.page.locator("dialog[open]:not([aria-busy=true])")
+        dialog.wait_for()
+        return dialog
+
+    def overhear(self):
+        """A list that grows by each request and each websocket frame that the page sends. Call it before `open`."""
+        sent = []
+        self.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(str(frame))))
+        self.page.on("request", lambda request: sent.append(f"{request.url} {request.post_data_buffer}"))
+        return sent
+
     def wait_for_address(self, part):
         self.page.wait_for_function("part => location.href.includes(part)", arg=part)

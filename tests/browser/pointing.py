@@ -39,11 +39,7 @@ def stroke(tab, *places, panel="plane"):
 
 
 def downloaded(tab, label):
-    button = tab.page.get_by_role("button", name=label)
-    menu = tab.page.get_by_test_id("stSidebar").get_by_role("button", name="Download")
-    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
-    if not button.is_visible():
-        menu.click()
+    tab.page.locator(".dm-sidebar button[name=download]").click()
     with tab.page.expect_download() as download:
-        button.click()
+        tab.click(label)
     return download.value.path().read_text(encoding="utf-8-sig")

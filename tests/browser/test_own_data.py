@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from dm_viz.intake import rows_to_csv
-from tests.browser.harness import dmviz, fetch, until
 from tests.browser.pointing import data_of, downloaded
 from tests.intake.files import TRICKY, baskets, columns, written
 from tests.intake.test_printed import PROBLEMS
@@ -15,20 +14,21 @@ from tests.intake.test_printed import PROBLEMS
 POINTS = "名称;身高;体重\n甲;1,5;50\n乙;1,6;?\n丙;1,8;80\n丁;1,9;90\n"
 
 
-def click(tab, name):
-    tab.page.get_by_role("button", name=name, exact=True).click()
+def bring(tab, way):
+    tab.page.locator("button[name=own-open]").click()
+    tab.answered().locator(f"[data-name=way] [value={way}]").click()
+    return tab.answered()
 
 
 def upload(tab, content, name="mine.csv"):
-    click(tab, "Use my own data…")
-    tab.page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    bring(tab, "upload").locator("input[type=file]").set_input_files(file)
+    tab.answered()
 
 
 def paste(tab, text):
-    click(tab, "Use my own data…")
-    tab.page.get_by_text("Paste text").click()
-    tab.page.locator("textarea").fill(text)
-    click(tab, "Preview")
+    bring(tab, "paste").locator("textarea").fill(text)
+    tab.answered()
 
 
 def shows(tab, text):
@@ -37,14 +37,14 @@ def shows(tab, text):
 
 def use(tab):
     with tab.new_run():
-        click(tab, "Use this data")
+        tab.click("Use this data")
 
 
 def test_a_file_is_shown_corrected_and_run_and_follows_the_learner(tab):
     tab.open("kmeans")
     upload(tab, POINTS.encode("gbk"))
     shows(tab, "4 rows, 3 columns. 1 missing value.")
-    expect(tab.page.get_by_role("combobox", name="Encoding")).to_have_value("GBK")
+    expect(tab.page.get_by_role("combobox", name="Encoding").locator(":checked")).to_have_text("GBK")
     tab.choose("Type of column 3", "ID or name")
     expect(tab.page.locator(".dm-own-name.dm-own-label")).to_have_count(2)
     use(tab)
@@ -61,10 +61,10 @@ def test_a_refusal_keeps_the_text_and_offers_a_fix_and_no_one_else_sees_it(tab, 
     text = "x\ty\n1,234\t1\n2,500\t2\n7,125\t3\n"
     paste(tab.open("kmeans"), text)
     shows(tab, "could mark decimals or thousands")
-    click(tab, "Close")
-    click(tab, "Use my own data…")
+    tab.click("Close")
+    tab.click("Use my own data…")
     expect(tab.page.locator("textarea")).to_have_value(text)
-    click(tab, "The comma marks decimals")
+    tab.click("The comma marks decimals")
     shows(tab, "3 rows")
     use(tab)
     assert columns(data_of(tab))["x"] == [1.234, 2.5, 7.125]
@@ -86,49 +86,29 @@ def test_a_question_has_a_button_for_each_reading(tab):
     shows(tab, "is the table on its side")
     expect(tab.page.get_by_role("button", name="Use this data")).to_be_disabled()
     expect(tab.page.get_by_role("button", name="Read it as: Table", exact=True)).to_be_visible()
-    click(tab, "Read it as: Table on its side")
+    tab.click("Read it as: Table on its side")
     shows(tab, "6 rows, 2 columns")
     use(tab)
     assert written(data_of(tab)) == problem["reads"]
 
 
-def type_in_first_row(tab, old, new):
-    """In the middle one of three columns. The grid is a canvas, which takes in each move only when it next draws."""
-    cell = tab.page.get_by_test_id("glide-cell-2-0")
-    expect(cell).to_have_text(old)
-    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
-    grid = tab.page.get_by_role("dialog").locator(".dvn-scroller")
-    grid.hover()  # which waits for the dialog to stop moving
-    grid.click(position={"x": grid.bounding_box()["width"] / 2, "y": 48})
-    expect(cell).to_have_attribute("aria-selected", "true")
-    cell.press("Enter")
-    field = tab.page.locator(".gdg-input")
-    expect(field).to_have_value(old)
-    field.fill(new)
-    field.press("Enter")
-    expect(cell).to_have_text(new)
-    # The grid tells the server by a timer of 150 ms. The page's timers fire in order, however slow the machine.
-    tab.page.evaluate("new Promise(done => setTimeout(done, 200))")
-
-
 def test_renaming_a_column_keeps_the_class(tab):
     tab.open("c45?example=weather-nominal&target=windy&features=outlook,play&query=")
-    click(tab, "Edit…")
-    # Until the dialog has been drawn whole, Streamlit may still put the old names in the field.
-    expect(tab.page.get_by_role("dialog").locator("canvas th", has_text="windy")).to_be_attached()
-    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
-    names = tab.page.get_by_role("dialog").get_by_role("textbox")
+    tab.click("Edit…")
+    names = tab.answered().locator("input[name=titles]")
     names.fill(names.input_value().replace("outlook", "sky").replace("windy", "gusty"))
     names.press("Enter")
-    expect(tab.page.get_by_role("dialog").locator("canvas th", has_text="gusty")).to_be_attached()
+    expect(tab.page.get_by_role("dialog").locator("th", has_text="gusty")).to_be_attached()
     use(tab)
     tab.wait_for_address("target=gusty&features=sky,play")
 
 
 def test_an_example_is_edited_as_a_table_and_downloaded_with_its_result(tab):
     tab.open("kmeans?example=han-kmeans")
-    click(tab, "Edit…")
-    type_in_first_row(tab, "2", "2.5")
+    tab.click("Edit…")
+    cell = tab.answered().locator("input[name=cell-1-1]")
+    expect(cell).to_have_value("2")
+    cell.fill("2.5")
     use(tab)
     tab.wait_for_address("data=")
     assert "start=A1,B1,C1" in tab.page.url
@@ -171,17 +151,3 @@ def test_odd_items_stay_text(tab):
     assert not any(
         cell.startswith("=") for row in csv.reader(io.StringIO(downloaded(tab, "The result (CSV)"))) for cell in row
     )
-
-
-def test_a_quiet_server_lets_go_of_an_upload_once_its_owner_has_left(new_tab):
-    with dmviz(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
-
-        def holds_an_upload():
-            return b"UploadedFileManager" in fetch(f"{server.url}/_stcore/metrics?families=cache_memory_bytes").read()
-
-        tab = new_tab(server.url).open("kmeans")
-        upload(tab, POINTS.encode())
-        shows(tab, "4 rows")
-        assert holds_an_upload()
-        tab.page.goto("about:blank")
-        until(lambda: not holds_an_upload())

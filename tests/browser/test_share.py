@@ -19,14 +19,15 @@ MARKUP = "<img src=x> **bold** [a](b)"
 
 
 def share(tab):
-    tab.page.locator(".st-key-share button").click()
-    tab.page.wait_for_selector(".dm-share[aria-busy=false]")
+    tab.page.locator("button[name=share]").click()
+    tab.answered()
     return tab.page.locator(".dm-share [name=link]").input_value()
 
 
 def download(tab, key, path):
+    """`key` names the file, such as lesson, lecture or offline."""
     with tab.page.expect_download() as coming:
-        tab.page.locator(f".st-key-{key} button:visible").click()
+        tab.page.locator(f"button[name=download-{key}]").click()
     coming.value.save_as(path)
     return path
 
@@ -78,11 +79,11 @@ def test_data_too_large_for_a_link_goes_by_a_file_that_opens_whole(tab, tmp_path
     given.write_bytes(Lecture((Scene.of(Job(RunSpec("kmeans", table, {"k": "2"})), 6),)).file)
     tab.page.goto(f"{tab.url}/lecture")
     upload(tab, given)
-    tab.wait_for_address("kmeans?data=kept")
+    tab.wait_for_address("kmeans?data=kept.")
     tab.settle()
     assert (tab.step, share(tab)) == (7, "")
     expect(tab.page.get_by_role("dialog")).to_contain_text("too large for a link")
-    assert download(tab, "share-save", tmp_path / "again.json").read_bytes() == given.read_bytes()
+    assert download(tab, "lesson", tmp_path / "again.json").read_bytes() == given.read_bytes()
 
 
 def test_scenes_are_collected_ordered_saved_and_kept_through_a_reload(tab, tmp_path):
@@ -91,18 +92,18 @@ def test_scenes_are_collected_ordered_saved_and_kept_through_a_reload(tab, tmp_p
         tab.page.get_by_label("Caption").fill(caption)
         tab.page.get_by_role("button", name="Add this step").click()
         tab.page.get_by_text(f"Added as scene {number}.").wait_for()
-        tab.page.wait_for_function("n => JSON.parse(sessionStorage['dmviz-lecture']).scenes.length == n", arg=number)
-    tab.page.get_by_role("link", name="Go to the lecture").click()
+    tab.page.get_by_role("button", name="Go to the lecture").click()
     assert (at_scene(tab, 1), tab.step) == (MARKUP, 5)
     tab.page.keyboard.press("PageDown")
     assert (at_scene(tab, 2), tab.step) == ("规则", tab.steps)
-    tab.page.locator(".st-key-scene-1-up button:visible").click()
+    tab.page.locator(".dm-scene button[name=up]").nth(1).click()
     assert at_scene(tab, 1) == "规则"
     tab.page.get_by_role("button", name="Remove all").click()
+    expect(tab.player).to_be_hidden()
     tab.page.get_by_role("button", name="Undo").click()
     at_scene(tab, 1)
     tab.page.get_by_role("button", name="Remove all").wait_for()
-    scenes = json.loads(download(tab, "lecture-save", tmp_path / "saved.json").read_bytes())["scenes"]
+    scenes = json.loads(download(tab, "lecture", tmp_path / "saved.json").read_bytes())["scenes"]
     assert [(scene["lesson"], scene["step"]) for scene in scenes] == [("apriori", "end"), ("kmeans", 5)]
 
 
@@ -115,7 +116,7 @@ def test_a_damaged_file_loses_no_scene_and_a_lecture_plays_offline_as_in_the_app
     tab.page.get_by_role("button", name="3 · DBSCAN").click()
     shown = at_scene(tab, 3), tab.step, tab.text
     main(["export", str(KEPT), "-o", str(tmp_path / "command.html")])
-    file = download(tab, "lecture-html", tmp_path / "app.html")
+    file = download(tab, "offline", tmp_path / "app.html")
     assert file.read_bytes() == (tmp_path / "command.html").read_bytes()
     offline = new_tab(offline=True).open(file.as_uri())
     offline.press("present")
