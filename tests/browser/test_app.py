@@ -31,9 +31,9 @@ def test_everything_fits_a_laptop_screen(tab):
 
 
 def test_keys_step_with_no_traffic_to_the_server(tab):
-    traffic = []
-    tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: traffic.append(frame)))
+    traffic = tab.overhear()
     tab.open("kmeans")
+    assert any("_dmviz/reply" in sent for sent in traffic)
     traffic.clear()
     for key, step in [("ArrowRight", 2), ("PageDown", 3), ("ArrowLeft", 2), ("End", 27), ("PageUp", 26), ("Home", 1)]:
         tab.page.keyboard.press(key)

@@ -31,7 +31,7 @@ def test_it_opens_on_two_results_and_fits_a_laptop_screen(tab):
     assert "14.333" in sides(tab, ".dm-scores")[0] != sides(tab, ".dm-scores")[1]
     assert sides(tab, ".dm-differs > span") == ["Clusters k"] * 2
     assert tab.page.get_by_test_id("stMain").evaluate("part => part.scrollHeight <= part.clientHeight + 1")
-    assert tab.page.locator(".st-key-heading").bounding_box()["height"] < 60
+    assert tab.page.locator(".dm-heading").bounding_box()["height"] < 60
 
 
 def test_the_runs_go_through_each_round_together_and_no_step_is_skipped(tab):

@@ -37,7 +37,7 @@ def shows(tab, text):
 
 def use(tab):
     with tab.new_run():
-        tab.click("Use this data")
+        tab.page.locator("dialog button[name=use]").click()
 
 
 def test_a_file_is_shown_corrected_and_run_and_follows_the_learner(tab):

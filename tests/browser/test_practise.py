@@ -34,8 +34,7 @@ def test_a_whole_exercise_is_finished_one_table_at_a_time(tab, name):
 
 
 def test_working_is_checked_in_the_browser_and_survives_a_look_a_language_and_a_reload(tab):
-    sent = []
-    tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(str(frame))))
+    sent = tab.overhear()
     forms = practise(tab, "kmeans?example=han-kmeans")
     fields, verdict = forms.first.get_by_role("textbox"), forms.first.get_by_role("status")
     typed = ["0", "3.60555", "7.77777", "25"]
@@ -64,8 +63,8 @@ def test_working_is_checked_in_the_browser_and_survives_a_look_a_language_and_a_
     tab.wait_for_address("lang=zh")
     tab.page.reload()
     is_kept()
-    assert sent
-    assert not any("7.77777" in frame for frame in sent)
+    assert any("_dmviz/reply" in message and "han-kmeans" in message for message in sent)
+    assert not any("7.77777" in message for message in sent)
 
     tab.press("fill")
     expect(fields.nth(2)).to_have_value("8.0623")
@@ -107,7 +106,7 @@ def test_homework_downloads_as_a_zip(tab):
     tab.page.get_by_role("button", name="Homework").click()
     dialog = tab.page.get_by_role("dialog")
     dialog.get_by_label("Sheets").fill("3")
-    dialog.get_by_text("中文").click()
+    tab.choose("Language", "中文")
     dialog.get_by_role("button", name="Make the sheets").click()
     with tab.page.expect_download() as download:
         dialog.get_by_role("button", name="Download").click()
@@ -129,10 +128,10 @@ def test_homework_never_offers_the_zip_of_other_choices(tab):
     expect(offer).to_be_hidden()
     make.click()
     expect(dialog.get_by_role("alert")).to_contain_text("500")
-    expect(dialog.locator(".st-key-homework-zip")).to_have_count(0)
+    expect(dialog.locator("[name=homework-zip]")).to_have_count(0)
     count.fill("1")
-    for change in (dialog.get_by_text("Exercise, longer"), dialog.get_by_text("中文")):
+    for name, option in (("size", "exercise-large"), ("lang", "zh")):
         make.click()
         expect(offer).to_contain_text("1 sheet of")
-        change.click()
+        dialog.locator(f"select[name={name}]").select_option(option)
         expect(offer).to_have_count(0)
