@@ -73,7 +73,7 @@ def choose_features(job: Job, targets: Sequence[Column]) -> list[Column]:
     if not job.example and chosen == usual:
         if nominal:
             job.note(Phrase("note.nominal", columns=nominal), encode)
-        unused = [c.name for c in table.columns if c.name not in (*fit, *taken) and c.name != ROW_NAMES]
+        unused = [c.name for c in table.columns if c.name not in (*fit, *taken, *items(job.texts["target"]), ROW_NAMES)]
         if unused:
             job.note(Phrase("note.unused", columns=unused))
     return [columns[name] for name in chosen]

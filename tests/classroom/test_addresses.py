@@ -1,10 +1,11 @@
 """Links as they are handed out."""
 
 import pytest
-from dm_viz.web.classroom import share
 
+from dm_viz.app import share
 from dm_viz.classroom.addresses import frame, offered, qr_code
 from dm_viz.lesson import catalog
+from dm_viz.web import network
 
 ROOM = ["192.0.2.7", "192.0.2.8"]
 
@@ -17,9 +18,9 @@ def test_a_link_that_only_this_machine_can_open_is_offered_at_the_rooms_addresse
 
 @pytest.mark.parametrize(("is_open", "count"), [(True, 3), (False, 1)])
 def test_the_rooms_addresses_are_offered_only_if_the_server_listens_there(monkeypatch, is_open, count):
-    monkeypatch.setattr(share, "is_open", lambda: is_open)
-    monkeypatch.setattr(share, "room_addresses", lambda: ROOM)
-    links = share._links("http://localhost:8501/kmeans?step=2", catalog.page("kmeans").words("en"))
+    monkeypatch.setattr(network, "is_open", lambda: is_open)
+    monkeypatch.setattr(network, "room_addresses", lambda: ROOM)
+    links = share.offered("http://localhost:8501/kmeans?step=2", network.room(), catalog.page("kmeans").words("en"))
     assert [link["code"] for link in links] == [qr_code(link["link"]) for link in links]
     assert (len(links), "--host" in links[0]["note"]) == (count, not is_open)
 

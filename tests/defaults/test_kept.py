@@ -5,12 +5,12 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
-from dm_viz.web.own.history import carried
 
+from dm_viz.app.editing import carried
 from dm_viz.classroom import rivals
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import from_query, to_query, without_defaults
+from dm_viz.lesson.links import from_query, given_settings, to_query
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
 from tests.defaults.tables import two_classes
@@ -46,5 +46,5 @@ def test_a_new_link_opens_with_what_was_chosen_and_what_was_changed(lesson, sett
 def test_an_edited_example_keeps_its_settings_through_a_reload(lesson):
     for example in catalog.page(lesson).lesson.examples:
         job = Job(RunSpec(lesson, example.name))
-        own = Job(without_defaults(RunSpec(lesson, job.data, carried(job))))
+        own = Job(RunSpec(lesson, job.data, given_settings(Job(RunSpec(lesson, job.data, carried(job))))))
         assert own.texts == carried(job)

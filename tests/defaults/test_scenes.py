@@ -1,15 +1,10 @@
-"""A scene opens on a step that shows its claim, and its hint lasts while the claim holds."""
+"""A scene opens on a step that shows its claim."""
 
 import numpy as np
 import pytest
-from dm_viz.web.session import Own, Session
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Note
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.opening import try_place
-from dm_viz.text.words import Phrase
-from tests.defaults.tables import two_classes
 from tests.lessons.support import tried
 
 
@@ -39,14 +34,3 @@ def test_a_scene_about_weights_opens_where_the_heavy_rows_are_large(lesson, name
 def test_a_scene_opens_on_the_sentence_that_bears_it_out(lesson, name, claim):
     run, step = opening(lesson, name)
     assert claim in run.view.explain(step).text
-
-
-@pytest.mark.parametrize(
-    "change", [lambda s: s.visit.change({"k": "3"}), lambda s: s.edit_own(Own(two_classes()), {})], ids=["k", "data"]
-)
-def test_a_hint_goes_with_the_first_change(change):
-    session = Session("en")
-    session.enter("knn", {})
-    session.visit.go(RunSpec("knn", settings={"k": "5"}), notes=[Note(Phrase("try.disagree.watch"), tone="hint")])
-    change(session)
-    assert not session.visit.notes

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from dm_viz.web.own.gestures import on_table
-from dm_viz.web.own.history import carried
 
+from dm_viz.app.editing import carried
+from dm_viz.app.gestures import on_table
 from dm_viz.data.kinds import Table
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job

@@ -1,16 +1,15 @@
 """Renaming in Edit changes names and nothing else."""
 
+from urllib.parse import urlencode
+
 import pytest
-from dm_viz.web.own import sheet
-from dm_viz.web.own.history import History
-from dm_viz.web.session import Own, Session, Visit
 
 from dm_viz.data.kinds import Distances, Table
-from dm_viz.intake.sheets import from_sheet, to_sheet
 from dm_viz.lesson import catalog
 from dm_viz.lesson.drawing import table
 from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.solve import solve
+from tests.app.visitor import Visitor
 from tests.lessons.support import plain
 
 GRADES = table(
@@ -18,20 +17,16 @@ GRADES = table(
 )
 
 
-@pytest.fixture(autouse=True)
-def no_streamlit(monkeypatch):
-    monkeypatch.setattr(sheet, "history", lambda _: History(""))
-
-
 def edited(spec, *changes):
     """The job before and after each change is made to the list of names."""
-    session = Session(spec.lang, page=spec.lesson, visits={spec.lesson: Visit(spec)})
-    job = session.job()
-    editor = sheet.Editor(None, job.data.kind, job.data, to_sheet(job.data), to_sheet(job.data))
+    query = urlencode({**spec.settings, "lang": spec.lang})
+    is_example = isinstance(spec.data, str)
+    me = Visitor(spec.lesson, f"example={spec.data}&{query}") if is_example else Visitor(spec.lesson, query, spec.data)
+    job, editor = me.job, me.ask("sheet")["editor"]
     for change in changes:
-        editor.rename(", ".join(change(editor.typed[0][job.data.kind == "distances" :])))
-    sheet.use(session, job, editor, Own(from_sheet(editor.typed, editor.kind, editor.before).data))
-    return job, session.job()
+        titles = ", ".join(change(editor["sheet"][0][job.data.kind == "distances" :]))
+        editor = me.ask("sheet", editor=editor, titles=titles)["editor"]
+    return job, me.do("sheet", editor=editor).job
 
 
 def primed(names):
