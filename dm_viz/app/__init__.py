@@ -10,9 +10,9 @@ from dm_viz.app import downloads, homework, intake, lectures, screen, share, she
 from dm_viz.app.protocol import Missing, Reply, Request, Thing, Work
 from dm_viz.text.words import LANGUAGES, Problem, Words
 
-__all__ = ["Reply", "Request", "Thing", "Work", "line_words", "reply"]
+__all__ = ["ASKS", "Reply", "Request", "Thing", "Work", "line_words", "reply"]
 
-_ASKS: dict[str, Callable[[Request], Reply]] = {
+ASKS: dict[str, Callable[[Request], Reply]] = {
     "screen": screen.answer,
     "intake": intake.answer,
     "sheet": sheet.answer,
@@ -26,7 +26,7 @@ _ASKS: dict[str, Callable[[Request], Reply]] = {
 
 def reply(request: Request) -> Reply:
     try:
-        return _ASKS[request.ask](request)
+        return ASKS[request.ask](request)
     except Missing as missing:
         return Reply({"missing": missing.names})
     except Problem as problem:

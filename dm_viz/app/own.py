@@ -2,8 +2,8 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 
+from dm_viz.app.lazy import lazy
 from dm_viz.data.kinds import Dataset
 from dm_viz.lesson.links import KEPT, LONGEST_DATA, packed
 from dm_viz.text.words import Words
@@ -13,11 +13,11 @@ class Own:
     def __init__(self, data: Dataset, text: str = "") -> None:
         self.data, self._text = data, text
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return self._text or packed(self.data)
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         return hashlib.blake2b(self.text.encode(), digest_size=12).hexdigest()
 

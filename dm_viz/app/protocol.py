@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeAlias
 from urllib.parse import parse_qsl
 
+from dm_viz.app.lazy import lazy
 from dm_viz.app.own import Own
 from dm_viz.lesson.job import Note
 from dm_viz.lesson.links import KEPT, language_of, unpacked
@@ -31,7 +31,7 @@ class Thing:
 
     content: bytes
 
-    @cached_property
+    @lazy
     def own(self) -> Own:
         text = self.content.decode(errors="replace")
         return Own(unpacked(text or KEPT), text)

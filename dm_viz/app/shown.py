@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
 
+from dm_viz.app.lazy import lazy
 from dm_viz.app.own import Made, Own
 from dm_viz.app.protocol import Request
 from dm_viz.classroom import rivals
@@ -35,11 +35,11 @@ class Shown:
     """The learner has gone to something else, from which Back returns."""
     made: Made | None = None
 
-    @cached_property
+    @lazy
     def job(self) -> Job:
         return Job(self.spec, lenient=True)
 
-    @cached_property
+    @lazy
     def second(self) -> Job:
         """The other run of a comparison."""
         return rivals.second(self.job, self.rival)

@@ -23,6 +23,18 @@ function result(request) {
   });
 }
 
+/**
+ * @param {string} shelf
+ * @param {(name: string) => void} use
+ */
+function withShelf(shelf, use) {
+  try {
+    use(`${NAME}.${shelf}`);
+  } catch {
+    // localStorage is refused, or holds something that is not ours.
+  }
+}
+
 /** Sends "change" when another tab has written, or when storage turns out to be refused. */
 class Store extends EventTarget {
   /** @type {Map<string, any>} */
@@ -53,17 +65,17 @@ class Store extends EventTarget {
     } catch {
       this.isRefused = true;
     }
-    // Reading localStorage throws where it is refused, and then there is nothing to take over.
-    await Promise.allSettled(SHELVES.map((shelf) => this.takeOver(shelf)));
+    for (const shelf of SHELVES) withShelf(shelf, (name) => this.takeOver(shelf, JSON.parse(localStorage.getItem(name) ?? "[]")));
     return this;
   }
 
-  /** @param {string} shelf */
-  async takeOver(shelf) {
-    const entries = JSON.parse(localStorage.getItem(`${NAME}.${shelf}`) ?? "[]");
+  /**
+   * The shelf stays as it is, since a player that was exported earlier still reads it.
+   * @param {string} shelf
+   * @param {[string, unknown][]} entries
+   */
+  takeOver(shelf, entries) {
     for (const [key, value] of entries) if (!this.records.has(`${shelf}/${key}`)) this.set(`${shelf}/${key}`, value);
-    await this.written;
-    if (!this.isRefused) localStorage.removeItem(`${NAME}.${shelf}`);
   }
 
   /** @param {string} key */
@@ -101,13 +113,15 @@ class Store extends EventTarget {
    * @param {string | undefined} text None deletes it.
    */
   setData(digest, text) {
-    if (!text || !this.data.has(digest)) this.write(["data", digest, text]);
+    const isStored = this.data.has(digest) && !this.data.get(digest);
+    if (!text || !isStored) this.write(["data", digest, text]);
   }
 
   /** @returns {Promise<() => void>} Puts back all that has not been written again since. */
   async clear() {
     const data = await Promise.all([...this.data.keys()].map(async (digest) => /** @type {const} */ ([digest, await this.getData(digest)])));
     const records = [...this.records];
+    for (const shelf of SHELVES) withShelf(shelf, (name) => localStorage.removeItem(name));
     for (const [digest] of data) this.setData(digest, undefined);
     for (const [key] of records) this.set(key, undefined);
     return () => {

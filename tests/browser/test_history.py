@@ -73,7 +73,7 @@ def test_back_from_a_tile_returns_to_the_overview(tab):
     tab.page.locator(".dm-tile[name=dbscan]").click()
     tab.wait_for_address("/dbscan?")
     rest(tab).page.go_back()
-    expect(tab.page.locator(".dm-tile[name=dbscan] svg")).to_be_visible()
+    expect(tab.page.locator(".dm-tile[name=dbscan] svg").first).to_be_visible()
     assert is_as_a_fresh_tab_would_be(tab)
 
 

@@ -43,9 +43,15 @@ export class Dialog {
   async ask(ask, given, progress) {
     this.callOff();
     this.element.ariaBusy = "true";
-    const head = await this.app.client.fetch(ask, given, AbortSignal.any([this.life.signal, this.asking.signal]), progress);
-    this.element.ariaBusy = "false";
-    return head;
+    const signal = AbortSignal.any([this.life.signal, this.asking.signal]);
+    try {
+      return await this.app.client.fetch(ask, given, signal, progress);
+    } catch (error) {
+      if (!signal.aborted && !this.title.textContent) this.close();
+      throw error;
+    } finally {
+      if (!signal.aborted) this.element.ariaBusy = "false";
+    }
   }
 
   callOff() {

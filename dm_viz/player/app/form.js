@@ -99,7 +99,7 @@ const PARTS = {
       form.element.style.setProperty("--left", `${left}px`);
       form.element.style.setProperty("--top", `${bottom + 4}px`);
     });
-    form.element.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && form.element.hidePopover());
+    form.element.addEventListener("click", ({ target }) => target instanceof Element && target.closest("button") && form.element.hidePopover());
     const update = (/** @type {Json} */ { label, parts }, /** @type {boolean} */ keep) => {
       setText(button, label);
       form.draw(parts, keep);

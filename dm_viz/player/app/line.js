@@ -18,8 +18,10 @@ import { newId } from "../store.js";
 
 /** Milliseconds after which a reply is slow, and between attempts to reach the server. */
 const [SLOW, RETRY] = [2500, 1000];
-/** What a proxy answers while the server behind it is away. */
+/** What is answered while the server is away or full. */
 const AWAY = [502, 503, 504];
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY));
 
 /** The reply broke off after its head. */
 export class BrokenOff extends Error {}
@@ -52,6 +54,7 @@ export class Line {
       yield message;
     }
     signal.throwIfAborted();
+    await pause();
     throw new BrokenOff();
   }
 
@@ -65,15 +68,16 @@ export class Line {
     const slow = setTimeout(() => this.report("slow"), SLOW);
     try {
       for (;;) {
-        const rest = messages(await this.post(asked, attached, signal));
+        const response = await this.post(asked, attached, signal);
+        const rest = messages(response?.ok ? response.body : null);
         const { value: head } = await rest.next();
         signal.throwIfAborted();
         if (head && !head.missing) return { head, rest };
         for (const name of head?.missing ?? []) attached.set(name, await this.find(name));
         if (head) continue;
         clearTimeout(slow);
-        this.report("lost");
-        await new Promise((resolve) => setTimeout(resolve, RETRY));
+        this.report(response?.headers.has("Retry-After") ? "slow" : "lost");
+        await pause();
       }
     } finally {
       clearTimeout(slow);
@@ -85,7 +89,7 @@ export class Line {
    * @param {Asked} asked
    * @param {Map<string, Blob>} attached
    * @param {AbortSignal} signal
-   * @returns {Promise<ReadableStream<Uint8Array> | null>} Nothing if the server cannot be reached.
+   * @returns {Promise<Response | undefined>} Nothing if the server cannot be reached.
    */
   async post(asked, attached, signal) {
     const sizes = [...attached].map(([name, { size }]) => [name, size]);
@@ -94,9 +98,8 @@ export class Line {
     const body = attached.size ? new Blob([line, ...attached.values()]) : line;
     const headers = { "Content-Type": "application/x-dmviz" };
     const response = await fetch(this.url, { method: "POST", headers, body, signal }).catch(() => undefined);
-    if (!response || AWAY.includes(response.status)) return null;
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    return response.body;
+    if (response && !response.ok && !AWAY.includes(response.status)) throw new Error(`The server answered ${response.status}.`);
+    return response;
   }
 }
 

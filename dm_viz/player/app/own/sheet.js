@@ -45,8 +45,12 @@ export class Sheet {
    */
   ask(given) {
     clearTimeout(this.timer);
+    /** @returns {Promise<boolean>} */
     const asking = async () => {
-      const head = await this.dialog().ask("sheet", () => ({ editor: this.editor, ...given }));
+      const { editor } = this;
+      const head = await this.dialog().ask("sheet", () => ({ editor, ...given }));
+      // More has been typed meanwhile.
+      if (editor !== this.editor) return asking();
       if (head.editor) this.change(head.editor);
       this.dialog().show(head.title, head.form);
       this.draw();
@@ -76,6 +80,7 @@ export class Sheet {
   typed(sheet, cell) {
     this.change({ ...this.editor, sheet }, cell);
     this.draw();
+    this.dialog().element.ariaBusy = "true";
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.grid.element.isConnected && this.app.attempt(() => this.ask({})), TYPING);
   }
