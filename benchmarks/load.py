@@ -10,11 +10,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import psutil
 
 from benchmarks.cases import SEED, baseline, generated, print_table
 from tests.browser.harness import dmviz
-from tests.browser.learner import learner
+from tests.browser.learner import learner, session
+from tests.browser.processes import megabytes, until_idle
 
 HELD = 0.5
 """A class is held while 95% of its changes are answered within this many seconds, with no error."""
@@ -49,22 +49,25 @@ Pupil = Callable[[Tally, random.Random], Awaitable[None]]
 
 
 async def ours(url: str, lessons: Sequence[str], tally: Tally, rng: random.Random) -> None:
-    """Half are on a default example, and half on 300 rows with a seed of their own. Their steps need no server."""
+    """Half are on a default example, and half on 300 rows with a seed of their own. Their steps need no server.
+
+    A change is a dragged slider, which asks for the picture and then for the whole run.
+    """
     name = rng.choice(lessons)
     own = generated(name, 300, rng.randrange(10**6)) if rng.random() < 0.5 else None
     async with learner(url, own.path if own else name) as me:
-        await me.finish()
+        await me.show()
         controls = me.recording["controls"]
         due = tally.start + rng.uniform(0, PERIOD)
         while due < tally.end:
             await asyncio.sleep(due - time.monotonic())
             control, place = rng.choice(controls), rng.choice(["end", rng.randrange(20)])
-            content = await me.ask({control["name"]: _value(control, rng)}, place)
-            shown = time.monotonic()
-            await me.finish(place)
-            tally.pictures.append((time.monotonic() if content == "pending" else shown) - due)
+            await me.drag({control["name"]: _value(control, rng)}, place)
+            shown = time.monotonic() if me.runs else None
+            tally.cached += all(map(me.has, me.head["runs"]))
+            await me.finish()
+            tally.pictures.append((shown or time.monotonic()) - due)
             tally.wholes.append(time.monotonic() - due)
-            tally.cached += content == "whole"
             due += PERIOD
 
 
@@ -77,7 +80,7 @@ def _value(control: dict[str, Any], rng: random.Random) -> str:
 
 async def usual(url: str, tally: Tally, rng: random.Random) -> None:
     """A step each second, and a new k every tenth."""
-    async with learner(url, f"?n=300&seed={rng.randrange(10**6)}") as me:
+    async with session(url, f"?n=300&seed={rng.randrange(10**6)}") as me:
         due, tick, k = tally.start + rng.random(), rng.randrange(PERIOD), 3
         while due < tally.end and time.monotonic() < tally.end + PERIOD:
             await asyncio.sleep(due - time.monotonic())
@@ -115,7 +118,7 @@ def growing(title: str, pupil: Pupil, sizes: Sequence[int]) -> Iterator[list[obj
 async def stampede(url: str, size: int) -> float:
     async def arrive() -> None:
         async with learner(url, f"dbscan?example=moons&n=300&seed={SEED}") as me:
-            await me.finish()
+            await me.show()
 
     start = time.monotonic()
     await asyncio.gather(*(arrive() for _ in range(size)))
@@ -126,8 +129,7 @@ async def beside_a_heavy_run(url: str, pupil: Pupil) -> Tally:
     async def heavy() -> None:
         for seed in range(1000):
             async with learner(url, f"{HEAVY}&seed={seed}") as me:
-                await me.finish()
-                assert me.head["content"] == "whole"
+                assert "whole" in await me.show()
 
     hog = asyncio.create_task(heavy())
     tally = await hold_class(pupil, 60, 40)
@@ -135,11 +137,6 @@ async def beside_a_heavy_run(url: str, pupil: Pupil) -> Tally:
     with suppress(asyncio.CancelledError):
         await hog
     return tally
-
-
-def megabytes(pid: int) -> int:
-    server = psutil.Process(pid)
-    return int(sum(process.memory_full_info().uss for process in (server, *server.children(recursive=True))) / 1e6)
 
 
 def run(lessons: Sequence[str]) -> None:
@@ -165,7 +162,7 @@ async def crowd(url: str, pid: int, seeds: Sequence[int]) -> list[object]:
 
     async def arrive(seed: int) -> None:
         async with learner(url, f"dbscan?example=blobs&n=5000&seed={seed}") as me:
-            await me.finish()
+            assert "whole" in await me.show()
 
     start, peak = time.monotonic(), 0
     everyone = asyncio.gather(*map(arrive, seeds))
@@ -183,15 +180,16 @@ async def beside_six(url: str) -> list[object]:
     async def heavy(seed: int) -> None:
         async with learner(url, f"{HEAVIEST}&seed={seed}") as me:
             await arrived.wait()
-            await me.finish()
+            await me.show()
 
     waits = []
     async with learner(url, f"kmeans?example=blobs&n=300&seed={SEED}") as me:
+        await me.show()
         hogs = [asyncio.create_task(heavy(seed)) for seed in range(6)]
         await arrived.wait()
         for change in range(20):
             start = time.monotonic()
-            await me.ask({"k": str(2 + change % 7), "seed": str(change)}, whole=True)
+            await me.drag({"k": str(2 + change % 7), "seed": str(change)})
             await me.finish()
             waits.append(time.monotonic() - start)
             await asyncio.sleep(1)
@@ -202,13 +200,15 @@ async def beside_six(url: str) -> list[object]:
 
 
 def strain(_: Sequence[str]) -> None:
-    """Links that ask for all that a server has."""
+    """Links that ask for all that a server has. Each server is first left to finish starting its workers."""
     rows = []
     for title, seeds in (("One link", [2] * 24), ("A seed each", list(range(24)))):
         with dmviz() as server:
+            until_idle(server.pid)
             rows.append([title, *asyncio.run(crowd(server.url, server.pid, seeds))])
     print_table(["24 learners, DBSCAN on 5,000 rows", "Server and workers, at most", "The last has it in"], rows)
     with dmviz() as server:
+        until_idle(server.pid)
         row = ["k-means, 300 rows", *asyncio.run(beside_six(server.url))]
         print_table(["Beside six heavy runs", "First change", "Median of 19 more", "Slowest of those"], [row])
 

@@ -17,7 +17,7 @@ BEFORE_SKETCH = 0.02
 
 
 def preview(job: Job, place: Place) -> Json | None:
-    """The frame at `place`; or for a run that must train first, an early frame; or nothing, if that too is slow."""
+    """The frame at `place`; or for a run that must train first, an early one that `isSketch`; or nothing, if slow."""
     sketch = {name: spell(value) for name, value in job.lesson.sketch.items()}
     notes = list(job.notes)
     if run := _within(job, BEFORE_SKETCH if sketch else PATIENCE):
@@ -27,7 +27,7 @@ def preview(job: Job, place: Place) -> Json | None:
     if short is None:
         return None
     at = place if place != "end" and place < len(short.steps) and short.steps[place].round == 1 else 0
-    return recording(Solved(job, short.steps[: at + 1], at + 1, short.view), at)
+    return recording(Solved(job, short.steps[: at + 1], at + 1, short.view), at) | {"isSketch": True}
 
 
 def _within(job: Job, seconds: float) -> Solved | None:

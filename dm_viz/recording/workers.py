@@ -1,36 +1,50 @@
 """Whole runs are made in other processes, so that a heavy one holds up nobody and can be called off.
 
-Every task starts as a quick one. Once it has had its second, it goes on only if workers are left for the quick ones.
-Otherwise it is stopped, and starts again when another long task has ended. The last worker is only for tasks that are
-known to be light, so that these need not wait while a crowd of new tasks each have their second.
+A task has a weight, and the tasks of each weight leave a worker free for those of every lighter one. A task that
+outlasts its weight's allowance becomes heavier. If there is no room for it there, it is stopped and waits its turn.
 """
 
+import itertools
+import math
+import multiprocessing
 import threading
-from collections import deque
-from concurrent.futures import BrokenExecutor, Future, wait
+from bisect import insort
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, Future, InvalidStateError, wait
+from contextlib import suppress
+from enum import IntEnum
+from operator import attrgetter
 
 import psutil
 
 from dm_viz.recording.worker import Make, Worker
 from dm_viz.text.words import Phrase, Problem
 
-QUICK = 1.0
+
+class Weight(IntEnum):
+    LIGHT = 0
+    UNTRIED = 1
+    MIDDLING = 2
+    LONG = 3
+
+
+ALLOWANCE = {Weight.LIGHT: 1.0, Weight.UNTRIED: 0.4, Weight.MIDDLING: 1.0, Weight.LONG: math.inf}
 """Seconds of a worker's own time, which a busy machine does not shorten."""
 ATTEMPTS = 3
 """A task is given up when so many workers have died on it."""
 GLANCE = 0.05
 
+_serials = itertools.count()
+_by_age = attrgetter("serial")
+
 
 class Task:
-    """Work for a worker, for as long as anyone wants its result."""
-
-    def __init__(self, make: Make, is_light: bool = False) -> None:
-        self.make, self.is_light = make, is_light
+    def __init__(self, make: Make, weight: Weight = Weight.UNTRIED) -> None:
+        self.make, self.weight, self.serial = make, weight, next(_serials)
         self.future: Future[bytes] = Future()
         """Is cancelled if the task is dropped."""
-        self.wanted_by: set[object] = set()
         self.worker: Worker | None = None
-        self.is_long, self.deaths = False, 0
+        self.deaths = 0
 
     @property
     def round(self) -> int:
@@ -39,14 +53,14 @@ class Task:
 
 
 class Workers:
-    def __init__(self, count: int = 0) -> None:
-        """By default two more than the cores, so that the long tasks can have every core."""
-        self.count = count or min(psutil.cpu_count() or 1, 4) + 2
+    def __init__(self, cores: int = 0, modules: Sequence[str] = ()) -> None:
+        """Long tasks may have so many workers, by default one for each core. Each imports `modules` as it starts."""
+        self.count = (cores or min(psutil.cpu_count() or 1, 4)) + Weight.LONG
+        self._modules = modules
         self._changed = threading.Condition()
-        self._quick: deque[Task] = deque()
-        self._long: deque[Task] = deque()
-        self._under_way: set[Task] = set()
-        self._long_under_way: set[Task] = set()
+        self._lines: dict[Weight, list[Task]] = {weight: [] for weight in Weight}
+        self._under_way: dict[Task, Weight] = {}
+        """With the weight that each was let in at."""
         self._is_stopped = False
         self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(self.count)]
         for thread in self._threads:
@@ -54,29 +68,36 @@ class Workers:
 
     def start(self, task: Task) -> None:
         with self._changed:
-            (self._long if task.is_long else self._quick).append(task)
-            self._changed.notify_all()
+            if not task.future.done():
+                insort(self._lines[task.weight], task, key=_by_age)
+                self._changed.notify_all()
+
+    def drop(self, task: Task) -> None:
+        with self._changed, suppress(ValueError):
+            task.future.cancel()
+            self._lines[task.weight].remove(task)
 
     def place_of(self, task: Task) -> int:
-        """Its place in the queue, from 1, if it has to wait for long tasks or behind a crowd; or else 0."""
-        with self._changed:
-            if task in self._long:
-                return self._long.index(task) + 1
-            place = self._quick.index(task) + 1 if task in self._quick else 0
-            return place if place > self.count else 0
+        """Its place in its queue, from 1, or 0 if it is not waiting for other tasks."""
+        with self._changed, suppress(ValueError):
+            return self._lines[task.weight].index(task) + 1 if self._under_way else 0
+        return 0
 
     def stop(self) -> None:
         with self._changed:
             self._is_stopped = True
             self._changed.notify_all()
+        # A thread would otherwise wait for a worker that is still starting.
+        for process in multiprocessing.active_children():
+            process.kill()
         for thread in self._threads:
             thread.join()
-        for task in (*self._quick, *self._long):
+        for task in itertools.chain(*self._lines.values()):
             task.future.cancel()
 
     def _serve(self) -> None:
         """Each worker has a thread that hands it tasks and watches them."""
-        worker = Worker()
+        worker = Worker(self._modules)
         while self._take_one(worker):
             pass
         worker.end()
@@ -86,75 +107,65 @@ class Workers:
         task = self._next()
         if task is None:
             return False
-        is_over = self._see_through(task, worker)
+        self._attempt(task, worker)
+        task.worker = None
+        # The task keeps its room meanwhile, or others of its weight would take the workers left for lighter ones.
+        if not self._is_stopped:
+            worker.revive()
         with self._changed:
-            task.worker = None
-            self._under_way.discard(task)
-            self._long_under_way.discard(task)
+            del self._under_way[task]
             self._changed.notify_all()
-        if not is_over:
             self.start(task)
         return True
 
     def _next(self) -> Task | None:
+        """The oldest task that there is room for."""
         with self._changed:
             while not self._is_stopped:
-                if task := self._first_in_line():
-                    self._under_way.add(task)
-                    return task
+                for task in sorted((line[0] for line in self._lines.values() if line), key=_by_age):
+                    if self._admits(task):
+                        return self._lines[task.weight].pop(0)
                 self._changed.wait()
         return None
 
-    def _first_in_line(self) -> Task | None:
-        is_last_worker = sum(task.is_long or not task.is_light for task in self._under_way) >= self.count - 1
-        if self._long and not is_last_worker and self._admits(self._long[0]):
-            return self._long.popleft()
-        task = next((task for task in self._quick if task.is_light or not is_last_worker), None)
-        if task:
-            self._quick.remove(task)
-        return task
-
     def _admits(self, task: Task) -> bool:
-        """Gives a long task its place, unless that would leave too few workers for the quick ones."""
+        """Lets a task in at its weight, unless that would leave too few workers for lighter ones."""
         with self._changed:
-            if len(self._long_under_way) < self.count - 2:
-                self._long_under_way.add(task)
-            return task in self._long_under_way
+            weights = (self._under_way | {task: task.weight}).values()
+            has_room = all(sum(weight >= level for weight in weights) <= self.count - level for level in Weight)
+            if has_room:
+                self._under_way[task] = task.weight
+            return has_room
 
-    def _drop_unwanted(self) -> None:
-        """From those that wait, so that they hold no place and no data."""
-        with self._changed:
-            unwanted = {task for task in (*self._quick, *self._long) if not task.wanted_by}
-            self._quick, self._long = (
-                deque(t for t in line if t not in unwanted) for line in (self._quick, self._long)
-            )
-        for task in unwanted:
-            task.future.cancel()
-
-    def _see_through(self, task: Task, worker: Worker) -> bool:
-        """False if the task has to start again."""
-        if not task.wanted_by:
-            return task.future.cancel()
-        task.worker, running = worker, worker.begin(task.make)
+    def _attempt(self, task: Task, worker: Worker) -> None:
+        """Unless its future is then done, the task has to start again."""
+        worker.revive()
+        running, task.worker = worker.begin(task.make), worker
         while not wait([running], GLANCE).done:
-            self._drop_unwanted()
-            if self._is_stopped or not task.wanted_by:
-                task.future.cancel()
+            if self._is_stopped:
+                return
+            has_outgrown = worker.seconds > ALLOWANCE[task.weight]
+            if has_outgrown:
+                task.weight = Weight.MIDDLING if task.weight == Weight.UNTRIED else Weight.LONG
+            if task.future.cancelled() or (has_outgrown and not self._admits(task)):
                 worker.interrupt(running)
-                return True
-            task.is_long = task.is_long or worker.seconds > QUICK
-            if task.is_long and not self._admits(task):
-                worker.interrupt(running)
-                return False
-        error = running.exception()
-        if isinstance(error, BrokenExecutor):
-            worker.replace()
-            task.deaths += 1
-            if task.deaths < ATTEMPTS:
-                return False
-            error = Problem(Phrase("problem.died"))
+                break
+        else:
+            if isinstance(running.exception(), BrokenExecutor):
+                worker.end()
+            _settle(task, running)
+
+
+def _settle(task: Task, running: Future[bytes]) -> None:
+    error = running.exception()
+    if isinstance(error, BrokenExecutor):
+        task.deaths += 1
+        if task.deaths < ATTEMPTS:
+            return
+        error = Problem(Phrase("problem.died"))
+    # It may have been dropped at the last moment.
+    with suppress(InvalidStateError):
         if error:
             task.future.set_exception(error)
         else:
             task.future.set_result(running.result())
-        return True

@@ -1,121 +1,125 @@
-"""Carries requests to the app, and its replies back. player/app/line.js is the other end.
-
-Each message is a line of JSON and then the bytes that it announces. A request is one message. Its reply is a stream of
-them: the head, and then news of each piece of work. The work is called off when the browser hangs up.
-"""
+"""Takes a request in and has the app answer it, within bounds of memory however many ask at once."""
 
 import asyncio
+import io
 import logging
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import nullcontext
-from functools import partial
-from typing import Any
+from contextlib import ExitStack
+from http import HTTPStatus
 
-import orjson
 from anyio import CapacityLimiter, to_thread
-from cachetools import TTLCache
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from dm_viz.app import Reply, Request, Thing, Work, reply
-from dm_viz.recording.encode import encode
-from dm_viz.text.words import Lang
-from dm_viz.views.traces import Json
+from dm_viz.app import Request, Thing, reply
+from dm_viz.web import things, wire
+from dm_viz.web.memory import Space, footprint
 from dm_viz.web.network import room
-from dm_viz.web.queueing import see_through
+from dm_viz.web.streaming import Stream
 
-MEDIA_TYPE = "application/x-dmviz"
-"""A page of another site cannot send this type without leave, which it never gets."""
-LARGEST, LARGE = 64 * 2**20, 2**18
+LARGEST, LARGE = 64 * 2**20, 2**17
 """Bytes of a request."""
-PATIENCE = 300
-"""Seconds for a request to arrive."""
-KEPT_BYTES, KEPT_SECONDS = 64 * 2**20, 45
-AT_ONCE = 2
-"""Pieces of work for one request, so that one learner never has all the workers."""
+BULKY = 2**21
+"""Bytes of parsed data, beyond which a request is slow to answer."""
+PATIENCE, PAUSE = 300, 20
+"""Seconds for a request to arrive, and for any more of it to."""
 
 _log = logging.getLogger(__name__)
-_things: TTLCache[str, dict[str, Thing]] = TTLCache(
-    KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda things: 1000 + sum(len(thing.content) for thing in things.values())
-)
-"""What each page has lately sent, by a secret of that page's, so that it need not be sent with every request."""
-_answering, _reading, _arriving = CapacityLimiter(3), CapacityLimiter(2), CapacityLimiter(6)
-"""So many requests are answered at once, files read, and large requests held in memory. The rest wait their turn."""
+_open = Space(1000)
+"""Requests of any size. Beyond these, the browser is told to ask again."""
+_arriving = Space(128 * 2**20)
+"""Bytes of large requests, until they are answered. The rest are left unread meanwhile."""
+_waiting = Space(192 * 2**20)
+"""Bytes of large replies and of the data for their work, until that is done. Beyond these, the browser asks again."""
+_answering, _reading = CapacityLimiter(2), CapacityLimiter(2)
+"""So many quick requests are answered at once, and so many that read files or bulky data."""
 
 
-def forget_old_things() -> None:
-    _things.expire()
+class Refused(Exception):
+    def __init__(self, status: HTTPStatus) -> None:
+        self.status = status
 
 
-async def answer(http: HttpRequest) -> Response:
-    if http.headers.get("content-type") != MEDIA_TYPE:
-        return Response(status_code=415)
-    length = int(http.headers.get("content-length", LARGEST + 1))
-    if length > LARGEST:
-        return Response(status_code=413)
+async def answer(_: HttpRequest) -> ASGIApp:
+    """In place of a response, all of the exchange, since what a request takes is held until its reply ends."""
+    return _exchange
+
+
+async def _exchange(scope: Scope, receive: Receive, send: Send) -> None:
+    with ExitStack() as held:
+        response: ASGIApp
+        try:
+            _take(held, _open, 1)
+            stream = await _answered(HttpRequest(scope, receive))
+            _take(held, _waiting, _if_large(stream.size))
+            response = stream
+        except Refused as refused:
+            is_full = refused.status == HTTPStatus.SERVICE_UNAVAILABLE
+            response = Response(status_code=refused.status, headers={"Retry-After": "1"} if is_full else None)
+        except (wire.Malformed, ClientDisconnect):
+            response = Response(status_code=HTTPStatus.BAD_REQUEST)
+        except Exception:
+            _log.exception("A request could not be answered.")
+            response = Response(status_code=HTTPStatus.INTERNAL_SERVER_ERROR)
+        await response(scope, receive, send)
+
+
+def _take(held: ExitStack, space: Space, amount: int) -> None:
+    if not space.fits(amount):
+        raise Refused(HTTPStatus.SERVICE_UNAVAILABLE)
+    held.enter_context(space.taken(amount))
+
+
+def _if_large(size: int) -> int:
+    """Small ones are bounded by their number, and so never wait for large ones."""
+    return size if size > LARGE else 0
+
+
+async def _answered(http: HttpRequest) -> Stream:
+    size = _if_large(_length(http))
+    await _arriving.wait_for(size)
+    with _arriving.taken(size):
+        body = await _body(http)
+        async with _reading if size or _is_slow(wire.parsed(body)) else _answering:
+            if await http.is_disconnected():
+                raise ClientDisconnect
+            asked = wire.parsed(body)
+            known = {name: kept.thing for name, kept in things.named_in(asked).items()}
+            stream, used = await to_thread.run_sync(_reply, asked, known | asked.attached)
+    things.keep(asked.secret, used)
+    return stream
+
+
+def _length(http: HttpRequest) -> int:
+    if http.headers.get("content-type") != wire.MEDIA_TYPE:
+        raise Refused(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
+    if "content-length" not in http.headers or "transfer-encoding" in http.headers:
+        raise Refused(HTTPStatus.LENGTH_REQUIRED)
+    if (length := int(http.headers["content-length"])) > LARGEST:
+        raise Refused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    return length
+
+
+async def _body(http: HttpRequest) -> bytes:
+    body, now = io.BytesIO(), asyncio.get_running_loop().time
     try:
-        async with _arriving if length > LARGE else nullcontext():
-            asked, attached = _parsed(await asyncio.wait_for(http.body(), PATIENCE))
-            async with _reading if length > LARGE or asked["ask"] == "intake" else _answering:
-                if await http.is_disconnected():
-                    raise ClientDisconnect
-                made = await _reply(asked, attached)
-    except (ClientDisconnect, TimeoutError, orjson.JSONDecodeError):
-        return Response(status_code=400)
-    works = [work for work in made.works if work.key not in asked["held"]]
-    # Compressing or buffering would hold the first messages back.
-    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity", "X-Accel-Buffering": "no"}
-    return StreamingResponse(_messages(made.head, works, asked["wants"]), headers=headers, media_type=MEDIA_TYPE)
+        async with asyncio.timeout(PATIENCE), asyncio.timeout(PAUSE) as pause:
+            async for chunk in http.stream():
+                body.write(chunk)
+                pause.reschedule(now() + PAUSE)
+    except TimeoutError:
+        raise Refused(HTTPStatus.REQUEST_TIMEOUT) from None
+    return body.getvalue()
 
 
-def _parsed(body: bytes) -> tuple[Json, dict[str, Thing]]:
-    line, _, rest = body.partition(b"\n")
-    asked, attached, at = orjson.loads(line), {}, 0
-    for name, length in asked.get("attached", ()):
-        attached[name], at = Thing(rest[at : at + length]), at + length
-    return asked, attached
+def _is_slow(asked: wire.Asked) -> bool:
+    return asked.ask == "intake" or sum(kept.size for kept in things.named_in(asked).values()) > BULKY
 
 
-async def _reply(asked: Mapping[str, Any], attached: dict[str, Thing]) -> Reply:
-    things = _things.get(asked["secret"], {}) | attached
-    lang: Lang = "zh" if asked["lang"] == "zh" else "en"
-    request = Request(asked["page"], asked["query"], lang, asked["ask"], asked["given"], things, room)
-    made = await to_thread.run_sync(reply, request)
-    _things[asked["secret"]] = _latest(things)
-    return made
-
-
-def _latest(things: Mapping[str, Thing]) -> dict[str, Thing]:
-    """As many as one page may have of the cache. What a browser did not have, it may have by the next request."""
-    latest, space = {}, KEPT_BYTES // 3
-    for name, thing in reversed(list(things.items())[-100:]):
-        if 0 < len(thing.content) <= space:
-            latest[name], space = thing, space - len(thing.content)
-    return dict(reversed(latest.items()))
-
-
-async def _messages(head: Json, works: Sequence[Work], wants: Sequence[str]) -> AsyncIterator[bytes]:
-    yield encode(head) + b"\n"
-    ready: asyncio.Queue[bytes] = asyncio.Queue()
-    turns = asyncio.Semaphore(AT_ONCE)
-
-    def tell(work: Work, news: Json, body: bytes) -> None:
-        ready.put_nowait(encode(news | {"key": work.key, "length": len(body)}) + b"\n" + body)
-
-    async def attend(work: Work) -> None:
-        async with turns:
-            await see_through(work, partial(tell, work), "preview" in wants, "whole" in wants)
-
-    tasks = [asyncio.create_task(attend(work)) for work in works]
-    everything = asyncio.gather(*tasks, return_exceptions=True)
-    everything.add_done_callback(lambda _: ready.put_nowait(b""))
-    try:
-        while message := await ready.get():
-            yield message
-    finally:
-        everything.cancel()
-    failures = [error for error in everything.result() if error]
-    for error in failures:
-        _log.error("A run failed.", exc_info=error)
-    yield encode({"content": "failed" if failures else "end"}) + b"\n"
+def _reply(asked: wire.Asked, known: dict[str, Thing]) -> tuple[Stream, dict[str, things.Kept]]:
+    """All that may take long, for a thread to do."""
+    made = reply(Request(asked.page, asked.query, asked.lang, asked.ask, asked.given, known, room))
+    head, works = wire.line(made.head), [work for work in made.works if work.key not in asked.held]
+    size = footprint(head, *(work.make for work in works))
+    return Stream(head, works, asked.wants, size), things.weighed(known)

@@ -1,20 +1,20 @@
 """Seeing a piece of work through. Equal requests share one computation, and only results on examples are kept."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import TypeAlias
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, move_on_after, to_thread
 from cachetools import LRUCache, TTLCache
 
 from dm_viz.app import Work
 from dm_viz.recording.encode import encode
-from dm_viz.recording.workers import Task, Workers
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.recording.workers import Task, Weight, Workers
+from dm_viz.text.words import Phrase
 from dm_viz.views.traces import Json
 
-Tell: TypeAlias = Callable[[Json, bytes], None]
+Tell: TypeAlias = Callable[[Json, bytes], Awaitable[None]]
 """Sends the browser news of a piece of work: its `content`, which is whole, preview, pending or nothing, and a body."""
 CACHE_BYTES = 96 * 2**20
 PREVIEWS, WAITING_PREVIEWS = 2, 8
@@ -22,61 +22,80 @@ PREVIEWS, WAITING_PREVIEWS = 2, 8
 NEWS = 0.5
 """Seconds between reports on a long run."""
 
+
+class Order:
+    """A task, and how many wait for it."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.waiting, self.done = task, 0, asyncio.Event()
+        soon, wake = asyncio.get_running_loop().call_soon_threadsafe, self.done.set
+        task.future.add_done_callback(lambda _: soon(wake))
+
+
 _finished: LRUCache[str, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
-_under_way: dict[str, Task] = {}
+_orders: dict[str, Order] = {}
 """A key holds the digest of its data, so a task is joined only by someone who has that data."""
-_is_light: TTLCache[str, bool] = TTLCache(10_000, 60)
-"""Whether the run was quick enough for a preview. If not, a crowd on one link does not try again."""
+_weights: TTLCache[str, Weight] = TTLCache(10_000, 60)
+"""What previews have shown of their runs. A crowd on one link does not try again one that was too slow."""
 _drawing = CapacityLimiter(PREVIEWS)
 
 
 @cache
 def workers() -> Workers:
-    return Workers()
+    return Workers(modules=["dm_viz.app"])
 
 
-async def see_through(work: Work, tell: Tell, wants_preview: bool, wants_whole: bool) -> None:
-    """Cancelling this calls the work off, unless others wait for it too."""
-    try:
-        if work.stopped:
-            raise work.stopped
-        if work.key not in _finished and wants_preview and (frame := await _preview(work)):
-            tell({"content": "preview"}, frame)
-        if work.key in _finished or wants_whole:
-            tell({"content": "whole"}, _finished.get(work.key) or await _result(work, tell))
-    except Problem as problem:
-        tell({"content": "nothing", "notes": work.refusal(problem)}, b"")
+def is_finished(work: Work) -> bool:
+    return work.key in _finished
 
 
-async def _preview(work: Work) -> bytes:
-    if not work.preview or _drawing.statistics().tasks_waiting >= WAITING_PREVIEWS:
-        return b""
+async def preview(work: Work, tell: Tell) -> None:
+    """Tells nothing if the frame would be slow to come, or the whole run is to hand."""
+    if not work.preview or not _is_worth_drawing(work) or _drawing.statistics().tasks_waiting >= WAITING_PREVIEWS:
+        return
     async with _drawing:
-        if not _is_light.get(work.key, True):
-            return b""
+        if not _is_worth_drawing(work):
+            return
         frame = await to_thread.run_sync(work.preview)
-    _is_light[work.key] = frame is not None
-    return encode(frame) if frame else b""
+        if frame is None:
+            _weights[work.key] = Weight.MIDDLING
+            return
+    _weights[work.key] = Weight.UNTRIED if frame.get("isSketch") else Weight.LIGHT
+    await tell({"content": "preview"}, encode(frame))
+
+
+def _is_worth_drawing(work: Work) -> bool:
+    return not is_finished(work) and _weights.get(work.key) != Weight.MIDDLING
+
+
+async def whole(work: Work, tell: Tell) -> None:
+    """Cancelling this calls the work off, unless others wait for it too."""
+    await tell({"content": "whole"}, _finished.get(work.key) or await _result(work, tell))
 
 
 async def _result(work: Work, tell: Tell) -> bytes:
-    task, me = _under_way.get(work.key), object()
-    if task is None:
-        task = _under_way[work.key] = Task(work.make, _is_light.get(work.key, False))
-        task.wanted_by.add(me)
-        workers().start(task)
-    task.wanted_by.add(me)
-    done = asyncio.wrap_future(task.future)
+    if work.key not in _orders:
+        _orders[work.key] = Order(Task(work.make, _weights.get(work.key, Weight.UNTRIED)))
+        workers().start(_orders[work.key].task)
+    order = _orders[work.key]
+    order.waiting += 1
     try:
-        while not (await asyncio.wait([done], timeout=NEWS))[0]:
-            tell({"content": "pending", "working": _progress(work, task)}, b"")
+        while not await _is_done_soon(order):
+            await tell({"content": "pending", "working": _progress(work, order.task)}, b"")
     finally:
-        task.wanted_by.remove(me)
-        if not task.wanted_by:
-            del _under_way[work.key]
-    if work.is_public and len(done.result()) < CACHE_BYTES / 16:
-        _finished[work.key] = done.result()
-    return done.result()
+        order.waiting -= 1
+        if not order.waiting:
+            workers().drop(_orders.pop(work.key).task)
+    result = order.task.future.result()
+    if work.is_public and len(result) < CACHE_BYTES / 16:
+        _finished[work.key] = result
+    return result
+
+
+async def _is_done_soon(order: Order) -> bool:
+    with move_on_after(NEWS):
+        await order.done.wait()
+    return order.done.is_set()
 
 
 def _progress(work: Work, task: Task) -> str:

@@ -1,50 +1,43 @@
 """The server, spoken to without a browser."""
 
 import asyncio
-import sys
+import os
+import signal
 import tomllib
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, aclosing
 from urllib.error import HTTPError
 
 import psutil
 import pytest
 
 from dm_viz.paths import SERVER_SETTINGS
-from dm_viz.web.server import address, room_addresses
-from tests.browser.harness import dmviz, fetch, free_port, running
-from tests.browser.learner import learner
+from dm_viz.web.network import room_addresses
+from dm_viz.web.server import address
+from tests.browser import processes
+from tests.browser.harness import HUNG, fetch, free_port
+from tests.browser.learner import ENDLESS, alone, begun, learner, session
+from tests.browser.watched import logged, watched
 
-ENDLESS = "backprop?example=spiral&n=3000&epochs=1000&batch=1"
-WITHOUT_DEADLINES = """
-from dm_viz.cli import main
-from dm_viz.recording import preview
-from dm_viz.web import watch
-
-preview.PATIENCE, preview.BEFORE_SKETCH, watch.WAITS["page"] = float("inf"), -1, 0
-main()
-"""
+COMMANDS = {
+    "dmviz": "-m dm_viz --no-browser --port {}",
+    "streamlit run": "-m streamlit run app.py --server.port={} --server.headless=true",
+}
 
 
-def alone(visit):
-    """In a thread of its own, as Playwright keeps an event loop running in this one."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, visit).result()
-
-
-@pytest.fixture(scope="module", params=["dmviz", "streamlit run"])
-def served(request):
+def serving(command, folder):
     port = free_port()
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}", "--server.headless=true"]
-    with dmviz() if request.param == "dmviz" else running(command, port) as process:
+    return logged(folder, port, *COMMANDS[command].format(port).split())
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def served(request, tmp_path_factory):
+    with serving(request.param, tmp_path_factory.mktemp("served")) as process:
         yield process
 
 
 @pytest.fixture(scope="module")
-def patient():
-    """A server that gives previews no deadline, so that what it sends first does not depend on the machine."""
-    port = free_port()
-    command = [sys.executable, "-c", WITHOUT_DEADLINES, "--no-browser", "--port", str(port)]
-    with running(command, port) as process:
+def patient(tmp_path_factory):
+    with watched(tmp_path_factory.mktemp("patient")) as process:
         yield process
 
 
@@ -56,7 +49,7 @@ def test_it_listens_on_loopback_alone(served):
 
 def test_the_page_is_told_to_send_no_statistics_and_show_no_deploy_button(served):
     async def visit():
-        async with learner(served.url, "kmeans") as me:
+        async with session(served.url, "kmeans") as me:
             return me.config
 
     config = alone(visit())
@@ -74,41 +67,66 @@ def test_it_serves_its_own_files_and_no_others(served):
 def test_the_frame_on_display_comes_first_and_a_whole_run_is_then_shared(patient):
     async def visit():
         async with learner(patient.url, "kmeans?example=blobs&seed=77") as me:
-            await me.finish()
-            content = await me.ask({"k": "6"}, place=4)
+            await me.show()
+            contents = await me.drag({"k": "6"}, place=4)
             first = me.recording["first"]
             await me.finish()
-            return content, first, len(me.recording["frames"]) == len(me.recording["kinds"])
+            return contents, first, len(me.recording["frames"]) == len(me.recording["kinds"])
 
-    assert alone(visit()) == ("preview", 4, True)
-    assert alone(visit()) == ("whole", 0, True)
+    assert alone(visit()) == (["preview"], 4, True)
+    assert alone(visit()) == (["whole"], 0, True)
 
 
 def test_long_runs_show_a_first_frame_and_are_called_off_by_newer_changes(patient):
     async def visit():
         async with learner(patient.url, ENDLESS) as me:
-            first = me.head["content"], me.recording["first"]
+            first = await me.show(wants=["preview"]), me.recording["first"]
             for rate in range(1, 12):
-                await me.ask({"rate": str(rate / 100)}, whole=True)
-            await me.ask({"epochs": "2"}, whole=True)
-            await me.finish()
+                async with aclosing(me.screen({"name": "set", "settings": {"rate": str(rate / 100)}})) as messages:
+                    while (await anext(messages)).get("content") != "pending":
+                        pass
+            await me.show({"name": "set", "settings": {"epochs": "2"}})
             return first, max(me.recording["rounds"])
 
-    assert alone(visit()) == (("preview", 0), 2)
+    assert alone(visit()) == ((["preview"], 0), 2)
+    processes.until_idle(patient.pid)
+    assert patient.count("dropped") == 11
 
 
 def test_a_run_whose_worker_dies_still_arrives(served):
     async def visit():
         async with learner(served.url, "backprop?example=spiral&n=3000&epochs=8&batch=1") as me:
-            while not (me.head["working"] or me.head["content"] == "whole"):
-                await me.ask(whole=True)
-            for child in psutil.Process(served.pid).children():
-                if "spawn_main" in " ".join(child.cmdline()):
-                    child.kill()
-            await me.finish()
-            return me.head["content"], max(me.recording["rounds"])
+            async for news in me.screen(wants=["whole"]):
+                while news.get("content") == "pending" and frozen:
+                    frozen.pop().kill()
+            return news["content"], max(me.recording["rounds"])
 
-    assert alone(visit()) == ("whole", 8)
+    # Frozen, the worker that is given the run cannot finish it before it is killed.
+    processes.until_idle(served.pid)
+    with processes.frozen(served.pid) as frozen:
+        assert alone(visit()) == ("whole", 8)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("is_busy", [False, True], ids=["as its workers start", "under endless runs"])
+def test_ctrl_c_stops_the_server_and_its_workers_quietly(command, is_busy, tmp_path):
+    async def interrupt(server):
+        async with AsyncExitStack() as staying:
+            for seed in range(2 * is_busy):
+                me = await staying.enter_async_context(learner(server.url, f"{ENDLESS}&seed={seed}"))
+                messages = await staying.enter_async_context(aclosing(me.screen()))
+                while not me.working:
+                    await anext(messages)
+            staying.enter_context(begun(server.url, 1000))
+            workers = processes.workers(server.pid)
+            os.killpg(server.pid, signal.SIGINT)
+            await asyncio.to_thread(server.wait, HUNG)
+            return workers
+
+    with serving(command, tmp_path) as server:
+        assert not any(worker.is_running() for worker in alone(interrupt(server)))
+        assert "Traceback" not in server.log()
+        assert not any(word in server.log().lower() for word in ("error", "warning"))
 
 
 def test_a_rooms_addresses_are_this_machines_own():

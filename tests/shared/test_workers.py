@@ -1,131 +1,211 @@
 """The workers, and learners' places in their queue."""
 
+import asyncio
+import gzip
 import math
-import threading
+import os
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 
+import psutil
 import pytest
 
+from dm_viz.app import Work
+from dm_viz.app.runs import run_work
 from dm_viz.lesson.drawing import numeric_table
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.spec import RunSpec
-from dm_viz.recording import workers as queue
-from dm_viz.recording.workers import ATTEMPTS, Task, Workers
-from dm_viz.text.words import Problem
-from dm_viz.web import answers
+from dm_viz.recording import preview
+from dm_viz.recording.workers import ALLOWANCE, ATTEMPTS, Task, Weight, Workers
+from dm_viz.text.words import Problem, Words
+from dm_viz.web import queueing
+from tests.browser import processes
+from tests.browser.harness import HUNG, until
+from tests.browser.learner import alone
 from tests.lessons.support import solved
-from tests.shared.chores import die, spin
+from tests.shared.chores import die, echo, hang, spin
 
 
 @pytest.fixture(scope="module")
-def two():
-    workers = Workers(2)
+def on_one_core():
+    workers = Workers(1)
     yield workers
     workers.stop()
 
 
+@pytest.fixture
+def tasks(on_one_core, monkeypatch):
+    """Every task that the test has had started."""
+    started = {}
+
+    def start(task):
+        started[task] = None
+        Workers.start(on_one_core, task)
+
+    monkeypatch.setattr(on_one_core, "start", start)
+    yield started.keys()
+    for task in started:
+        on_one_core.drop(task)
+    until(lambda: not on_one_core._under_way)
+
+
 @pytest.fixture(autouse=True)
-def workers(two, monkeypatch):
-    monkeypatch.setattr(queue, "FORGOTTEN", math.inf)
-    monkeypatch.setattr(answers, "workers", lambda: two)
-    return two
+def workers(on_one_core, tasks, monkeypatch):
+    monkeypatch.setattr(queueing, "workers", lambda: on_one_core)
+    return on_one_core
 
 
-def started(workers, *learners):
-    task = Task(spin)
-    for learner in learners:
-        task.want(learner)
+def started(workers, make, weight=Weight.UNTRIED):
+    task = Task(make, weight)
     workers.start(task)
     return task
 
 
-def ended(task):
-    is_done = threading.Event()
-    task.future.add_done_callback(lambda _: is_done.set())
-    return is_done.wait(600)
+def call(workers, make, weight=Weight.UNTRIED):
+    return gzip.decompress(started(workers, make, weight).future.result(HUNG))
 
 
-def test_long_tasks_leave_a_worker_for_quick_ones_and_the_rest_are_told_their_place(workers):
-    tasks = [started(workers, "a learner") for _ in range(3)]
-    assert workers.call(abs, -3) == 3
-    assert sum(workers.place_of(task) > 0 for task in tasks) == 2
-    for task in tasks:
-        task.leave("a learner")
-    assert all(map(ended, tasks))
+async def unheard(news, body):
+    pass
 
 
-def test_work_goes_on_while_anyone_wants_it_and_stops_when_nobody_asks_again(workers, monkeypatch):
-    task = started(workers, "one", "another")
-    task.leave("one")
-    assert workers.call(abs, -1) == 1
-    assert not task.future.done()
-    monkeypatch.setattr(queue, "FORGOTTEN", 0)
-    assert ended(task)
-    assert task.future.cancelled()
+async def waiting_for(work):
+    """A learner who has asked for the whole of it."""
+    waiting = asyncio.create_task(queueing.whole(work, unheard))
+    await asyncio.sleep(0)
+    return waiting
+
+
+async def leave(waiting):
+    waiting.cancel()
+    await asyncio.wait([waiting])
+
+
+@pytest.mark.parametrize("chore", [spin, hang])
+def test_long_tasks_leave_a_worker_for_quick_ones_and_the_rest_are_told_their_place(workers, chore):
+    long = [started(workers, chore) for _ in range(3)]
+    assert call(workers, partial(echo, b"quick")) == b"quick"
+    until(lambda: all(task.weight == Weight.LONG for task in long) and sorted(map(workers.place_of, long)) == [0, 1, 2])
+    first, second, third = sorted(long, key=workers.place_of)
+    workers.drop(first)
+    until(lambda: second.round)
+    assert workers.place_of(third) == 1
+
+
+@pytest.mark.parametrize("weight", [Weight.LIGHT, Weight.UNTRIED, Weight.MIDDLING])
+def test_a_task_never_waits_for_heavier_ones(workers, monkeypatch, weight):
+    for each in Weight:
+        monkeypatch.setitem(ALLOWANCE, each, math.inf)
+    for heavier in reversed(list(Weight)[weight + 1 :]):
+        for _ in range(workers.count):
+            started(workers, spin, heavier)
+    assert call(workers, partial(echo, b"through"), weight) == b"through"
+
+
+def test_a_dropped_task_gives_up_its_place(workers):
+    first, second, third = (started(workers, spin, Weight.LONG) for _ in range(3))
+    until(lambda: first.round)
+    assert workers.place_of(third) == 2
+    workers.drop(second)
+    assert workers.place_of(third) == 1
 
 
 def test_a_dead_workers_task_is_tried_again(workers, tmp_path):
-    assert workers.call(die, ATTEMPTS - 1, tmp_path) == ATTEMPTS
+    assert call(workers, partial(die, ATTEMPTS - 1, tmp_path)) == bytes([ATTEMPTS])
+
+
+def test_workers_that_died_idle_count_against_no_task(workers):
+    processes.until_idle(os.getpid())
+    idle = processes.workers(os.getpid())
+    assert len(idle) == workers.count
+    for child in idle:
+        child.kill()
+    until(lambda: not set(idle) & set(psutil.Process().children()))
+    task = started(workers, partial(echo, b""))
+    task.future.result(HUNG)
+    assert not task.deaths
 
 
 def test_a_task_that_kills_every_worker_ends_in_a_message_and_harms_no_other(workers, tmp_path):
-    other = started(workers, "a learner")
+    other = started(workers, spin)
     with pytest.raises(Problem, match="lack of memory"):
-        workers.call(die, 99, tmp_path)
+        call(workers, partial(die, 99, tmp_path))
     assert not other.deaths
-    other.leave("a learner")
-    assert workers.call(abs, -2) == 2
+    assert call(workers, partial(echo, b"well")) == b"well"
 
 
-def test_equal_requests_share_one_computation_and_own_data_is_not_kept(workers):
-    def job(last):
-        return Job(RunSpec("kmeans", numeric_table([[0, 0], [1, 0], [5, 5], [last, 1]], "ABCD"), {"k": "2"}))
+@pytest.mark.parametrize("chore", [spin, hang])
+def test_work_goes_on_while_anyone_wants_it_and_stops_when_the_last_has_left(workers, tasks, chore):
+    async def visit():
+        one, another = [await waiting_for(Work("endless", chore, Words("en"))) for _ in range(2)]
+        (task,) = tasks
+        await leave(one)
+        await asyncio.to_thread(until, lambda: task.round)
+        assert not task.future.done()
+        await leave(another)
+        return task
 
-    desks, jobs = [answers.Desk() for _ in range(3)], [job(9), job(9), job(8)]
-    with answers._lock:  # so that the first cannot end before the second is ordered
-        for desk, one in zip(desks, jobs, strict=True):
-            desk.turn_to(one)
-            desk.order(one, 0)
-    assert desks[0].task is desks[1].task is not desks[2].task
-    assert ended(desks[0].task)
-    assert desks[1].turn_to(jobs[1])
-    assert answers.Desk().turn_to(job(9)) is None
-
-
-def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(monkeypatch):
-    desk, job = answers.Desk(), Job(RunSpec("kmeans", "blobs", {"seed": "90210"}))
-    monkeypatch.setattr(queue, "FORGOTTEN", 0)
-    desk.turn_to(job)
-    desk.order(job, 0)
-    assert ended(desk.task)
-    monkeypatch.setattr(queue, "FORGOTTEN", math.inf)
-    assert desk.turn_to(job) is None
-    assert desk.order(job, 600)
-
-
-def test_a_newer_change_calls_off_a_run_that_would_never_end():
-    desk, job = answers.Desk(), Job(RunSpec("kmeans"))
-    desk.turn_to(job, spin)
-    desk.order(job, 0, spin)
-    task = desk.task
-    desk.turn_to(Job(job.spec.changed({"k": "2"})), spin)
-    assert ended(task)
+    task = alone(visit())
     assert task.future.cancelled()
+    until(lambda: not task.worker)
 
 
-def test_a_crowd_tries_a_slow_preview_only_a_few_times(monkeypatch):
+def test_equal_requests_share_one_computation_and_own_data_is_not_kept(tasks):
+    def work(last):
+        table = numeric_table([[0, 0], [1, 0], [5, 5], [last, 1]], "ABCD")
+        return run_work(Job(RunSpec("kmeans", table, {"k": "2"})))
+
+    async def visit(*works):
+        await asyncio.gather(*(queueing.whole(one, unheard) for one in works))
+
+    alone(visit(work(9), work(9), work(8)))
+    assert len(tasks) == 2
+    alone(visit(work(9)))
+    assert len(tasks) == 3
+
+
+def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(tasks):
+    work = Work("dropped", spin, Words("en"), is_public=True)
+
+    async def visit():
+        await leave(await waiting_for(work))
+        await queueing.whole(replace(work, make=partial(echo, b"again")), unheard)
+
+    alone(visit())
+    dropped, again = tasks
+    assert dropped.future.cancelled()
+    assert gzip.decompress(again.future.result()) == b"again"
+
+
+def test_a_crowd_tries_a_slow_preview_only_a_few_times():
     tries = []
-    monkeypatch.setattr(answers, "preview", lambda job, place: tries.append(job))
+    work = Work("slow", spin, Words("en"), preview=partial(tries.append, "tried"))
 
-    def visit(_):
-        desk, job = answers.Desk(), Job(RunSpec("dbscan", "blobs", {"seed": "31337"}))
-        desk.turn_to(job)
-        return desk.preview(job, 0)
+    async def crowd():
+        await asyncio.gather(*(queueing.preview(work, unheard) for _ in range(24)))
 
-    with ThreadPoolExecutor(24) as crowd:
-        assert list(crowd.map(visit, range(24))) == [None] * 24
-    assert 1 <= len(tries) <= answers.PREVIEWS
+    alone(crowd())
+    assert 1 <= len(tries) <= queueing.PREVIEWS
+
+
+@pytest.mark.parametrize(
+    ("lesson", "patience", "weight"),
+    [("kmeans", math.inf, Weight.LIGHT), ("backprop", math.inf, Weight.UNTRIED), ("dbscan", -1, Weight.MIDDLING)],
+)
+def test_a_run_counts_as_light_only_if_its_preview_saw_all_of_it(tasks, monkeypatch, lesson, patience, weight):
+    monkeypatch.setattr(preview, "PATIENCE", patience)
+    monkeypatch.setattr(preview, "BEFORE_SKETCH", -1)
+    for each in Weight:
+        monkeypatch.setitem(ALLOWANCE, each, math.inf)
+    work = run_work(Job(RunSpec(lesson)), 0)
+
+    async def visit():
+        await queueing.preview(work, unheard)
+        await leave(await waiting_for(work))
+
+    alone(visit())
+    assert [task.weight for task in tasks] == [weight]
 
 
 def test_dbscan_never_holds_all_its_distances():
