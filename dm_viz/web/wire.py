@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from dm_viz.app import Thing
+from dm_viz.app import ASKS, Thing
 from dm_viz.recording.encode import encode
 from dm_viz.text.words import Lang
 from dm_viz.views.traces import Json
@@ -57,7 +57,7 @@ def parsed(body: bytes) -> Asked:
             "wants": list(wants),
             "held": list(held),
             "secret": str(secret),
-        } if len(secret) in SECRET_LENGTHS and _are_names(wants) and _are_names(held):
+        } if ask in ASKS and len(secret) in SECRET_LENGTHS and _are_names(wants) and _are_names(held):
             attached = _attached(fields.get("attached", []), memoryview(body)[end + 1 :])
             return Asked(page, query, "zh" if lang == "zh" else "en", ask, given, wants, held, secret, attached, line)
     raise Malformed
