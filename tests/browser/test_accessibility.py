@@ -7,6 +7,7 @@ import pytest
 from dm_viz.cli import main
 from dm_viz.lesson import catalog
 from tests.browser.harness import ROOT
+from tests.browser.test_own_data import POINTS, paste, shows, use
 from tests.browser.test_share import KEPT, at_scene, share, upload
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -38,8 +39,8 @@ def faults():
 
 
 def dialog(tab, key, part):
-    tab.page.locator(f".st-key-{key} button:visible").click()
-    tab.page.get_by_role("dialog").locator(part).first.wait_for()
+    tab.page.locator(f"button[name={key}]").click()
+    tab.answered().locator(part).first.wait_for()
 
 
 def test_a_planted_fault_is_found(new_tab, faults):
@@ -55,12 +56,12 @@ def test_the_screens_around_a_lesson(new_tab, server, faults, theme, lang):
     tab.page.locator(".st-key-card-pagerank").wait_for()
     faults(tab, "gallery")
     tab.open("kmeans?step=2")
-    for key, part in [("about", "h3"), ("own-open", ".st-key-own-use"), ("own-edit", "canvas")]:
+    for key, part in [("about", "h3"), ("own-open", "[name=use]"), ("own-edit", "[name=cell-1-1]")]:
         dialog(tab, key, part)
         faults(tab, key)
         tab.page.keyboard.press("Escape")
     share(tab)
-    tab.page.locator(".st-key-share-add").wait_for()
+    tab.page.locator("[name=add-scene]").wait_for()
     faults(tab, "share")
     tab.page.keyboard.press("Escape")
     for name in ("draw", "capture", "present"):
@@ -69,7 +70,7 @@ def test_the_screens_around_a_lesson(new_tab, server, faults, theme, lang):
     tab.player.locator("[name=ask]").check()
     faults(tab, "ask me")
     faults(tab.open("kmeans?view=practise"), "practise")
-    dialog(tab, "homework", ".st-key-homework-make")
+    dialog(tab, "homework", "[name=homework-make]")
     faults(tab, "homework")
     tab.open("kmeans?view=compare").press("more")
     faults(tab, "compare")
@@ -80,6 +81,30 @@ def test_the_screens_around_a_lesson(new_tab, server, faults, theme, lang):
     upload(tab, KEPT)
     at_scene(tab, 1)
     assert faults(tab, "lecture") == []
+
+
+@THEMES
+def test_the_dialogs_of_own_data(new_tab, server, faults, theme, lang):
+    tab = new_tab(server, color_scheme=theme, locale=lang).open("kmeans")
+    dialog(tab, "my-data", ".dm-empty")
+    faults(tab, "no data")
+    tab.page.keyboard.press("Escape")
+    paste(tab, "x\ty\n1,234\t1\n2,500\t2\n7,125\t3\n")
+    tab.answered().locator("[name=fix-0]").wait_for()
+    faults(tab, "doubt")
+    tab.answered().locator("textarea").fill(POINTS)
+    shows(tab, "身高")
+    faults(tab, "preview")
+    tab.answered().locator("textarea").fill(POINTS.replace("?", "60"))
+    use(tab)
+    dialog(tab, "own-edit", "[name=cell-1-1]")
+    faults(tab, "edit")
+    tab.page.keyboard.press("Escape")
+    dialog(tab, "my-data", "[name=remove]")
+    faults(tab, "my data")
+    tab.answered().locator("[name=remove]").click()
+    tab.answered().locator("[name=restore]").wait_for()
+    assert faults(tab, "removed") == []
 
 
 @pytest.mark.parametrize("lesson", {page.family: page.name for page in catalog.pages()}.values())
