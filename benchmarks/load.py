@@ -30,7 +30,9 @@ class Tally:
     end: float
     pictures: list[float] = field(default_factory=list)
     wholes: list[float] = field(default_factory=list)
+    """One that was called off counts as the time until then."""
     cached: int = 0
+    called_off: int = 0
     errors: int = 0
 
     @property
@@ -42,7 +44,8 @@ class Tally:
             f"{1000 * np.percentile(times, 95):.0f} ms" if times else "–" for times in (self.pictures, self.wholes)
         )
         cached = f"{self.cached / len(self.wholes):.0%}" if self.wholes else "–"
-        return [len(self.pictures), cached, pictures, wholes, self.errors, "yes" if self.is_held else "no"]
+        is_held = "yes" if self.is_held else "no"
+        return [len(self.pictures), cached, pictures, wholes, self.called_off, self.errors, is_held]
 
 
 Pupil = Callable[[Tally, random.Random], Awaitable[None]]
@@ -51,24 +54,33 @@ Pupil = Callable[[Tally, random.Random], Awaitable[None]]
 async def ours(url: str, lessons: Sequence[str], tally: Tally, rng: random.Random) -> None:
     """Half are on a default example, and half on 300 rows with a seed of their own. Their steps need no server.
 
-    A change is a dragged slider, which asks for the picture and then for the whole run.
+    A change is a dragged slider, which asks for the picture and then for the whole run. As on the page, the next
+    change calls off a run that has not come.
     """
     name = rng.choice(lessons)
     own = generated(name, 300, rng.randrange(10**6)) if rng.random() < 0.5 else None
     async with learner(url, own.path if own else name) as me:
-        await me.show()
-        controls = me.recording["controls"]
         due = tally.start + rng.uniform(0, PERIOD)
+        if not await me.show(wants=["preview"]):
+            await me.finish()
+        controls = me.recording["controls"]
+        await _by(due, me.finish())
         while due < tally.end:
             await asyncio.sleep(due - time.monotonic())
             control, place = rng.choice(controls), rng.choice(["end", rng.randrange(20)])
             await me.drag({control["name"]: _value(control, rng)}, place)
             shown = time.monotonic() if me.runs else None
             tally.cached += all(map(me.has, me.head["runs"]))
-            await me.finish()
+            await _by(due + PERIOD, me.finish())
             tally.pictures.append((shown or time.monotonic()) - due)
             tally.wholes.append(time.monotonic() - due)
+            tally.called_off += not all(map(me.has, me.head["runs"]))
             due += PERIOD
+
+
+async def _by(deadline: float, exchange: Awaitable[None]) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(exchange, deadline - time.monotonic())
 
 
 def _value(control: dict[str, Any], rng: random.Random) -> str:
@@ -140,7 +152,8 @@ async def beside_a_heavy_run(url: str, pupil: Pupil) -> Tally:
 
 
 def run(lessons: Sequence[str]) -> None:
-    head = ["Learners", "Changes", "Cached", "95% see the picture in", "and have the whole run in", "Errors", "Held"]
+    times = ["95% see the picture in", "and have the whole run in"]
+    head = ["Learners", "Changes", "Cached", *times, "Called off", "Errors", "Held"]
     with baseline() as theirs:
         print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (24, 32, 40, 48, 64)))
     with dmviz() as server:

@@ -59,6 +59,7 @@ class Workers:
         self._modules = modules
         self._changed = threading.Condition()
         self._lines: dict[Weight, list[Task]] = {weight: [] for weight in Weight}
+        self._ends = {weight: itertools.cycle((0, -1)) for weight in Weight}
         self._under_way: dict[Task, Weight] = {}
         """With the weight that each was let in at."""
         self._is_stopped = False
@@ -119,21 +120,35 @@ class Workers:
         return True
 
     def _next(self) -> Task | None:
-        """The oldest task that there is room for."""
+        """From the line that has waited longest, of those that there is room for."""
         with self._changed:
             while not self._is_stopped:
-                for task in sorted((line[0] for line in self._lines.values() if line), key=_by_age):
-                    if self._admits(task):
-                        return self._lines[task.weight].pop(0)
+                for first in sorted((line[0] for line in self._lines.values() if line), key=_by_age):
+                    if self._has_room(first):
+                        task = self._taken_from(first.weight)
+                        self._under_way[task] = task.weight
+                        return task
                 self._changed.wait()
         return None
 
+    def _taken_from(self, weight: Weight) -> Task:
+        """A crowded line of quick tasks is served from each end in turn.
+
+        Served from the front alone, it would grow until each task began just as its learner moved on, and none ended.
+        """
+        line = self._lines[weight]
+        is_crowded = weight <= Weight.UNTRIED and len(line) > self.count
+        return line.pop(next(self._ends[weight]) if is_crowded else 0)
+
+    def _has_room(self, task: Task) -> bool:
+        """Whether, with this task at its weight, enough workers would be left for lighter ones."""
+        weights = (self._under_way | {task: task.weight}).values()
+        return all(sum(weight >= level for weight in weights) <= self.count - level for level in Weight)
+
     def _admits(self, task: Task) -> bool:
-        """Lets a task in at its weight, unless that would leave too few workers for lighter ones."""
+        """Lets a task go on at its new weight, if there is room."""
         with self._changed:
-            weights = (self._under_way | {task: task.weight}).values()
-            has_room = all(sum(weight >= level for weight in weights) <= self.count - level for level in Weight)
-            if has_room:
+            if has_room := self._has_room(task):
                 self._under_way[task] = task.weight
             return has_room
 

@@ -17,8 +17,8 @@ from dm_viz.views.traces import Json
 Tell: TypeAlias = Callable[[Json, bytes], Awaitable[None]]
 """Sends the browser news of a piece of work: its `content`, which is whole, preview, pending or nothing, and a body."""
 CACHE_BYTES = 96 * 2**20
-PREVIEWS, WAITING_PREVIEWS = 2, 8
-"""So many are drawn at once, to bound their memory. With so many waiting, the server has no time for more."""
+PREVIEWS, WAITING_PREVIEWS = 2, 100
+"""So many are drawn at once, and so many wait, to bound their memory. Waiting is quicker than the whole run."""
 NEWS = 0.5
 """Seconds between reports on a long run."""
 

@@ -103,6 +103,17 @@ def test_a_task_never_waits_for_heavier_ones(workers, monkeypatch, weight):
     assert call(workers, partial(echo, b"through"), weight) == b"through"
 
 
+def test_a_crowded_line_is_served_from_both_ends(workers, monkeypatch):
+    monkeypatch.setitem(ALLOWANCE, Weight.LIGHT, math.inf)
+    running = [started(workers, spin, Weight.LIGHT) for _ in range(workers.count)]
+    until(lambda: all(task.round for task in running))
+    oldest, *others, newest = (started(workers, spin, Weight.LIGHT) for _ in range(3 * workers.count))
+    for task in running[:2]:
+        workers.drop(task)
+    until(lambda: oldest.round and newest.round)
+    assert all(map(workers.place_of, others))
+
+
 def test_a_dropped_task_gives_up_its_place(workers):
     first, second, third = (started(workers, spin, Weight.LONG) for _ in range(3))
     until(lambda: first.round)
