@@ -153,7 +153,9 @@ def test_another_pairs_distance_is_not_the_height_of_a_merge(asking):
 
 
 def test_itemsets_are_ticked_by_click_and_it_works_without_storage(asking):
-    refuse = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})"
+    refuse = """for (const name of ["indexedDB", "localStorage"]) {
+      Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+    }"""
     tab, step, question = asking(solved("apriori"), "kept", refuse)
     first, *rest = sorted(question.blanks[0].answer)
     for name in (first, first, first, *rest):
@@ -161,6 +163,10 @@ def test_itemsets_are_ticked_by_click_and_it_works_without_storage(asking):
     tab.press("check")
     assert tab.step == step
     expect(score(tab)).to_have_text("✓ 1 / 1")
+    tab.page.reload()
+    tab.settle()
+    tab.player.locator("input[name=ask]").check()
+    expect(score(tab)).to_be_hidden()
 
 
 def test_a_tied_choice_is_right_and_the_run_says_how_it_goes_on(asking):
