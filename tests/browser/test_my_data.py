@@ -30,7 +30,7 @@ def test_a_large_upload_and_a_long_spray_outlast_a_reload_and_no_other_browser_h
     expect(stranger.player.get_by_role("alert")).to_contain_text("too large to fit in this link")
     tab.page.get_by_text("Rows and columns").click()
     for name in "cd":
-        tab.page.get_by_role("group", name="Features").get_by_label(name).uncheck()
+        tab.page.get_by_role("group", name="Features").get_by_label(name, exact=True).uncheck()
     rest(tab).press("draw")
     tab.press("spray")
     stroke(tab, (0.1, 0.1), (0.9, 0.9), (0.1, 0.9))
