@@ -8,9 +8,10 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from dm_viz.app import lectures
 from dm_viz.lesson import catalog
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.scenes import cover_spec
@@ -40,21 +41,29 @@ def address(name: str) -> str:
 
 
 def routes() -> list[Route]:
-    names = (*catalog.names(), "lecture")
-    lessons = (Route(f"{prefix}/{name}", _lesson) for prefix in ("", "/{prefix:path}") for name in names)
+    names = (*catalog.names(), lectures.PAGE, "")
+    pages = (Route(f"{prefix}/{name}", _page) for prefix in ("", "/{prefix:path}") for name in names)
     replies = Route("/{prefix:path}_dmviz/reply", answer, methods=["POST"])
-    return [replies, Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *lessons]
+    return [replies, Route("/{prefix:path}_dmviz/{version}/{name:path}", _file), *pages]
 
 
-def _lesson(_: Request) -> Response:
-    return HTMLResponse(_lesson_page(), headers={"Cache-Control": "no-cache"})
+def _page(request: Request) -> Response:
+    """Only the gallery's address ends in a slash."""
+    path = request.url.path
+    if path.endswith("/") and path.strip("/") not in ("", st.get_option("server.baseUrlPath").strip("/")):
+        return RedirectResponse(request.url.replace(path=path.rstrip("/")))
+    return HTMLResponse(_page_html(), headers={"Cache-Control": "no-cache"})
 
 
 @cache
-def _lesson_page() -> str:
-    """Streamlit's page, told where its server is, which it otherwise finds by failing, and what to fetch early."""
+def _page_html() -> str:
+    """Streamlit's page, told where its server is, which it otherwise finds by failing, and what to fetch early.
+
+    Its dialog about a lost connection would cover a run that can still be played. The app has its own message.
+    """
     page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
-    server = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+    settings = 'BACKEND_BASE_URL: new URL(".", location).href, HOST_CONFIG: { blockErrorDialogs: true }'
+    server = f"<script>window.__streamlit = {{ {settings} }}</script>"
     early = "".join(f'<link rel="modulepreload" href="{address(name)}">' for name in _static())
     return page.replace("</title>", f"</title>{server}", 1).replace("</head>", f"{early}</head>", 1)
 

@@ -21,8 +21,8 @@ SIDEBAR = 236
 """Pixels."""
 _LOADER = """
 const at = (path) => new URL(path, location.href).href;
-const modules = Promise.all([import(at("{module}")), import(at("{plotly}"))]);
-export default async (component) => (await modules)[0].default(component);
+const [client, plotly] = [import(at("{module}")), import(at("{plotly}"))];
+export default async (component) => (await client).default(component, plotly);
 """
 
 

@@ -101,7 +101,7 @@ def bring(tab, content, name="mine.csv"):
 
 def forgive_the_network(tab):
     """The browser logs each request that fails while the server is away."""
-    expected = ("_stcore", "_dmviz/reply", "Client Error", "WebSocket")
+    expected = ("_stcore", "_dmviz/reply", "Client Error", "WebSocket", "Streamlit server", "Connection")
     tab.faults[:] = [fault for fault in tab.faults if not any(part in fault for part in expected)]
 
 

@@ -34,6 +34,16 @@ def test_large_data_a_comparison_and_presenting_outlast_a_restart(new_tab):
         assert {"dm-presenting", "dm-no-code"} <= set(tab.player.get_attribute("class").split())
 
 
+def test_back_while_the_server_is_away_is_followed_by_the_whole_page(new_tab):
+    with restarting(new_tab) as (server, tab):
+        tab.page.goto(tab.url)
+        rest(tab).page.locator(".st-key-card-kmeans").click()
+        with server.away(rest(tab)):
+            tab.page.go_back()
+        expect(tab.page.locator(".st-key-card-kmeans")).to_be_visible()
+        expect(tab.player).to_have_count(0)
+
+
 def test_a_change_made_without_a_network_is_kept_and_made_when_it_is_back(tab):
     tab.open("kmeans?example=blobs&step=end")
     tab.context.set_offline(True)

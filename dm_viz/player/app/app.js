@@ -49,8 +49,10 @@ export class App {
   /**
    * @param {Address} address
    * @param {Record<string, Record<string, string>>} lineWords By language.
+   * @param {Promise<unknown>} plotly Settles when Plotly has loaded, which only a view has to wait for.
    */
-  constructor(address, lineWords) {
+  constructor(address, lineWords, plotly) {
+    this.plotly = plotly;
     this.lineWords = lineWords;
     /** @type {Map<string, Blob>} Files and pasted text that the server may ask for. */
     this.files = new Map();
@@ -86,6 +88,7 @@ export class App {
   }
 
   async show() {
+    if (this.client.head.view) await this.plotly;
     const { head, isBehind, address } = this.client;
     if (document.documentElement.lang !== head.lang) document.documentElement.lang = head.lang;
     const name = `${head.page} ${head.view}`;
@@ -108,6 +111,7 @@ export class App {
 
   /** @param {Json} change */
   act(change) {
+    this.tell("", "problem");
     if (ACTS[change.name]) return ACTS[change.name](this, change);
     return this.view?.act && change.name !== "language" ? this.view.act(change) : this.client.propose(change);
   }

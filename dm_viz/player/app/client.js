@@ -206,6 +206,9 @@ export class Client {
   fail(error) {
     this.state = "failed";
     this.screen.fail(error);
+    // The fields go back to what is on display.
+    this.exchange = undefined;
+    if (this.head.lang) void this.screen.show();
   }
 
   /** @param {Message} news */
