@@ -100,8 +100,8 @@ def bring(tab, content, name="mine.csv"):
 
 
 def forgive_the_network(tab):
-    """The browser logs each request that fails while the server is away."""
-    expected = ("_stcore", "_dmviz/reply", "Client Error", "WebSocket", "Streamlit server", "Connection")
+    """The browser logs each request that fails while the server is away, and Streamlit its lost socket."""
+    expected = ("_stcore", "_dmviz/reply", "/static/js/")
     tab.faults[:] = [fault for fault in tab.faults if not any(part in fault for part in expected)]
 
 
