@@ -8,14 +8,14 @@ import numpy as np
 
 from dm_core.steps import Grain, Step
 from dm_viz.data import examples
-from dm_viz.data.kinds import Baskets, Distances, Graph, Table
+from dm_viz.data.kinds import Baskets, Column, Distances, Graph, Table
 from dm_viz.intake.writing import texts
 from dm_viz.lesson.common import NOISE, SAMPLE, SEED, SIZE
 from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import PAIRS_BY_HAND
 from dm_viz.lesson.scenes import example_title
 from dm_viz.lesson.settings import AnySetting, Number
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.spelling import items, spell
 from dm_viz.lesson.view import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.text.numbers import num
@@ -116,6 +116,13 @@ def _translated(job: Job, setting: AnySetting) -> str:
     return re.sub(r'[^,:=\[\]"]+', lambda name: job.data.shown(name[0]), text)
 
 
+def _is_part_of_the_problem(column: Column, job: Job) -> bool:
+    """Columns that the run leaves out would push those that it uses off the page."""
+    if column.is_label:
+        return tuple(texts(column)) != job.table.names
+    return column.name in (*items(job.texts["features"]), *job.targets)
+
+
 def data_grid(job: Job) -> Grid:
     """The data as it was given, or its sample, in the reader's language. Rows held out for testing are marked."""
     data, say = job.data, job.words
@@ -124,7 +131,7 @@ def data_grid(job: Job) -> Grid:
     width, room = 1, COLUMNS
     match data:
         case Table():
-            columns = [c for c in data.columns if not c.is_label or tuple(texts(c)) != data.names]
+            columns = [c for c in data.columns if _is_part_of_the_problem(c, job)]
             width = len(columns)
             head = ["", *(data.shown(column.name) for column in columns[:COLUMNS])]
             written = map(texts, columns[:COLUMNS])

@@ -134,3 +134,7 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(tmp_path, monkeypatch, c
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_problem_prints_only_the_columns_that_its_run_uses():
+    assert outline.data_grid(solved("cart", "watermelon-3").job).head == ["", "density", "sugar", "good melon"]
