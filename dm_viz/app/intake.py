@@ -28,6 +28,7 @@ from dm_viz.intake.writing import texts
 from dm_viz.lesson import catalog
 from dm_viz.lesson.catalog import Page
 from dm_viz.lesson.lesson import Takes
+from dm_viz.lesson.links import packed
 from dm_viz.text.words import LANGUAGES, Problem, Words
 from dm_viz.views.traces import Json
 
@@ -69,7 +70,7 @@ def use(shown: Shown, change: Given, request: Request) -> Shown:
 
 def started(shown: Shown, reading: Reading, name: str) -> Shown:
     told: dict[str, list[str]] = {lang: [note.say(Words(lang)) for note in reading.notes] for lang in LANGUAGES}
-    return replace(shown.started(Own(reading.data)), made=Made(name, told=told))
+    return replace(shown.started(Own(reading.data, packed(reading.data))), made=Made(name, told=told))
 
 
 def dialog(page: Page, say: Words, way: str, body: Parts, is_usable: bool) -> Json:

@@ -26,6 +26,8 @@ LONGEST_DATA = 6000
 """Characters of data in an address. Common proxies refuse a request line of 8 kB."""
 KEPT = "kept"
 """Stands in an address for data that is too large for it. After a dot comes its digest, by which a browser keeps it."""
+LARGEST_KEPT = 3 * MAX_BYTES
+"""Bytes of such data as JSON, which can be longer than the file that it came from."""
 ALL = "all"
 """After `with`, in place of a lesson: the overview."""
 
@@ -129,17 +131,20 @@ def _bad(name: str, query: Mapping[str, str], expected: Phrase) -> Phrase:
 
 
 def packed(data: Dataset) -> str:
-    return base64.urlsafe_b64encode(zlib.compress(orjson.dumps(pack(data)))).decode().rstrip("=")
+    content = orjson.dumps(pack(data))
+    if len(content) > LARGEST_KEPT:
+        raise Problem(Phrase("link.unkeepable", limit=LARGEST_KEPT >> 20))
+    return base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
 
 
-def unpacked(text: str) -> Dataset:
+def unpacked(text: str, limit: int = MAX_BYTES) -> Dataset:
     if text.partition(".")[0] == KEPT:
         raise Problem(Phrase("link.kept"))
     try:
         stream = zlib.decompressobj()
-        content = stream.decompress(base64.urlsafe_b64decode(text + "==="), MAX_BYTES)
+        content = stream.decompress(base64.urlsafe_b64decode(text + "==="), limit)
         if stream.unconsumed_tail:
-            raise Problem(Phrase("link.large", limit=MAX_BYTES >> 20))
+            raise Problem(Phrase("link.large", limit=limit >> 20))
         if not stream.eof:
             raise zlib.error
         value = orjson.loads(content)

@@ -5,12 +5,17 @@ import json
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from dm_viz.classroom import lecture as saved
+from dm_viz.intake import MAX_BYTES, from_python, pack
+from dm_viz.lesson import links
+from dm_viz.recording.encode import encode
 from dm_viz.text.words import Problem
 from tests.app.test_screen import LARGE
 from tests.app.visitor import Visitor, part
+from tests.intake.test_printed import PROBLEMS
 
 KEPT = (Path(__file__).parents[1] / "classroom" / "kept" / "lecture.dmviz.json").read_bytes()
 EMPTY = {"title": "", "scenes": []}
@@ -95,3 +100,27 @@ def test_a_lecture_takes_no_scene_past_its_limit():
     me = Visitor("kmeans")
     full = EMPTY | {"scenes": me.ask("add-scene", caption="", lecture=EMPTY)["scenes"] * saved.MOST_SCENES}
     assert "up to 100" in me.ask("add-scene", caption="", lecture=full)["refusal"]
+
+
+def test_data_that_is_longer_as_json_than_a_file_may_be_is_still_kept():
+    values = np.full((50_000, 90), np.nan)
+    values[:, :2] = np.random.default_rng(0).integers(9, size=(50_000, 2))
+    table = from_python(values, ["table"])
+    assert len(encode(pack(table))) > MAX_BYTES
+    assert len(Visitor("kmeans", data=table).job.data.names) == 50_000
+
+
+def test_data_too_large_to_keep_is_refused_and_leaves_the_run_as_it_was(monkeypatch):
+    monkeypatch.setattr(links, "LARGEST_KEPT", 50)
+    me = Visitor("kmeans")
+    query = me.query
+    assert me.do("read", draft=me.file(b"x,y\n1,2\n3,4\n")).query == query
+    assert "more than can be kept" in me.notes[0]
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_whatever_is_read_gives_the_same_run_from_its_address(name):
+    me = Visitor(PROBLEMS[name]["lesson"])
+    runs = me.do("read", draft=me.file(PROBLEMS[name]["text"].encode())).head["runs"]
+    assert me.do().head["runs"] == runs
+    assert not me.notes
