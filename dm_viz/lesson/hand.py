@@ -21,7 +21,12 @@ STUDENTS, ROUNDERS = 128, 64
 """Student 0 never rounds, and student 1 rounds every figure. The other rounders leave some in the calculator.
 
 The rest stand for those who take another route to the answer: they err as much, but each in a direction of their own.
+The last two round on the true grid again.
 """
+SMALL = 0.01
+"""Three decimals would leave one digit of a figure under this, so problems ask for three significant digits of it."""
+PLAIN = 16
+"""So many students, the last, keep to three decimals all the same. Every other one relents where that would leave 0."""
 SETTLED = 40
 """No student works more rounds than this."""
 _FIGURES = 251
@@ -37,6 +42,7 @@ def _habits() -> tuple[Floats, Floats, Floats]:
     shifts[:, :ROUNDERS] = 0.5
     halves = rng.choice([-1e-7, 1e-7], (_FIGURES, STUDENTS))
     halves[:, :14] = 1e-7
+    shifts[:, -2:], halves[:, -2:] = 0.5, 1e-7
     return writes, shifts, halves
 
 
@@ -69,9 +75,26 @@ class Hand:
         written: Floats = values + np.sign(values) * error * unit * writes
         return written
 
+    def significant(self, values: Floats, plain: int = PLAIN // 2) -> Floats:
+        """As `write`, with three significant digits of a small figure for all but the last `plain` students."""
+        sizes = np.abs(values[0])
+        is_small = (sizes > 1e-100) & (sizes < SMALL)
+        scale = 10.0 ** (np.floor(np.log10(np.where(is_small, sizes, 0.5))) + 1)
+        written: Floats = self.write(values / scale) * scale
+        rounded = three_decimals(values[-plain:])
+        rounded[::2] = np.where(rounded[::2] == 0, written[-plain::2], rounded[::2])
+        written[-plain:] = rounded
+        return written
+
     def copy(self, values: ArrayLike) -> Floats:
         """Exact figures (…), as each student writes them down (students, …)."""
         return self.write(for_all(values))
+
+
+def three_decimals(values: Floats) -> Floats:
+    """A half goes up, as people round it."""
+    rounded: Floats = np.sign(values) * np.floor(np.abs(values) * 1000 + 0.5 + 1e-7) / 1000
+    return rounded
 
 
 def for_all(values: ArrayLike) -> Floats:

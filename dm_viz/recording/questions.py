@@ -20,8 +20,8 @@ def _blank(blank: Blank, marker: Marker, say: Words) -> Json:
     sent = {"answer": _plain(blank.answer), "options": list(blank.options), "ties": list(blank.ties), "slips": slips}
     if isinstance(blank.answer, str | frozenset):
         return sent
-    low, high, reach, rivals = marker.room(blank)
-    return sent | {"room": [low, high], "reach": reach, "rivals": rivals}
+    low, high, reach, rivals, excused = marker.room(blank)
+    return sent | {"room": [low, high], "reach": reach, "rivals": rivals} | ({"excused": excused} if excused else {})
 
 
 def _differs(wrong: Answer, blank: Blank) -> bool:

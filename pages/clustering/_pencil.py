@@ -6,13 +6,8 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Distances
-from dm_viz.lesson.hand import ROUNDERS, Hand, settled
+from dm_viz.lesson.hand import PLAIN, ROUNDERS, SMALL, Hand, settled
 from dm_viz.lesson.job import Job
-
-SMALL = 0.01
-"""Three decimals would leave one digit of a figure under this, so it is written with three significant digits."""
-PLAIN = 16
-"""So many of the students who take another route keep to three decimals all the same, beside a larger figure."""
 
 
 def lengths(hand: Hand, gaps: Floats) -> Floats:
@@ -53,27 +48,18 @@ def written_matrix(hand: Hand, job: Job) -> Floats:
     return lengths(hand, between(points, points))
 
 
-def significant(hand: Hand, values: Floats) -> Floats:
-    """Writes figures with more decimals where they are small."""
-    sizes = np.abs(values[0])
-    is_small = (sizes > 1e-100) & (sizes < SMALL)
-    scale = 10.0 ** (np.floor(np.log10(np.where(is_small, sizes, 0.5))) + 1)
-    written: Floats = hand.write(values / scale) * scale
-    return written
-
-
 def compared(hand: Hand, logs: Floats, count: int = PLAIN) -> Floats:
     """Writes rows of figures that will be compared. They are held as logs, as they may lie beyond a float's range.
 
-    The last `count` students keep to three decimals. The earlier a figure is in the working, the fewer do.
+    The last `count` students keep to three decimals, unless that leaves nothing of a row. The earlier a figure is in
+    the working, the fewer do.
     """
     top = logs[0].max(axis=-1, keepdims=True)
     shift = np.where(np.abs(top) > 100, top, 0)
     values = np.exp((logs - shift).clip(max=200))
-    written, plain = significant(hand, values), np.floor(values[-count:] * 1000 + 0.5 + 1e-7) / 1000
-    is_legible = (plain > 0) & (plain.max(axis=-1, keepdims=True) >= SMALL)
-    written[-count:] = np.where(is_legible, plain, written[-count:])
-    return np.where(written > 1e-300, np.log(written.clip(1e-300)) + shift, logs)
+    written = hand.significant(values, count)
+    is_kept = (values > 1e-300) & written.any(axis=-1, keepdims=True)
+    return np.where(is_kept, np.log(written.clip(1e-300)) + shift, logs)
 
 
 def shares_of(hand: Hand, logs: Floats) -> Floats:

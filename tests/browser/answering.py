@@ -1,11 +1,18 @@
 """Filling in a question's form, as a learner would."""
 
 from dm_viz.lesson.questions import Blank
+from dm_viz.recording.questions import question as sent
 
 
 def questions(run, skip):
     """By step, from 1, without those whose use is `skip`."""
     return {at: one for at, step in enumerate(run.steps, 1) if (one := run.view.ask(step)) and one.use != skip}
+
+
+def sent_numbers(run, asked):
+    """A question's numeric blanks, as the grader gets them."""
+    cells = (cell for row in sent(asked, run.job.words)["rows"] for cell in row)
+    return [cell for cell in cells if isinstance(cell, dict) and not cell["options"]]
 
 
 def choose(field, blank: Blank):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from dm_viz.lesson import catalog
 from dm_viz.lesson.hand import ROUNDERS, STUDENTS
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.recording.questions import question
@@ -93,6 +94,21 @@ def test_the_room_stops_short_of_a_rival(grader):
 def test_a_figure_that_rounding_really_gives_passes_and_more_digits_tell_it_from_a_rival(grader):
     blank = Blank(0.1483, worked=np.full(STUDENTS, 0.149), rivals=[0.14912])
     assert [outcome(grader, blank, text) for text in ("0.149", "0.14912", "0.1483")] == ["right", "wrong", "right"]
+
+
+def test_a_slips_figure_is_right_only_if_rounding_usually_gives_it(grader):
+    seldom, usually = np.full(STUDENTS, 0.5), np.full(STUDENTS, 0.504)
+    seldom[5:7] = 0.504, 0.506
+    blanks = [Blank(0.5, worked=worked, slips={"ln": 0.5041}) for worked in (seldom, usually)]
+    cells = [question(Question("?", [[blank]], ""), catalog.page("id3").words("en"))["rows"][0][0] for blank in blanks]
+    verdicts = grader("grade", [[cell, text] for cell in cells for text in ("0.504", "0.503")])
+    assert [verdict["outcome"] for verdict in verdicts] == ["coarse", "right", "right", "right"]
+
+
+def test_a_figure_that_rounding_takes_far_out_costs_no_mark_and_does_not_widen_the_room(grader):
+    blank = Blank(0.805, worked=np.append(np.full(STUDENTS - 2, 0.805), [0.667, 1]))
+    expected = {"0.667": "coarse", "1.000": "coarse", "1": "wrong", "0.750": "wrong", "0.805": "right"}
+    assert {text: outcome(grader, blank, text) for text in expected} == expected
 
 
 def test_two_decimal_working_is_told_to_keep_three(grader):

@@ -8,7 +8,9 @@ import pytest
 from dm_viz.lesson import catalog
 from dm_viz.lesson.questions import Blank
 from dm_viz.recording.questions import question
+from tests.browser.answering import sent_numbers
 from tests.by_hand import all_runs, asked, declared, exercises, numeric, r
+from tests.by_hand.points import plainly
 
 every_lesson = pytest.mark.parametrize("name", catalog.names())
 
@@ -61,9 +63,48 @@ def three(value):
 
 @every_lesson
 def test_a_student_who_keeps_three_decimals_is_always_right(grader, name):
+    """Unless their figure is a slip's too, which is rare and costs no mark."""
     trials = [(case, three(case.by_hand)) for case in numbers(name)]
-    trials += [(case, f"{case.blank.answer:{form}}") for case in numbers(name) for form in (".3f", ".4f", ".12e")]
+    doubted = [result for result in graded(grader, trials) if result[2]["outcome"] != "right"]
+    assert len(doubted) <= 0.003 * len(trials), shown(doubted)
+    for case, given, verdict in doubted:
+        assert (verdict["outcome"], case.is_exercise) == ("coarse", False), case.where
+        assert given in [three(wrong) for wrong, _ in case.sent["slips"]], case.where
+
+
+@every_lesson
+def test_the_answer_is_right_with_three_decimals_or_more(grader, name):
+    trials = [(case, f"{case.blank.answer:{form}}") for case in numbers(name) for form in (".3f", ".4f", ".12e")]
     assert shown(result for result in graded(grader, trials) if result[2]["outcome"] != "right") == []
+
+
+@pytest.mark.parametrize("name", ["em", "em-coins", "fuzzy-cmeans", "naive-bayes", "svm", "knn"])
+def test_a_student_who_rounds_small_figures_away_is_asked_for_digits_before_losing_a_mark(grader, name):
+    firsts = []
+    for run in all_runs(name):
+        questions = asked(run)
+        with plainly():
+            typed = declared("STUDENTS")[name](run) if questions else {}
+        for left_out in ("quiz", "sheet"):
+            trials = [
+                [cell, three(figure)]
+                for step, one in questions.items()
+                if one.use != left_out
+                for cell, figure in zip(sent_numbers(run, one), typed.get(step, []), strict=False)
+            ]
+            outcomes = (verdict["outcome"] for verdict in grader("grade", trials))
+            firsts.append((next((one for one in outcomes if one != "right"), "right"), run.job.spec))
+    assert [spec for outcome, spec in firsts if outcome == "wrong"] == []
+
+
+@pytest.mark.parametrize("name", ["em", "em-coins", "fuzzy-cmeans"])
+def test_a_number_a_tenth_out_is_never_right_where_rounding_adds_up(grader, name):
+    trials = [
+        (case, three(case.blank.answer + off * max(1, abs(case.blank.answer))))
+        for case in numbers(name)
+        for off in (-0.1, 0.1)
+    ]
+    assert shown(result for result in graded(grader, trials) if result[2]["outcome"] == "right") == []
 
 
 @every_lesson

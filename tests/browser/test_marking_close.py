@@ -1,13 +1,9 @@
 """Marking where a wrong number lies close to the right one."""
 
 from dm_viz.recording.questions import question
+from tests.browser.answering import sent_numbers
 from tests.by_hand import asked, numeric, r
 from tests.lessons.support import solved
-
-
-def sent_numbers(run, one):
-    cells = (cell for row in question(one, run.job.words)["rows"] for cell in row)
-    return [cell for cell in cells if isinstance(cell, dict) and not cell["options"]]
 
 
 def test_another_pairs_distance_is_a_named_slip_in_agnes(grader):

@@ -1,5 +1,6 @@
 """k-means, bisecting k-means, fuzzy c-means and the self-organising map."""
 
+import re
 from math import exp
 
 from tests.by_hand import asked, r
@@ -50,7 +51,7 @@ PROBLEMS = {
         (WIDE, {"grid": "1,3", "epochs": 1}),
     ],
 }
-REACH = {"fuzzy-cmeans": 0.1, "som": 0.04}
+REACH = {"fuzzy-cmeans": 0.08, "som": 0.04}
 
 
 def error(points, centre):
@@ -151,18 +152,25 @@ def pull(shape, apart, radius):
 
 
 def som_turns(run, turns):
-    """The weights before the first turn and after each."""
+    """The weights before the first turn and after each. A winner that a prompt or a tie names is taken."""
     settings, points, start = run.job.texts, rows_of(run), run.steps[0].weights.tolist()
     columns = run.view.lattice.grid[1]
     weights, rate, radius = [[r(w) for w in unit] for unit in start], float(settings["rate"]), float(settings["radius"])
     box = [(min(column), max(column)) for column in zip(*points, *start, strict=True)]
     first = [step.point for step in run.steps if step.kind == "competed"]
+    calls = re.findall(r"(w\S+) wins point (\S+) in epoch (\d+)", " ".join(one.prompt for one in asked(run).values()))
+    names, units = run.job.samples.names, run.view.working.units
+    told = {(int(t) - 1) * len(points) + names.index(name): units.index(unit) for unit, name, t in calls}
+    contests = [one.blanks[-1] for step, one in asked(run).items() if step.kind == "competed"]
     yield weights
     for turn in range(turns):
         if turn and not turn % len(points):
             rate, radius = fine(rate * float(settings["decay"])), max(0.001, r(radius * float(settings["decay"])))
         x = points[first[turn] if turn < len(first) else turn % len(points)]
-        won = divmod(min(range(len(weights)), key=lambda j: square(x, weights[j])), columns)
+        own = min(range(len(weights)), key=lambda j: square(x, weights[j]))
+        if turn < len(contests) and units[own] in contests[turn].ties:
+            own = units.index(contests[turn].answer)
+        won = divmod(told.get(turn, own), columns)
         pulls = [pull(settings["neighbourhood"], square(divmod(j, columns), won), radius) for j in range(len(weights))]
         weights = [
             [min(max(r(w + rate * h * (at - w)), low), high) for w, at, (low, high) in zip(unit, x, box, strict=True)]

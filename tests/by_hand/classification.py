@@ -1,9 +1,11 @@
+import re
 from math import exp, inf, isnan, pi, sqrt, tanh
 
 from sklearn.svm import SVC
 
 from dm_viz.text.numbers import subscript
 from tests.by_hand import asked, r
+from tests.by_hand.points import IS_PLAIN, fine
 
 
 def rows(head, lines):
@@ -15,6 +17,9 @@ FILMS = "fights,kisses,kind\n3,104,love\n2,100,love\n1,81,love\n101,10,action\n9
 SCATTER = [(i * 7 % 11, i * 5 % 13) for i in range(40)]
 FORTY = rows("a,b,kind", [(a, b, "pq"[a + b + (a * b) % 3 > 11]) for a, b in SCATTER])
 EIGHT_KINDS = rows("a,b,kind", [(a, b, "stuvwxyz"[i % 8]) for i, (a, b) in enumerate(SCATTER[:16])])
+CLOSE = "a,b,kind\n0.1,0.2,p\n0.61,0.793,p\n0.6,0.8,q\n2,2,q"
+"""With three decimals, the second and third rows are both 1.000 from the origin."""
+TINY = rows("a,b,kind", [(a / 100, b / 100, "pq"[a > b]) for a, b in SCATTER[:10]])
 PEOPLE = (
     "height,weight,foot,sex\n6,180,12,male\n5.92,190,11,male\n5.58,170,12,male\n5.92,165,10,male\n"
     "5,100,6,female\n5.5,150,8,female\n5.42,130,7,female\n5.75,150,9,female"
@@ -43,6 +48,8 @@ PROBLEMS = {
         (LINE, {"query": 5.2, "k": 3, "vote": "inverse"}),
         (FILMS, {"query": "18,90", "scale": True, "vote": "inverse"}),
         (FORTY, {"query": "4.5,6.2", "k": 7, "metric": "minkowski", "vote": "inverse-square"}),
+        (CLOSE, {"query": "0,0", "k": 2}),
+        (TINY, {"query": "0.05,0.05", "k": 3, "vote": "inverse", "scale": False}),
         (EIGHT_KINDS, {"query": "4,4", "k": 4, "metric": "manhattan"}),
     ],
     "naive-bayes": [
@@ -60,6 +67,7 @@ PROBLEMS = {
         (XOR, {"kernel": "poly", "gamma": 1, "c": "inf"}),
         (XOR, {"kernel": "rbf", "gamma": 0.5, "c": 10}),
         ("x,y\n1,1\n2,1\n4,-1\n5,-1\n6,1", {"kernel": "poly", "gamma": 1, "c": 100}),
+        ("a,b,y\n1,2,p\n3,1,p\n2,6,p\n8,5,q\n6,9,q\n9,8,q", {"kernel": "poly", "gamma": 1, "degree": 2, "c": 10}),
     ],
     "backprop": [
         ("i1,i2,t1,t2\n0.05,0.1,0.01,0.99", MAZUR),
@@ -74,11 +82,25 @@ REACH = {"naive-bayes": 0.07, "svm": 0.025}
 
 def kept(value):
     """Three decimals, but two significant digits of a small factor."""
-    return r(value) if value >= 0.005 else float(f"{value:.1e}")
+    return r(value) if value >= 0.005 or (IS_PLAIN.get() and r(value)) else float(f"{value:.1e}")
 
 
 def dot(a, b):
     return sum(r(x * y) for x, y in zip(a, b, strict=True))
+
+
+def length(gaps, p):
+    write = fine if sum(gap**p for gap in gaps) < 0.01 else r
+    return r(sum(write(gap**p) for gap in gaps) ** (1 / p))
+
+
+def in_order(run, distances):
+    """By distance, except that the rows which a prompt lists take their places in its order."""
+    order, names = sorted(range(len(distances)), key=lambda row: r(distances[row])), run.job.samples.names
+    prompts = " ".join(one.prompt for one in asked(run).values())
+    listed = [names.index(name) for told in re.findall(r"nearest first: (.*?)\.", prompts) for name in told.split(", ")]
+    told = iter(listed)
+    return [next(told) if row in listed else row for row in order]
 
 
 def knn(run):
@@ -87,11 +109,13 @@ def knn(run):
     query, distances = run.steps[0].query, []
     for row in samples.x.tolist():
         gaps = [abs(r(a) - r(b)) for a, b in zip(row, query, strict=True)]
-        distances.append(max(gaps) if p == inf or len(gaps) == 1 else r(sum(r(gap**p) for gap in gaps) ** (1 / p)))
-    nearest = sorted(range(len(distances)), key=lambda row: r(distances[row]))[: int(settings["k"])]
+        distances.append(max(gaps) if p == inf or len(gaps) == 1 else length(gaps, p))
+    nearest = in_order(run, distances)[: int(settings["k"])]
     power, votes = ["majority", "inverse", "inverse-square"].index(settings["vote"]), [0] * len(samples.classes)
     for row in nearest:
-        votes[samples.y[row]] += not distances[row] if power and 0 in distances else r(1 / distances[row] ** power)
+        votes[samples.y[row]] += (
+            not distances[row] if power and 0 in distances else r(1 / fine(distances[row] ** power))
+        )
     typed = {}
     for step, question in questions.items():
         if step.kind == "measured":
@@ -186,10 +210,10 @@ def svm(run):
             i, j = step.pair.i, step.pair.j
             gap = (f(alpha, i) - y[i]) - (f(alpha, j) - y[j])
             if step in questions and questions[step].use == "quiz":
-                alpha = list(map(r, step.machine.alpha))
+                alpha = list(map(fine, step.machine.alpha))
                 gap = r(step.machine.errors[i]) - r(step.machine.errors[j])
             eta = kernel(x[i], x[i]) + kernel(x[j], x[j]) - 2 * kernel(x[i], x[j])
-            wanted, fixed = r(alpha[j] + y[j] * gap / eta), alpha[j] + y[i] * y[j] * alpha[i]
+            wanted, fixed = fine(alpha[j] + y[j] * gap / eta), alpha[j] + y[i] * y[j] * alpha[i]
             low, high = (max(0, fixed - c), min(c, fixed)) if y[i] == y[j] else (max(0, fixed), min(c, c + fixed))
             new_j = min(max(wanted, low), high)
             new = [new_j, y[i] * y[j] * (fixed - new_j)]
@@ -203,12 +227,13 @@ def svm(run):
         elif step.kind == "converged" and step in questions:
             figures = {}
             if updates > 4:
-                alpha = optimum(problem, settings) if is_linear else list(map(r, optimum(problem, settings)))
+                alpha = optimum(problem, settings) if is_linear else list(map(fine, optimum(problem, settings)))
             for row in (row for row in everyone if 1e-6 < alpha[row] < c - 1e-6):
                 figures["b"] = y[row] - f(alpha, row)
             figures |= {f"w{subscript(k)}": value for k, value in enumerate(w(alpha), 1)}
             figures |= {f"α({name})": value for name, value in zip(run.job.samples.names, alpha, strict=True)}
-            square = dot(w(alpha), w(alpha)) if is_linear else sum(r(alpha[i] * y[i] * f(alpha, i)) for i in everyone)
+            terms = [value**2 for value in w(alpha)] or [alpha[i] * y[i] * f(alpha, i) for i in everyone]
+            square = sum(map(fine, terms))
             typed[step] = [*(figures[row[0]] for row in questions[step].rows[1:-1]), 2 / r(sqrt(square))]
     return typed
 

@@ -23,7 +23,7 @@ PROBLEMS = {
         (typed([(i * i % 7, 6) for i in range(20)], TOSSES), {"start": "0.5,0.6,0.3", "max_rounds": 2}),
     ],
 }
-REACH = {"em": 0.2, "em-coins": 0.12}
+REACH = {"em": 0.085, "em-coins": 0.08}
 
 
 def shares(weights, densities):

@@ -1,8 +1,22 @@
 """What the clustering students share: exam data, and sums over a few points."""
 
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import floor, log10, sqrt
 
 from tests.by_hand import r
+
+IS_PLAIN = ContextVar("is_plain", default=False)
+
+
+@contextmanager
+def plainly():
+    """The students ignore a request for significant digits, until three decimals leave them nothing to go on with."""
+    token = IS_PLAIN.set(True)
+    try:
+        yield
+    finally:
+        IS_PLAIN.reset(token)
 
 
 def typed(points, head="x,y"):
@@ -25,7 +39,7 @@ def rows_of(run):
 
 def fine(value):
     """Three decimals, or three significant digits under 0.01."""
-    if not 1e-290 < abs(value) < 0.01:
+    if not 1e-290 < abs(value) < 0.01 or (IS_PLAIN.get() and r(value)):
         return r(value)
     scale = 10 ** (floor(log10(abs(value))) + 1)
     return r(value / scale) * scale
@@ -50,7 +64,7 @@ def flat(rows):
 
 
 def written(values):
-    return [fine(value) for value in values]
+    return list(map(r if IS_PLAIN.get() and any(map(r, values)) else fine, values))
 
 
 def parts(values):

@@ -6,7 +6,7 @@ from dm_viz.lesson.questions import MOST_ROUNDS
 from dm_viz.recording.record import recording
 from dm_viz.recording.room import Marker
 from tests.by_hand import asked, numeric, pasted
-from tests.by_hand.classification import EIGHT, FORTY, GATE, HAN, TAN_EIGHT, TWELVE, XOR
+from tests.by_hand.classification import CLOSE, EIGHT, FORTY, GATE, HAN, TAN_EIGHT, TWELVE, XOR
 from tests.by_hand.ensembles import PLANE, SAMPLES, SEVEN
 from tests.lessons.support import solved
 
@@ -93,6 +93,24 @@ def test_many_rows_ask_only_for_the_smallest_distances():
 
 def test_the_sorted_distances_are_covered_while_the_neighbours_are_asked_for():
     assert "distances" in tables(solved("knn"), "circled")[0].hide
+
+
+def test_neighbours_that_three_decimals_cannot_order_are_given_in_order():
+    close, clear = (tables(pasted("knn", CLOSE, query="0,0", k=k), "circled")[0].prompt for k in (2, 3))
+    assert close.endswith("nearest first: 3, 2.")
+    assert "nearest first" not in clear
+
+
+def test_a_posterior_from_tiny_scores_has_little_room():
+    run = solved("naive-bayes", "weather-numeric")
+    assert [passes(run, "decided", [figure]) for figure in (0.7, 0.792, 0.9)] == [[False], [True], [False]]
+
+
+def test_an_error_that_rounding_takes_to_a_half_is_given():
+    text = "x,y\n" + "0,p\n" * 4 + "0,q\n" * 3 + "1,p\n" * 2 + "1,q\n" * 5
+    prompts = [table.prompt for table in tables(pasted("adaboost", text, rounds=8), "trusted")]
+    assert "Its error is" not in prompts[0]
+    assert any("Its error is 0.49" in prompt for prompt in prompts)
 
 
 def test_naive_bayes_states_a_variance_that_the_rows_cannot_give():

@@ -96,3 +96,10 @@ def test_a_matrix_that_has_tables_is_printed_in_full():
 def test_k_means_covers_the_picture_only_when_its_cells_show_the_nearest_centre():
     covered = {(step.kind, "plane" in one.hide) for step, one in asked(solved("kmeans", "moons")).items()}
     assert covered == {("measured", False), ("assigned", True), ("averaged", False)}
+
+
+def test_a_map_names_a_winner_that_rounding_could_change():
+    settings = {"grid": "1,2", "weights": "[[0],[1]]", "neighbourhood": "winner", "rate": 0.001, "epochs": 6}
+    close, clear = ([*tables(pasted("som", f"x\n0\n1\n{x}", **settings)).values()][-1].prompt for x in (0.4999, 0.3))
+    assert "w₁ wins point 3 in epoch 6" in close
+    assert "wins" not in clear

@@ -112,12 +112,12 @@ function gradeNumber(blank, answer, typed) {
 }
 
 /**
- * @param {Blank} blank
+ * @param {Blank & {excused?: number[]}} blank `excused` figures can come of rounding, but are far out or are a slip's too.
  * @param {number} answer
  * @param {Reading} reading
  * @returns {Outcome}
  */
-function judge({ slips, room, reach = 0, rivals = [] }, answer, reading) {
+function judge({ slips, room, reach = 0, rivals = [], excused = [] }, answer, reading) {
   const [low, high] = room ?? [answer, answer];
   const places = decimals(reading);
   const rounds = (/** @type {number} */ target) => near(reading, target, reading.unit / 2);
@@ -125,14 +125,17 @@ function judge({ slips, room, reach = 0, rivals = [] }, answer, reading) {
   if (near(reading, answer, 0) || (places >= 3 && !isCount && rounds(answer))) return "right";
 
   const wrongs = slips.map(([wrong]) => Number(wrong));
-  const fitsAnother = [...wrongs, ...rivals].some(rounds);
+  const isSlip = wrongs.some(rounds);
+  const fitsAnother = isSlip || rivals.some(rounds);
   const isGuess = places < 3 && [0, 1].includes(reading.value);
   if (near(reading, (low + high) / 2, (high - low) / 2)) {
     // More digits can tell apart what three decimals cannot.
     if (places > 3 && fitsAnother) return places > 4 ? "wrong" : "coarse";
+    if (isSlip && excused.some((figure) => near(reading, figure, 0))) return "coarse";
     return isGuess && !near(reading, answer, 0.0005) ? "coarse" : "right";
   }
-  if (places === 3 && near(reading, answer, reach) && !wrongs.some(rounds)) return "coarse";
+  if (places >= 3 && near(reading, answer, reach) && !(places > 3 ? fitsAnother : isSlip)) return "coarse";
+  if (places <= 3 && !isGuess && excused.some((figure) => near(reading, figure, isSlip ? 0 : reach))) return "coarse";
   if (isCount || !rounds(answer) || wrongs.some((wrong) => near(reading, wrong, 0))) return "wrong";
   if (isGuess ? places < 2 : places < 1 && !reading.fine) return "wrong";
   return reading.fine && places > 0 && !isGuess && !fitsAnother ? "right" : "coarse";

@@ -5,13 +5,18 @@ import numpy as np
 from dm_core.classification.naive_bayes import Bayes, Bells, Shares
 from dm_core.evaluation import Labelled
 from dm_core.steps import Floats
-from dm_viz.lesson.hand import HALF, STUDENTS, Hand
+from dm_viz.lesson.hand import HALF, PLAIN, STUDENTS, Hand, three_decimals
 
 
 def significant(hand: Hand, values: Floats) -> Floats:
     """Figures (students, …) that go on to be multiplied or divided. Under 0.005 they keep two significant digits."""
-    scale = 10 if values[0].max() < 10 * HALF else 1
-    return hand.write(values * scale) / scale
+    top = values[0].max()
+    scale = 10.0 ** (np.floor(np.log10(top)) + 2) if 1e-200 < top < 10 * HALF else 1
+    written: Floats = hand.write(values / scale) * scale
+    # Some keep to three decimals while that leaves anything.
+    plain = three_decimals(values[-PLAIN:])
+    written[-PLAIN:] = np.where(plain > 0, plain, written[-PLAIN:])
+    return written
 
 
 def each_significant(hand: Hand, values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from dm_core.classification.knn import Circled, Measured, Sorted, Voted
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.common import SCALE
-from dm_viz.lesson.hand import Hand, alike
+from dm_viz.lesson.hand import PLAIN, SMALL, Hand, alike
 from dm_viz.lesson.questions import BY_HAND, Blank, Question, Use
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import point
@@ -39,7 +39,9 @@ class Questions:
         scaled = say("scaled") if self.job[SCALE] else ""
         used = say("used", features=[feature.title for feature in samples.features])
         exact = say("statement.exact") * self.working.is_exact
-        return Explanation(say("title"), say.sentences(scaled, task, exact, used))
+        nearest = self.voted.distances[self.voted.distances > 0].min(initial=1)
+        small = say("tables.small") if nearest**2 < SMALL else ""
+        return Explanation(say("title"), say.sentences(scaled, task, exact, used, small))
 
     def ask(self, step: Step) -> Question | None:
         if isinstance(step, Measured):
@@ -85,7 +87,15 @@ class Questions:
         else:
             nearest = frozenset(self.names[row] for row in step.nearest)
             prompt, label, blank = say("ask.circled", k=k), say("neighbours"), Blank(nearest, self.names)
-        return Question(prompt, [[label, blank]], hint, use=use, hide=["distances"])
+        return Question(say.sentences(prompt, self._close()), [[label, blank]], hint, use=use, hide=["distances"])
+
+    def _close(self) -> str:
+        """The order of the rows that rounding can move into the neighbours or out of them."""
+        chosen = np.argsort(self._by_hand[0][:-PLAIN].round(9), kind="stable")[:, : self.model.k]
+        nearest = set(self.voted.nearest.tolist())
+        doubtful = {row for own in chosen.tolist() for row in nearest.symmetric_difference(own)}
+        names = [self.names[row] for row in self.voted.order if row in doubtful]
+        return self.say("ask.close", rows=self.say("list.comma").join(names)) if names else ""
 
     def _vote(self, step: Voted) -> Question:
         say, classes, labels = self.say, self.classes, self.working.y[step.nearest]
@@ -115,7 +125,7 @@ class Questions:
         if self.working.is_exact:
             return distances, hand.copy(self.voted.votes)
         with np.errstate(all="ignore"):
-            weights = hand.write(1 / hand.write(distances[:, nearest] ** self.model.power))
+            weights = hand.write(1 / hand.significant(distances[:, nearest] ** self.model.power))
             return distances, weights @ np.eye(len(self.classes))[self.working.y[nearest]]
 
     @np.errstate(all="ignore")
@@ -125,4 +135,6 @@ class Questions:
         gaps = np.abs(hand.copy(self.working.x[rows]) - hand.copy([query]))
         if np.isinf(p) or len(query) == 1:
             return hand.write(gaps.max(axis=2))
-        return hand.write(hand.write(gaps**p).sum(axis=2) ** (1 / p))
+        powers = gaps**p
+        is_small = powers[0].sum(axis=1, keepdims=True) < SMALL
+        return hand.write(np.where(is_small, hand.significant(powers), hand.write(powers)).sum(axis=2) ** (1 / p))

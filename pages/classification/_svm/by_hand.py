@@ -8,7 +8,7 @@ import numpy as np
 from dm_core.classification.svm import Solved, Updated
 from dm_core.classification.svm_model import Machine, Problem
 from dm_core.steps import Floats, Ints
-from dm_viz.lesson.hand import STUDENTS, Hand
+from dm_viz.lesson.hand import PLAIN, STUDENTS, Hand, for_all
 
 
 class Stages(NamedTuple):
@@ -40,7 +40,7 @@ def update(hand: Hand, step: Solved, alpha: Floats, errors: Floats) -> Stages:
     gap, eta = errors[:, 0] - errors[:, 1], np.maximum(hand.copy(step.move.k) @ [1, 1, -2], 0)
     wanted = old_j + y_j * gap / eta
     if np.isfinite(step.move.wanted):
-        wanted = hand.write(old_j + hand.write(wanted - old_j))
+        wanted = hand.significant(old_j + hand.significant(wanted - old_j), PLAIN)
     if y_i == y_j:
         low, high = np.maximum(0, old_i + old_j - problem.c), np.minimum(problem.c, old_i + old_j)
     else:
@@ -52,7 +52,7 @@ def update(hand: Hand, step: Solved, alpha: Floats, errors: Floats) -> Stages:
 def from_prompt(step: Solved) -> Stages:
     """An update whose starting figures are printed."""
     hand, pair = Hand(), [step.pair.i, step.pair.j]
-    return update(hand, step, hand.copy(step.machine.alpha[pair]), hand.copy(step.machine.errors[pair]))
+    return update(hand, step, hand.significant(for_all(step.machine.alpha[pair])), hand.copy(step.machine.errors[pair]))
 
 
 @np.errstate(all="ignore")
@@ -81,7 +81,7 @@ def solved(machine: Machine) -> Floats:
         # One correction from the run's α is enough. Student 0 stays with the run, which stops just short of the top.
         misses = problem.y[free] - hand.copy(gram) @ signed[0] - machine.b
         signed[1:, free] += misses[1:] @ np.linalg.pinv(equations, 1e-9)[:-1, :-1]
-    return hand.write(signed * problem.y)
+    return hand.significant(signed * problem.y)
 
 
 @np.errstate(all="ignore")
@@ -113,7 +113,7 @@ def solution(machine: Machine, alpha: Floats) -> Solution:
     b = np.full(STUDENTS, machine.b)
     if len(free):
         b[1:] = (problem.y - sums)[np.arange(1, STUDENTS), np.resize(free, STUDENTS - 1)]
-    squares = hand.write(w**2 if problem.kernel.name == "linear" else alpha * problem.y * sums)
+    squares = hand.significant(w**2 if problem.kernel.name == "linear" else alpha * problem.y * sums)
     return Solution(alpha, w, b, 2 / hand.write(np.sqrt(squares.sum(axis=1))))
 
 

@@ -62,7 +62,7 @@ class Questions:
             say("scaled") if working.job[SCALE] else "",
             task,
             say("used", features=[feature.title for feature in working.job.samples.features]),
-            say("combined") if len(working.classes) > 2 else say.sentences(order, ending),
+            say("combined") if len(working.classes) > 2 else say.sentences(order, ending, say("tables.small")),
         )
         return Explanation(say("title"), text, [kernel_formula(problem.kernel), rule, *terms])
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from dm_core.clustering.em_coins import Coins, Estimated, Expected, Guess, Maximised, Mixed, Weighed
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.hand import SETTLED, Hand
+from dm_viz.lesson.hand import PLAIN, SETTLED, Hand
 from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
 
-from .._pencil import PLAIN, compared, drifted, outcomes, shares_of
+from .._pencil import compared, drifted, outcomes, shares_of
 from .._soft import WORKED
 from .._tables import Row, blanks, long_run
 from .settings import UPDATE_MIX

@@ -4,13 +4,13 @@ import numpy as np
 
 from dm_core.clustering.em import Mixture, Shape
 from dm_core.steps import Floats
-from dm_viz.lesson.hand import Hand, for_all
+from dm_viz.lesson.hand import PLAIN, Hand, for_all
 
-from .._pencil import PLAIN, between, compared, shares_of, significant
+from .._pencil import between, compared, shares_of
 
 
 def copied(hand: Hand, mixture: Mixture) -> Mixture:
-    covariances = significant(hand, for_all(mixture.covariances))
+    covariances = hand.significant(for_all(mixture.covariances))
     return Mixture(hand.copy(mixture.weights), hand.copy(mixture.means), covariances)
 
 
@@ -22,7 +22,7 @@ def expect(hand: Hand, points: Floats, mixture: Mixture) -> Floats:
     signs, volumes = np.linalg.slogdet(2 * np.pi * np.nan_to_num(mixture.covariances))
     inverses = np.linalg.pinv(np.where(signs[..., None, None] > 0, mixture.covariances, identity), rcond=0)
     if len(identity) > 1:
-        inverses = significant(hand, inverses)
+        inverses = hand.significant(inverses)
     squares = np.einsum("snka,skab,snkb->snk", gaps, inverses, gaps)
     return weigh(hand, hand.write(squares), np.where(signs > 0, volumes, np.nan)[:, None], mixture.weights[:, None])
 
@@ -39,12 +39,12 @@ def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Shape, ridge: f
     masses = shares.sum(axis=1)
     weights = hand.write(masses / points.shape[1])
     terms = shares[..., None] * points[:, :, None]
-    means = hand.write(significant(hand, terms).sum(axis=1) / masses[..., None])
+    means = hand.write(hand.significant(terms).sum(axis=1) / masses[..., None])
     gaps = between(points, means)
     terms = shares[..., None, None] * gaps[..., :, None] * gaps[..., None, :]
-    free = significant(hand, terms).sum(axis=1) / masses[..., None, None]
+    free = hand.significant(terms).sum(axis=1) / masses[..., None, None]
     shaped = np.array([shape(*own) for own in zip(free, weights, strict=True)])
-    return Mixture(weights, means, significant(hand, shaped + ridge * np.eye(points.shape[2])))
+    return Mixture(weights, means, hand.significant(shaped + ridge * np.eye(points.shape[2])))
 
 
 def one_round(hand: Hand, points: Floats, mixture: Mixture, shape: Shape, ridge: float) -> tuple[Floats, Mixture]:

@@ -7,13 +7,13 @@ import numpy as np
 
 from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, memberships
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.hand import SETTLED, Hand
+from dm_viz.lesson.hand import PLAIN, SETTLED, Hand
 from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Grid
 
-from .._pencil import between, drifted, outcomes, shares_of, significant
+from .._pencil import between, drifted, outcomes, shares_of
 from .._soft import WORKED
 from .._tables import (
     CLUSTERS,
@@ -118,7 +118,7 @@ class Questions:
     def _result(self, step: Moved) -> Question:
         say, hand, last = self.say, Hand(), self._by_hand[-1]
         gaps = _squares(hand, hand.copy(self.points), last.centres)
-        worked = significant(hand, significant(hand, last.shares**self.m) * gaps).sum(axis=(1, 2))
+        worked = hand.significant(hand.significant(last.shares**self.m) * gaps).sum(axis=(1, 2))
         objective: Row = ["J", Blank(step.objective, worked=step.objective + worked - worked[0])]
         if self.is_few and self.working.rounds <= FIRST_ROUNDS:
             return Question(say("ask.objective"), [objective], say("hint.objective"), use="sheet", is_result=True)
@@ -144,7 +144,7 @@ class Questions:
 
 
 def _squares(hand: Hand, points: Floats, centres: Floats) -> Floats:
-    return significant(hand, significant(hand, between(points, centres) ** 2).sum(axis=-1)).clip(0)
+    return hand.significant(hand.significant(between(points, centres) ** 2, PLAIN // 4).sum(axis=-1)).clip(0)
 
 
 def _shared(hand: Hand, gaps: Floats, m: float) -> Floats:
@@ -154,7 +154,7 @@ def _shared(hand: Hand, gaps: Floats, m: float) -> Floats:
 
 def _centres(hand: Hand, points: Floats, weights: Floats, before: Floats) -> Floats:
     """The means with weights (students, n, k). A centre with no weight stays where it was `before`."""
-    written = significant(hand, np.swapaxes(weights, 1, 2))
+    written = hand.significant(np.swapaxes(weights, 1, 2))
     masses = written.sum(axis=2, keepdims=True)
-    totals = significant(hand, written[..., None] * points[:, None]).sum(axis=2)
+    totals = hand.significant(written[..., None] * points[:, None]).sum(axis=2)
     return hand.write(np.where(masses > 0, totals / masses.clip(1e-300), before))

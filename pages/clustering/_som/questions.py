@@ -7,19 +7,21 @@ import numpy as np
 from dm_core.clustering.som import NEIGHBOURHOODS, Competed, Diverged, Finished, Pulled, Swept, places
 from dm_core.numeric import squared_distances, tied_least
 from dm_core.steps import Floats, Ints, Step
-from dm_viz.lesson.hand import SETTLED, Hand
+from dm_viz.lesson.hand import PLAIN, SETTLED, SMALL, Hand
 from dm_viz.lesson.questions import BY_HAND, FIRST_ROUNDS, MOST_ROUNDS, Bound, Question, within
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from .._pencil import SMALL, outcomes, significant, squares
+from .._pencil import outcomes, squares
 from .._tables import FEATURES, Row, blanks, feature_titles, in_full, least, long_run, named_rows
 from .settings import DECAY, EPOCHS, GRID, RADIUS, RATE, SHUFFLE
 from .working import FEW, UPDATE, Working, least_few
 
 UNITS = 9
 """A map of up to this many units can be trained by hand."""
+CALLS = 8
+"""The result's prompt can name so many winners that rounding leaves in doubt."""
 
 
 class Questions:
@@ -59,12 +61,13 @@ class Questions:
             case Pulled() if self.working.is_worked(step):
                 return self._weights(step)
             case Finished() if is_long:
-                return self._trained() if self.has_epochs else self._last_point()
+                return self._trained() if self.has_epochs and len(self._calls) <= CALLS else self._last_point()
             case Swept() if is_long and step.round == self.end.epochs:
                 return None
             case Swept() if self.has_epochs and one_by_one < step.round <= MOST_ROUNDS:
                 worked = self._by_hand[step.round * len(self.points)]
-                return self._map(self.say("ask.swept", t=step.round), step.weights, worked)
+                prompt = self.say.sentences(self.say("ask.swept", t=step.round), self._close(step.round))
+                return self._map(prompt, step.weights, worked)
         return None
 
     def _winner(self, step: Competed) -> Question:
@@ -118,7 +121,26 @@ class Questions:
 
     def _trained(self) -> Question:
         worked = outcomes(self._by_hand[:: len(self.points)], self.end.weights)
-        return self._map(self.say("ask.result", t=self.end.epochs), self.end.weights, worked, is_result=True)
+        prompt = self.say.sentences(self.say("ask.result", t=self.end.epochs), self._close())
+        return self._map(prompt, self.end.weights, worked, is_result=True)
+
+    def _close(self, epoch: int | None = None) -> str:
+        """The doubtful winners of an epoch, or of them all."""
+        calls = [call for t, call in self._calls if epoch in (None, t)]
+        return self.say("ask.close", calls=self.say("list.comma").join(calls)) if calls else ""
+
+    @cached_property
+    def _calls(self) -> list[tuple[int, str]]:
+        """The epoch and the words for each turn that is not asked by itself, and whose winner rounding can change."""
+        calls = []
+        for turn in range(len(self.working.contests), len(self._by_hand) - 1):
+            epoch, i = divmod(turn, len(self.points))
+            gaps = self.points[i] - self._by_hand[turn]
+            winner, worked = tied_least((gaps[0] ** 2).sum(axis=1))[0], squares(Hand(), gaps)[:-PLAIN]
+            if (np.delete(worked, winner, axis=1) <= worked[:, [winner]]).any():
+                call = self.say("ask.call", t=epoch + 1, name=self.working.names[i], unit=self.units[winner])
+                calls.append((epoch + 1, call))
+        return calls
 
     def _map(self, prompt: str, weights: Floats, worked: Floats, is_result: bool = False) -> Question:
         rows, head = named_rows(self.units, weights, worked), [self.say("unit"), *feature_titles(self.job)]
@@ -151,8 +173,8 @@ class Questions:
         rate, radius = hand.copy([[job[RATE]]]), hand.copy([[job[RADIUS]]])
         for t in hand.rounds(len(epochs)):
             pulls = hand.write(NEIGHBOURHOODS[self.working.shape](apart / radius.clip(1e-3) ** 2))
-            strides = significant(hand, rate * pulls)
-            rate, radius = significant(hand, rate * job[DECAY]), hand.write(radius * job[DECAY])
+            strides = hand.significant(rate * pulls)
+            rate, radius = hand.significant(rate * job[DECAY]), hand.write(radius * job[DECAY])
             for i, _ in zip(epochs[t - 1], hand.rounds(len(self.points)), strict=False):
                 winner = tied_least(((self.points[i] - weights[-1][0]) ** 2).sum(axis=1))[0]
                 weights.append(self._pulled(hand, weights[-1], points[:, [i]], strides[:, winner]))

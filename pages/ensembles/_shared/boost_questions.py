@@ -12,6 +12,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.hand import STUDENTS, Hand
 from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Use
 from dm_viz.lesson.view import Explanation
+from dm_viz.text.numbers import num
 
 from .boosting import RESAMPLE, ROUNDS
 from .questions import Questions
@@ -108,9 +109,11 @@ class BoostQuestions(Questions):
         hand = Hand()
         worked = self._by_hand[step.round].say if self.has_tables else self._say(hand, hand.copy(error))
         blank = Blank(step.member.say, slips=slips if self.k == 2 else {"two-class": np.log(odds) / 2}, worked=worked)
+        # Rounding can make a model seem no better than chance, which would end the student's run.
+        is_close, is_shown = bool((worked <= 0).any()), self.view.stage.plane.is_whole
         prompt = say.sentences(
             say("boost.ask.alpha", t=step.round, name=name_of(step.member)),
-            say("boost.ask.given", error=error) * (not self.view.stage.plane.is_whole),
+            say("boost.ask.given", error=num(error, 6 if is_close else 3)) if is_close or not is_shown else "",
             self._unasked(self.trained[step.round]),
         )
         hint = say("boost.hint.alpha" if self.k == 2 else "boost.hint.samme")

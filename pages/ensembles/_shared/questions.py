@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from dm_core.ensembles.committee import Answered, Member, leading
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.hand import Hand, alike
+from dm_viz.lesson.hand import ROUNDERS, Hand, alike
 from dm_viz.lesson.questions import BY_HAND, MOST_ROUNDS, Blank, Question
 from dm_viz.lesson.view import Explanation
 from dm_viz.text.numbers import num
@@ -63,12 +64,16 @@ class Questions(ABC):
         say, cast = self.say, np.eye(len(self.classes))[step.answers]
         counts = np.bincount(step.answers, minlength=len(self.classes)).tolist()
         votes, hint = list(map(Blank, counts)), say("query.hint")
+        elected = self.elected(step.votes)
         if self.view.stage.weighted:
-            columns = zip(step.votes.tolist(), counts, (self.says() @ cast).T, strict=True)
+            totals = self.says() @ cast
+            leaders = (self.classes[c] for c in np.nan_to_num(totals[:ROUNDERS]).argmax(axis=1))
+            elected = replace(elected, ties=sorted({*elected.ties, *leaders} - {str(elected.answer)}))
+            columns = zip(step.votes.tolist(), counts, totals.T, strict=True)
             votes = [Blank(total, slips={"counted": count}, worked=worked) for total, count, worked in columns]
             hint = say("query.hint.weighted")
         head = [*(say("query.for", label=name) for name in self.classes), say("query.class")]
-        prompt, row = say("query.ask", at=self._new_row()), [*votes, self.elected(step.votes)]
+        prompt, row = say("query.ask", at=self._new_row()), [*votes, elected]
         return Question(prompt, [row], hint, head=head, use="both" if self.is_whole else "quiz", is_result=True)
 
     def _fitted(self) -> Question:
