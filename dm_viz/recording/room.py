@@ -67,6 +67,9 @@ class Marker:
             sure = [x for x in sure if x * answer > 0]
         low, high = min(low, *sure), max(high, *sure)
         strays = {_rounded(x, unit) for x in results if not least <= x <= most and abs(x) * DUST < unit}
+        strays |= {
+            guess for guess in GUESSES for x in results if abs(x - guess) < unit / 2 and not low <= guess <= high
+        }
         rivals = [rival for rival in (below, above) if math.isfinite(rival)]
         return Room(low, high, reach, rivals, sorted(strays | _doubtful(blank, results[:ROUNDERS], low, high)))
 
