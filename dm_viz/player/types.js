@@ -43,6 +43,7 @@
  * @property {[number, number]} [room] The least and the greatest number that working by hand can give.
  * @property {number} [reach] How far from the answer it could be if no wrong number were near.
  * @property {number[]} [rivals] The nearest wrong numbers.
+ * @property {number[]} [excused] Figures that can come of rounding, but are far out or are a slip's too.
  *
  * @typedef {object} Worksheet
  * @property {string} statement

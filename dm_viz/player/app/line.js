@@ -1,4 +1,4 @@
-/** Asks the server, and goes on asking while it cannot be reached. web/answers.py is the other end. */
+/** Asks the server, and goes on asking while it cannot be reached. web/wire.py is the other end. */
 /** @import { Json } from "../types.js" */
 import { newId } from "../store.js";
 

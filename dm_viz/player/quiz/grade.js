@@ -112,7 +112,7 @@ function gradeNumber(blank, answer, typed) {
 }
 
 /**
- * @param {Blank & {excused?: number[]}} blank `excused` figures can come of rounding, but are far out or are a slip's too.
+ * @param {Blank} blank
  * @param {number} answer
  * @param {Reading} reading
  * @returns {Outcome}
