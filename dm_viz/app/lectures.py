@@ -7,6 +7,7 @@ import secrets
 from dataclasses import replace
 from functools import partial
 from html import escape
+from itertools import accumulate
 from urllib.parse import urlencode
 
 from dm_viz.app import forms
@@ -28,7 +29,10 @@ PAGE = "lecture"
 
 def kept(request: Request) -> Lecture:
     listed = request.given["lecture"]["scenes"]
-    request.need(scene["data"] for scene in listed if "data" in scene)
+    digests = list(dict.fromkeys(scene["data"] for scene in listed if "data" in scene))
+    request.need(digests)
+    for size in accumulate(request.thing(digest).json_size for digest in digests):
+        saved.check_size(size)
     return Lecture(tuple(_scene(scene, request) for scene in listed), request.given["lecture"]["title"])
 
 

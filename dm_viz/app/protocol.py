@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from dm_viz.app.lazy import lazy
 from dm_viz.app.own import Own
 from dm_viz.lesson.job import Note
-from dm_viz.lesson.links import KEPT, LARGEST_KEPT, language_of, unpacked
+from dm_viz.lesson.links import KEPT, LARGEST_KEPT, inflated, language_of, unpacked
 from dm_viz.recording.record import notes
 from dm_viz.text.words import Lang, Phrase, Problem, Words
 from dm_viz.views.traces import Json
@@ -33,8 +33,15 @@ class Thing:
 
     @lazy
     def own(self) -> Own:
-        text = self.content.decode(errors="replace")
-        return Own(unpacked(text or KEPT, LARGEST_KEPT), text)
+        return Own(unpacked(self._text, LARGEST_KEPT), self._text)
+
+    @lazy
+    def json_size(self) -> int:
+        return len(inflated(self._text, LARGEST_KEPT))
+
+    @property
+    def _text(self) -> str:
+        return self.content.decode(errors="replace") or KEPT
 
 
 @dataclass(frozen=True)

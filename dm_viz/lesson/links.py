@@ -138,18 +138,23 @@ def packed(data: Dataset) -> str:
 
 
 def unpacked(text: str, limit: int = MAX_BYTES) -> Dataset:
-    if text.partition(".")[0] == KEPT:
-        raise Problem(Phrase("link.kept"))
     try:
-        stream = zlib.decompressobj()
-        content = stream.decompress(base64.urlsafe_b64decode(text + "==="), limit)
-        if stream.unconsumed_tail:
-            raise Problem(Phrase("link.large", limit=limit >> 20))
-        if not stream.eof:
-            raise zlib.error
-        value = orjson.loads(content)
-    except Problem:
-        raise
-    except (ValueError, zlib.error) as error:
+        value = orjson.loads(inflated(text, limit))
+    except orjson.JSONDecodeError as error:
         raise Problem(Phrase("link.damaged")) from error
     return unpack(value)
+
+
+def inflated(text: str, limit: int) -> bytes:
+    if text.partition(".")[0] == KEPT:
+        raise Problem(Phrase("link.kept"))
+    stream = zlib.decompressobj()
+    try:
+        content = stream.decompress(base64.urlsafe_b64decode(text + "==="), limit)
+    except (ValueError, zlib.error) as error:
+        raise Problem(Phrase("link.damaged")) from error
+    if stream.unconsumed_tail:
+        raise Problem(Phrase("link.large", limit=limit >> 20))
+    if not stream.eof:
+        raise Problem(Phrase("link.damaged"))
+    return content

@@ -124,3 +124,12 @@ def test_whatever_is_read_gives_the_same_run_from_its_address(name):
     runs = me.do("read", draft=me.file(PROBLEMS[name]["text"].encode())).head["runs"]
     assert me.do().head["runs"] == runs
     assert not me.notes
+
+
+def test_a_lecture_with_more_data_than_a_file_may_hold_is_refused_before_it_is_parsed(monkeypatch):
+    me = Visitor("kmeans", data=LARGE)
+    lecture = EMPTY | {"scenes": me.ask("add-scene", caption="", lecture=EMPTY)["scenes"]}
+    monkeypatch.setattr(saved, "MOST_MEGABYTES", 0)
+    monkeypatch.setattr(links, "unpack", None)
+    me.page = "lecture"
+    assert "may hold up to" in me.ask("screen", lecture=lecture)["refusal"]
