@@ -58,7 +58,8 @@ def beside(tab):
 def is_as_a_fresh_tab_would_be(tab):
     seen, fresh = screen(tab), beside(tab)
     fresh.page.goto(seen["address"])
-    assert screen(fresh) == seen
+    shown = screen(fresh)
+    assert shown == seen, {part: (seen[part], shown[part]) for part in seen if seen[part] != shown[part]}
     fresh.page.close()
     return True
 

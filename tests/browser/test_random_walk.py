@@ -108,6 +108,7 @@ def test_the_screen_is_always_what_the_address_says(new_tab, seed):
             getattr(walk, action)()
             if action not in ("reload", "back", "forward") and walk.rng.random() < 0.3:
                 # An impatient learner does not wait.
-                getattr(walk, walk.rng.choice(["setting", "language", "undo", "back", "reload"]))()
+                print("and", hasty := walk.rng.choice(["setting", "language", "undo", "back", "reload"]))
+                getattr(walk, hasty)()
             assert is_as_a_fresh_tab_would_be(tab)
             assert kept <= (kept := set(tab.page.evaluate(SETS)))
