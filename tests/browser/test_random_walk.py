@@ -9,7 +9,7 @@ from tests.browser.acting import bring, go, is_as_a_fresh_tab_would_be, my_data,
 from tests.browser.test_my_data import LARGE, SMALL
 
 LESSONS = ("kmeans", "dbscan", "agnes", "knn", "apriori", "pagerank")
-SEEDS = [int(seed) for seed in os.environ.get("DMVIZ_WALKS", "1 2").split()]
+SEEDS = [int(seed) for seed in os.environ.get("DMVIZ_WALKS", "1 4").split()]
 SETS = """async () => {
   const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
   const reading = (await done(indexedDB.open("dmviz"))).transaction(["records", "data"]);

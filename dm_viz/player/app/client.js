@@ -151,7 +151,10 @@ export class Client {
     }
     if (change && ["undo", "redo", "mine"].includes(change.name)) {
       const filled = change.name === "mine" ? this.keeper.turnTo(change.id) : this.keeper.travel(change.name);
-      return filled ? void this.send(filled) : this.next();
+      if (filled) return void this.send(filled);
+      // There was nothing to do, but the fields have been waiting for it.
+      if (this.head.lang) void this.screen.show();
+      return this.next();
     }
     if (change || this.isBehind || (this.state === "shown" && !this.isComplete)) void this.send(change);
     return undefined;
