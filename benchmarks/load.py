@@ -158,7 +158,7 @@ def run(lessons: Sequence[str]) -> None:
         print_table(["Server", *head], growing("Baseline", partial(usual, theirs.url), (24, 32, 40, 48, 64)))
     with dmviz() as server:
         pupil = partial(ours, server.url, lessons)
-        print_table(["Server", *head], growing("DMViz", pupil, (100, 200, 250)))
+        print_table(["Server", *head], growing("DMViz", pupil, (100, 150, 200, 250)))
     with dmviz() as server:
         pupil = partial(ours, server.url, lessons)
         print_table(
