@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from dm_viz.data import examples
 from dm_viz.lesson import catalog
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.spec.request import RunSpec
 from tests.browser.harness import free_port, running
 
 SEED = secrets.randbelow(10**6)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import dm_viz
 from benchmarks.cases import SEED, generated, print_table
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import record
+from dm_viz.spec.request import RunSpec
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

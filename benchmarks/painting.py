@@ -9,8 +9,8 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.cases import SEED, Case, baseline, generated, print_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.request import RunSpec
 from tests.browser.harness import dmviz, find_browser
 
 CLOCK = """
@@ -134,7 +134,7 @@ def run(lessons: Sequence[str]) -> None:
             return ratios + [f"{frames:.0f}"] * plays
 
         def default(name: str) -> Case:
-            job = Job(RunSpec(name))
+            job = load_job(RunSpec(name))
             return Case(RunSpec(name, job.example), len(job.data.names))
 
         head = ["Step", "Seek", "Setting"]

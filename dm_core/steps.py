@@ -1,7 +1,7 @@
 """What every algorithm is made of: frozen facts, steps, and the generator that yields them."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, ClassVar, TypeAlias, TypeVar, dataclass_transform
@@ -75,10 +75,10 @@ class Step(Facts):
         cls.kind = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
 
-Run: TypeAlias = Generator[Step, None, Model]
+Steps: TypeAlias = Generator[Step, None, Model]
 
 
-def finish(run: Run[Model]) -> Model:
+def finish(run: Steps[Model]) -> Model:
     """Run an algorithm silently and return its model."""
     while True:
         try:
@@ -86,3 +86,17 @@ def finish(run: Run[Model]) -> Model:
         except StopIteration as stop:
             model: Model = stop.value
             return model
+
+
+def narrated(run: Steps[Model], narrate: Callable[[Step], Iterable[Step]]) -> Steps[Model]:
+    """The same run, with each step replaced by those that `narrate` gives for it: none, itself, or close-ups too.
+
+    This is how a lesson decides what to show, so that the algorithm need not.
+    """
+    while True:
+        try:
+            step = next(run)
+        except StopIteration as stop:
+            model: Model = stop.value
+            return model
+        yield from narrate(step)

@@ -14,18 +14,18 @@ from dm_viz.data import examples
 from dm_viz.export.formats import format_of, place_of, save
 from dm_viz.export.offline import playable_run
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.scenes import example_names
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
-from dm_viz.lesson.view import Explanation
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.parts import Explanation
+from dm_viz.lesson.tries import example_names
 from dm_viz.recording.solution import solution_text, written_notes
 from dm_viz.recording.solve import Solved, solve
-from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem, Words
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.spelling import spell
+from dm_viz.text.words import LANGUAGES, InputError, Lang, Phrase, Words
 
 
 @dataclass(frozen=True)
-class Shown:
+class Player:
     """A player for a notebook. It has a frame of its own, which shares nothing with the page or with other players."""
 
     title: str
@@ -45,7 +45,7 @@ class Run:
     def __init__(self, solved: Solved) -> None:
         job = solved.job
         self._solved = solved
-        self.lesson: str = job.page.name
+        self.lesson: str = job.spec.lesson
         self.settings: dict[str, object] = {s.name: s.plain(job) for s in job.settings}
         self.steps: list[Step] = solved.steps
         """Those that the player shows. Of a long run, that is fewer than `total`."""
@@ -58,13 +58,13 @@ class Run:
 
     def explain(self, step: Step) -> Explanation:
         """The `heading`, `text`, LaTeX `formulas` and `grid` that the player shows for one of `steps`."""
-        return self._solved.view.explain(step)
+        return self._solved.explain(step)
 
-    def show(self, step: int | str = 1, height: int = 640) -> Shown:
+    def show(self, step: int | str = 1, height: int = 640) -> Player:
         """The player, opened at a step's number (from 1) or at "end"."""
         say = self._solved.job.words
         with _told(say):
-            return Shown(say("title"), playable_run(self._solved, place_of(self._solved, step) or 0), height)
+            return Player(say("title"), playable_run(self._solved, place_of(self._solved, step) or 0), height)
 
     def save(self, path: str | PathLike[str], step: int | str | None = None) -> None:
         """Write the file that `dmviz export` would. The end of its name picks the format."""
@@ -106,13 +106,13 @@ def run(
     needs_class = takes.target == "class" and "target" not in settings
     with _told(page.words(lang)):
         if isinstance(data, str) and _is_name(data, page):
-            return Run(solve(Job(RunSpec(lesson, data, texts, lang))))
+            return Run(solve(load_job(RunSpec(lesson, data, texts, lang))))
         if isinstance(data, str | PathLike):
             with Path(data).open("rb") as file:
                 read = intake.read(file.read(intake.MAX_BYTES + 1), Path(data).name, takes.kinds, options, needs_class)
         else:
             read = intake.read_python(data, takes.kinds, options, needs_class)
-        return Run(solve(Job(RunSpec(lesson, read.data, texts, lang), told=read.notes)))
+        return Run(solve(load_job(RunSpec(lesson, read.data, texts, lang), notes=read.notes)))
 
 
 def _is_name(text: str, page: catalog.Page) -> bool:
@@ -123,12 +123,12 @@ def _is_name(text: str, page: catalog.Page) -> bool:
 
 @contextmanager
 def _told(say: Words) -> Iterator[None]:
-    """Turns a Problem into an error in the user's language, with each fix as the arguments that make it."""
+    """Turns an InputError into an error in the user's language, with each fix as the arguments that make it."""
     try:
         yield
-    except Problem as problem:
-        fixes = (Phrase("cli.fix", label=label, options=_arguments(fix)) for label, fix in problem.fixes)
-        raise ValueError(say.sentences(*(phrase.say(say) for phrase in (problem.message, *fixes)))) from None
+    except InputError as error:
+        fixes = (Phrase("cli.fix", label=label, options=_arguments(fix)) for label, fix in error.fixes)
+        raise ValueError(say.sentences(*(phrase.say(say) for phrase in (error.message, *fixes)))) from None
 
 
 def _arguments(fix: Mapping[str, str]) -> str:

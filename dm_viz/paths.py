@@ -5,6 +5,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parent
 PAGES = ROOT / "pages"
+PAGES_PACKAGE = ".".join(PAGES.relative_to(PACKAGE.parent).parts)
+"""A wheel has no top-level `pages`, since a user's own project may well have one."""
 ASSETS = ROOT / "assets"
 SERVER_SETTINGS = ROOT / ".streamlit" / "config.toml"
 PLAYER = PACKAGE / "player"

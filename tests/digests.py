@@ -1,7 +1,7 @@
 """Shows that a change to the code leaves every run as it was.
 
-    python -m tests.digests save FOLDER [LESSON ...]     before the change
-    python -m tests.digests check FOLDER [LESSON ...]    after it, on the same machine, since last digits vary
+python -m tests.digests save FOLDER [LESSON ...]     before the change
+python -m tests.digests check FOLDER [LESSON ...]    after it, on the same machine, since last digits vary
 """
 
 import gzip
@@ -14,14 +14,14 @@ import orjson
 
 from dm_viz.export.results import result_table
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording
 from dm_viz.recording.solution import solution_json
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import LANGUAGES, Problem
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.spelling import spell
+from dm_viz.text.words import LANGUAGES, InputError
 from tests.lessons.variations import AWKWARD, MARKUP, other_values
 
 
@@ -35,7 +35,7 @@ def requests(name):
             yield f"{size} {seed} {lang}", RunSpec(name, size, {"seed": str(seed)}, lang)
     for scene in lesson.tries:
         yield f"try {scene.name}", RunSpec(name, scene.example, scene.settings)
-    job = Job(RunSpec(name))
+    job = load_job(RunSpec(name))
     for setting in lesson.settings:
         for text in map(spell, other_values(setting, job)):
             yield f"{setting.name}={text}", RunSpec(name, "", {setting.name: text})
@@ -46,14 +46,14 @@ def requests(name):
 
 def outputs(spec):
     try:
-        run = solve(Job(spec))
-    except Problem as problem:
-        return {"refusal": problem.message.key}
+        run = solve(load_job(spec))
+    except InputError as error:
+        return {"refusal": error.message.key}
     return {
         "recording": recording(run),
         "solution": solution_json(run),
-        "statement": run.view.statement().text,
-        "handles": run.view.handles(),
+        "statement": run.statement().text,
+        "handles": run.handles(),
         "download": result_table(spec),
     }
 

@@ -9,10 +9,10 @@ import pytest
 
 from dm_viz.cli import main
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import from_query
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
 from dm_viz.paths import ASSETS, ROOT
+from dm_viz.spec.request import RunSpec
 from tests.reference import PAGE, reference
 
 DOCS = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"))}
@@ -37,14 +37,14 @@ def test_a_command_that_the_docs_show(command, tmp_path, monkeypatch, capsys):
 def test_a_link_that_the_docs_show(lesson, query):
     link = from_query(lesson, dict(parse_qsl(query)), "en")
     assert link.problems == []
-    assert Job(link.spec).has_data
+    assert load_job(link.spec).has_data
 
 
 def test_the_table_of_conventions_names_real_settings():
     rows = re.findall(r"(?m)^\| `([a-z0-9-]+)`(.*)", DOCS[ROOT / "docs" / "conventions.md"])
     assert {lesson for lesson, _ in rows} >= set(catalog.names()) - {"bagging", "adaboost"}
     for lesson, row in rows:
-        assert set(re.findall(r"`(\w+)=", row)) <= Job(RunSpec(lesson)).texts.keys()
+        assert set(re.findall(r"`(\w+)=", row)) <= load_job(RunSpec(lesson)).texts.keys()
 
 
 def test_the_reference_is_up_to_date():

@@ -10,7 +10,7 @@ from itertools import combinations, groupby, islice
 from math import comb
 
 from dm_core.association.itemsets import Counts, Index, Itemset, subsets
-from dm_core.steps import Facts, Grain, Run, Step
+from dm_core.steps import Facts, Grain, Step, Steps
 
 READABLE = 15
 """A level with at most this many candidates is worked through one by one; a larger one shows its first three."""
@@ -86,7 +86,7 @@ class Kept(Searching):
 
 def apriori(
     baskets: Sequence[Itemset], min_count: int, budget: int, max_size: int | None = None
-) -> Run[tuple[Counts, bool]]:
+) -> Steps[tuple[Counts, bool]]:
     """The frequent itemsets, and False if the search stopped rather than join more than `budget` candidates."""
     index = Index(baskets)
     found: dict[Itemset, int] = {}
@@ -116,7 +116,7 @@ def apriori(
     return found, True
 
 
-def next_level(done: tuple[Level, ...], families: list[list[Itemset]], frequent: Counts) -> Run[Level]:
+def next_level(done: tuple[Level, ...], families: list[list[Itemset]], frequent: Counts) -> Steps[Level]:
     """Join and prune. The itemsets of a family share all but their last item."""
     k = len(done) + 1
     candidates = [a + b[-1:] for family in families for a, b in combinations(family, 2)]

@@ -12,7 +12,7 @@ from math import comb
 from typing import TypeAlias
 
 from dm_core.association.itemsets import Counts, Itemset
-from dm_core.steps import Facts, Grain, Run, Step
+from dm_core.steps import Facts, Grain, Step, Steps
 
 Path: TypeAlias = tuple[int, ...]
 Base: TypeAlias = Sequence[tuple[Path, int]]
@@ -128,7 +128,7 @@ class OverBudget(Exception):
 
 def fp_growth(
     baskets: Sequence[Itemset], min_count: int, budget: int, max_size: int | None = None
-) -> Run[tuple[Counts, bool]]:
+) -> Steps[tuple[Counts, bool]]:
     """The frequent itemsets, and False if the search stopped at its budget."""
     counts = dict(sorted(Counter(chain.from_iterable(baskets)).items()))
     yield Started(counts)
@@ -169,7 +169,7 @@ class Miner:
     found: dict[Itemset, int]
     nested: int = 0
 
-    def mine(self, tree: Tree, suffix: Path, t: int) -> Run[int]:
+    def mine(self, tree: Tree, suffix: Path, t: int) -> Steps[int]:
         """Find and count the frequent itemsets that extend the suffix. With t = 0, it yields no steps."""
         start = len(self.found)
         above = ((tree.path(tree.parents[node]), tree.counts[node]) for node in tree.links[suffix[0]])

@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 from dm_core.association.itemsets import Counts, Itemset, least_count
 from dm_core.association.rules import Findings, Mined, association_rules, rule_count
-from dm_core.steps import Grain, Run, finish
+from dm_core.steps import Grain, Steps, finish
 
 BUDGET = 300_000
 """The most itemsets that a search may look at, and the most rules that may be tested."""
 SUPPORTS = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(tenths / 10 for tenths in range(1, 11)))
 
-Search: TypeAlias = Callable[[Sequence[Itemset], int, int], Run[tuple[Counts, bool]]]
+Search: TypeAlias = Callable[[Sequence[Itemset], int, int], Steps[tuple[Counts, bool]]]
 """From baskets, a minimum count and a budget: the frequent itemsets found, and whether they are all there are."""
 
 
@@ -28,7 +28,7 @@ class GaveUp(Mined):
 
 def mine(
     search: Search, baskets: Sequence[Itemset], min_count: int, min_confidence: float, budget: int = BUDGET
-) -> Run[Findings]:
+) -> Steps[Findings]:
     frequent, complete = yield from search(baskets, min_count, budget)
     if complete and rule_count(frequent) <= budget:
         return (yield from association_rules(frequent, len(baskets), min_confidence))

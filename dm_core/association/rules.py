@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from dm_core.association.itemsets import Counts, Itemset, exact, maximal
-from dm_core.steps import Facts, Grain, Run, Step
+from dm_core.steps import Facts, Grain, Step, Steps
 
 READABLE_RULES, READABLE_ITEMSETS = 24, 16
 """Up to this many get a step each. Of more, only the first FEW do."""
@@ -100,7 +100,7 @@ def rule_count(frequent: Counts) -> int:
     return sum((1 << len(itemset)) - 2 for itemset in frequent)
 
 
-def association_rules(frequent: Counts, baskets: int, min_confidence: float) -> Run[Findings]:
+def association_rules(frequent: Counts, baskets: int, min_confidence: float) -> Steps[Findings]:
     """Confidence is compared exactly, so 3/5 meets 60%. Short itemsets and short consequents come first."""
     top, bottom = exact(min_confidence).as_integer_ratio()
 

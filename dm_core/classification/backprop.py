@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.classification.backprop_network import Errors, Network, Signals, backward, descend, forward, loss
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
 HUGE = 1e9
 """A weight beyond this size means that training has diverged."""
@@ -134,7 +134,7 @@ def backprop(
     worked: int = 1,
     shown: int = 12,
     measured: int | None = None,
-) -> Run[Network]:
+) -> Steps[Network]:
     """Gradient descent on half the squared error, taking rows in order unless `shuffle` reorders them each epoch.
 
     Of the run's updates, the first `shown` are steps of their own, and the first `worked` go unit by unit.
@@ -215,7 +215,7 @@ def bounded(net: Network) -> bool:
     return all(np.abs(values).max() < HUGE for values in net.weights + net.biases)
 
 
-def consult(net: Network, query: Floats) -> Run[Floats]:
+def consult(net: Network, query: Floats) -> Steps[Floats]:
     """Take one row (d,) through the network a layer at a time, and return its outputs."""
     signals = forward(net, query[None, :])
     for layer in range(1, len(net.sizes)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled
 from dm_core.numeric import at_most, tied_greatest
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, frozen
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, frozen
 
 CELLS = 250_000
 """The most distances held at once when many rows are classified."""
@@ -77,7 +77,7 @@ class Compared(Step):
     test: Floats | None
 
 
-def knn(model: Neighbours, query: Floats, worked: int = 0) -> Run[int]:
+def knn(model: Neighbours, query: Floats, worked: int = 0) -> Steps[int]:
     """Classify one row (d,). The first `worked` training rows are measured one by one."""
     x, y, k = model.train.x, model.train.y, model.k
     yield Started(query)

@@ -11,7 +11,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled, evaluate
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 NARROWEST = 0.01
 """A class whose values do not vary gets this share of the whole column's variance."""
@@ -106,7 +106,7 @@ def naive_bayes(
     laplace: float = 0,
     smooth_prior: bool = False,
     ddof: int = 1,
-) -> Run[Bayes]:
+) -> Steps[Bayes]:
     """`categories` says how many each feature has, and is 0 for a number. A variance divides by n − ddof."""
     priors = shares(np.bincount(train.y, minlength=classes)[None, :], laplace * smooth_prior)
     yield Started(priors)

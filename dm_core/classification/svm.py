@@ -12,7 +12,7 @@ import numpy as np
 from dm_core.classification.svm_model import Kernel, Machine, Problem
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE, tied_greatest, tied_least
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 GAP = 1e-4
 """Training ends when no pair's errors differ by more than this in a direction that the pair can move."""
@@ -93,7 +93,7 @@ class Inseparable(Ended):
 
 def svm(
     train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, worked: int = 0, order: Sequence[int] = ()
-) -> Run[tuple[Machine, ...]]:
+) -> Steps[tuple[Machine, ...]]:
     """One machine for each pair of classes, of which the later in `order` is +1. They share the budget equally."""
     pairs = list(combinations(order or np.unique(train.y).tolist(), 2))
     machines: list[Machine] = []
@@ -105,7 +105,7 @@ def svm(
     return tuple(machines)
 
 
-def smo(problem: Problem, max_updates: int, worked: int = 0) -> Run[Machine]:
+def smo(problem: Problem, max_updates: int, worked: int = 0) -> Steps[Machine]:
     """Pairs are chosen as in LIBSVM, and a tie goes to the earlier row. The first `worked` updates show each stage."""
     y, gram = problem.y, problem.kernel(problem.x, problem.x)
     spread = np.sqrt(max(0, gram.diagonal().mean() - gram.mean()))

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from dm_core.numeric import TOLERANCE, squared_distances, tied_greatest
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 
 class Kernel(Facts):
@@ -139,7 +139,7 @@ def predict(machines: tuple[Machine, ...], classes: int, x: Floats) -> Ints:
     return labels
 
 
-def consult(machines: tuple[Machine, ...], classes: int, query: Floats) -> Run[int]:
+def consult(machines: tuple[Machine, ...], classes: int, query: Floats) -> Steps[int]:
     """Take one row (d,) through every machine, and return its class."""
     wins = []
     for machine in machines:

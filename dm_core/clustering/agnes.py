@@ -11,7 +11,7 @@ import numpy as np
 
 from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition
 from dm_core.numeric import at_most, tied_least
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
 EXCERPT = 8
 """A step keeps the distances between at most this many clusters. With no more points, it works out each one."""
@@ -120,7 +120,7 @@ class Cut(Stage):
     links: Ints
 
 
-def agnes(distances: Floats, k: int, linkage: Linkage = single) -> Run[Hierarchy]:
+def agnes(distances: Floats, k: int, linkage: Linkage = single) -> Steps[Hierarchy]:
     """A merged cluster goes to the end of the list, and a tie to the first pair in the list. Needs 1 <= k <= n."""
     n = len(distances)
     state = cut = Partition(tuple(Cluster(i, np.array([i]), 0.0) for i in range(n)), np.arange(n))

@@ -12,7 +12,7 @@ from dm_core.clustering import kmeans
 from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, undivided
 from dm_core.clustering.pairs import farthest_pair
 from dm_core.numeric import squared_distances, tied_greatest, tied_least
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, finish
 
 Starts: TypeAlias = Callable[[Floats], Sequence[tuple[int, int]]]
 """For one cluster's points, the pairs of different points that 2-means is to start from."""
@@ -111,7 +111,7 @@ def random_pairs(rng: np.random.Generator, trials: int) -> Starts:
 
 def bisecting_kmeans(
     points: Floats, k: int, starts: Starts = farthest, largest: bool = False, rivals: Sequence[Ints] = ()
-) -> Run[Hierarchy]:
+) -> Steps[Hierarchy]:
     """Makes the split that leaves the least SSE, or splits the cluster whose SSE is `largest`; the older on a tie.
 
     `rivals` are starting rows for runs of plain k-means, to set beside the result.

@@ -9,7 +9,7 @@ import numpy as np
 
 from dm_core.clustering.pairs import DistanceRows, blocks
 from dm_core.numeric import at_most
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 UNVISITED, CORE, BORDER, NOISE = range(4)
 NEAREST = 12
@@ -89,7 +89,7 @@ class Finished(Step):
     order: Ints
 
 
-def dbscan(distances: Floats | DistanceRows, eps: float, min_pts: int, first: Sequence[int] = ()) -> Run[Density]:
+def dbscan(distances: Floats | DistanceRows, eps: float, min_pts: int, first: Sequence[int] = ()) -> Steps[Density]:
     """Visits the `first` rows, then all in row order. A shared border point stays with the cluster that came first."""
     n = len(distances)
     near, nearest, gaps, k_distances = survey(distances, eps, min_pts)

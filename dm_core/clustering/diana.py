@@ -10,7 +10,7 @@ import numpy as np
 
 from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, undivided
 from dm_core.numeric import at_most, tied_greatest
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
 
 class Parties(Facts):
@@ -120,7 +120,7 @@ Rule: TypeAlias = Callable[[Floats, int], Iterator[Parties]]
 RULES: dict[str, Rule] = {"average": average, "nearest": nearest}
 
 
-def diana(distances: Floats, k: int, rule: Rule = average) -> Run[Hierarchy]:
+def diana(distances: Floats, k: int, rule: Rule = average) -> Steps[Hierarchy]:
     """A tie goes to the first row, or to the cluster with the first row."""
     state = undivided(len(distances), float(distances.max()))
     forks: list[Fork] = []

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
+from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
 
 THINNEST = 1e-12
 """A component has collapsed when its variance in some direction is below this share of the data's."""
@@ -114,7 +114,7 @@ def em(
     max_rounds: int = 100,
     worked: int = 0,
     detailed: int = 3,
-) -> Run[Fit]:
+) -> Steps[Fit]:
     """It stops when the likelihood changes by less than `tolerance` a point. `ridge` is added to every variance.
 
     Round 1 weighs its first `worked` points one by one. The first `detailed` rounds refit the components one by one.

@@ -7,7 +7,7 @@ counts (n, 2) are the rows' heads and tails; shares (n, 2) are the chances of ea
 
 import numpy as np
 
-from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
+from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
 
 
 class Coins(Facts):
@@ -86,7 +86,7 @@ def em_coins(
     max_rounds: int = 100,
     worked: int = 0,
     detailed: int = 3,
-) -> Run[Guess]:
+) -> Steps[Guess]:
     """Start strictly between 0 and 1. It stops when no estimate moves by `tolerance`.
 
     Round 1 weighs its first `worked` rows one by one. The first `detailed` rounds report each estimate.

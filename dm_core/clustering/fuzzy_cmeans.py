@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.numeric import squared_distances
-from dm_core.steps import Facts, Floats, Grain, Run, Step, frozen
+from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
 
 
 class Partition(Facts):
@@ -86,7 +86,7 @@ def fuzzy_cmeans(
     max_rounds: int = 100,
     worked: int = 0,
     detailed: int = 3,
-) -> Run[Partition]:
+) -> Steps[Partition]:
     """Bezdek's algorithm. It stops when no membership changes by `tolerance`.
 
     The first time that memberships are worked out, the first `worked` points are taken one by one.

@@ -3,12 +3,13 @@
 points (n, d) are the data, centres (k, d) the means, labels (n,) each point's centre or -1 before it has one.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from dm_core.numeric import at_most, first_least, pairwise, squared_distances
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish, frozen
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, finish
 
 
 class Clustering(Facts):
@@ -90,20 +91,16 @@ class Elbow(Step):
     sses: Floats
 
 
-def kmeans(points: Floats, centres: Floats, max_rounds: int = 100, worked: int = 0) -> Run[Clustering]:
-    """Lloyd's algorithm. A tie goes to the earlier centre. Round 1 measures its first `worked` points one by one."""
+def kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Steps[Clustering]:
+    """Lloyd's algorithm. A tie goes to the earlier centre."""
     state = Clustering(centres.astype(float), np.full(len(points), -1))
     yield Started(state)
     for t in range(1, max_rounds + 1):
-        distances = frozen(pairwise(points, state.centres))
-        nearest = at_most(distances, distances.min(axis=1, keepdims=True))
+        distances = pairwise(points, state.centres)
         labels = first_least(distances)
-        for i in range(min(worked, len(points)) if t == 1 else 0):
-            so_far = replace(state, labels=np.where(np.arange(len(points)) <= i, labels, -1))
-            yield Measured(so_far, i, distances[i], np.flatnonzero(nearest[i]), round=t)
         changed = np.flatnonzero(labels != state.labels)
         state = replace(state, labels=labels)
-        yield Assigned(state, distances, changed, np.flatnonzero(nearest.sum(axis=1) > 1), round=t)
+        yield Assigned(state, distances, changed, tied_points(distances), round=t)
         if not len(changed):
             yield Converged(state, *squared_errors(points, state))
             return state
@@ -118,7 +115,7 @@ def kmeans(points: Floats, centres: Floats, max_rounds: int = 100, worked: int =
     return state
 
 
-def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Run[Clustering]:
+def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Steps[Clustering]:
     """MacQueen's variant: after each point, a centre is the mean of the points that it holds so far."""
     state = Clustering(centres.astype(float), np.full(len(points), -1))
     sizes = np.zeros(len(centres), dtype=int)
@@ -127,7 +124,7 @@ def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Run
         before = state
         for i, point in enumerate(points):
             distances = np.sqrt(((state.centres - point) ** 2).sum(axis=1))
-            nearest = np.flatnonzero(at_most(distances, distances.min()))
+            nearest = nearest_centres(distances)
             new, old, previous = int(nearest[0]), int(state.labels[i]), state.centres
             if new == old:
                 continue
@@ -161,6 +158,23 @@ def elbow(points: Floats, state: Clustering, rng: np.random.Generator, most: int
         best = np.minimum(to_sample, squares[:, None]).sum(axis=0).argmin()
         centres = np.vstack([settled.centres, sample[best]])
     return Elbow(state, squared_errors(points, state)[0], np.array(sses))
+
+
+def point_by_point(step: Assigned, count: int) -> Iterator[Measured]:
+    """The first points of a first assignment, one at a time."""
+    rows = np.arange(len(step.distances))
+    for i, distances in enumerate(step.distances[:count]):
+        so_far = replace(step.state, labels=np.where(rows <= i, step.state.labels, -1))
+        yield Measured(so_far, i, distances, nearest_centres(distances), round=step.round)
+
+
+def nearest_centres(distances: Floats) -> Ints:
+    return np.flatnonzero(at_most(distances, distances.min()))
+
+
+def tied_points(distances: Floats) -> Ints:
+    """Those with two nearest centres."""
+    return np.flatnonzero(at_most(distances, distances.min(axis=1, keepdims=True)).sum(axis=1) > 1)
 
 
 def with_centre(state: Clustering, j: int, centre: Floats) -> Clustering:

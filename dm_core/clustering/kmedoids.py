@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from dm_core.numeric import TOLERANCE, first_least, tied_least
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
 READABLE = 16
 """With at most this many swaps, each is worked through. Of more, only the best is, and in round 1 the worst too."""
@@ -64,7 +64,7 @@ class Converged(Standing):
     grain = Grain.KEY
 
 
-def pam(distances: Floats, medoids: Ints) -> Run[Medoids]:
+def pam(distances: Floats, medoids: Ints) -> Steps[Medoids]:
     """A tie goes to the earlier medoid, and then to the earlier object. The cost falls in every round, so it ends."""
     state, t = assign(distances, medoids), 0
     yield Started(state)
@@ -86,7 +86,7 @@ def pam(distances: Floats, medoids: Ints) -> Run[Medoids]:
     return state
 
 
-def build(distances: Floats, k: int, given: Ints) -> Run[Ints]:
+def build(distances: Floats, k: int, given: Ints) -> Steps[Ints]:
     """PAM's own start: to any medoids `given`, keep adding the object that leaves the least cost."""
     medoids = given[:k]
     while len(medoids) < k:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from dm_core.numeric import first_least, pairwise, squared_distances, tied_least
-from dm_core.steps import Floats, Grain, Ints, Run, Step
+from dm_core.steps import Floats, Grain, Ints, Step, Steps
 
 BUDGET = 100_000
 """No epoch begins that would take the number of points shown past this."""
@@ -115,7 +115,7 @@ def som(
     worked: int = 0,
     watched: Container[int] = range(BUDGET),
     fenced: bool = False,
-) -> Run[Finished]:
+) -> Steps[Finished]:
     """Kohonen's online rule. Points come in row order, or shuffled by `rng`. A tie goes to the earlier unit.
 
     Turns count the points shown, from 0. The first `worked` turns report their contest, and `watched` ones their pull.

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dm_core.numeric import at_most, pairwise, squared_distances, tied_greatest
-from dm_core.steps import Floats, Ints, Run, Step
+from dm_core.steps import Floats, Ints, Step, Steps
 
 SAMPLE = 300
 """The hierarchical start compares all pairs, so it takes a sample of this many rows from a larger table."""
@@ -30,22 +30,22 @@ class Picked(Step):
     sampled: int = 0
 
 
-def random_start(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def random_start(points: Floats, k: int, rng: np.random.Generator) -> Steps[Floats]:
     """Every row that is not already a centre is equally likely."""
     return _draw(points, k, rng, lambda gaps: (gaps > 0).astype(float))
 
 
-def plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Steps[Floats]:
     """k-means++: a row's chance is in proportion to its squared distance from the nearest centre."""
     return _draw(points, k, rng, lambda gaps: gaps**2)
 
 
-def farthest_first(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Run[Floats]:
+def farthest_first(points: Floats, k: int, rng: np.random.Generator, given: Floats | None = None) -> Steps[Floats]:
     """A random row, then always the row farthest from its nearest centre. A tie goes to the earlier row."""
     return _draw(points, k, rng, lambda gaps: gaps * (np.arange(len(gaps)) == tied_greatest(gaps)[0]), given)
 
 
-def canopy(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def canopy(points: Floats, k: int, rng: np.random.Generator) -> Steps[Floats]:
     """The means of the k fullest canopies, with one radius for both thresholds (T1 = T2).
 
     The radius starts at the mean distance from the data's centre and shrinks until there are k canopies.
@@ -59,7 +59,7 @@ def canopy(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
     return _average(points, [fullest[j % len(fullest)] for j in range(k)], radius=radius)
 
 
-def hierarchical(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats]:
+def hierarchical(points: Floats, k: int, rng: np.random.Generator) -> Steps[Floats]:
     """The means of the k clusters left by Ward's method, which merges the pair that adds least to the SSE."""
     rows = np.sort(rng.permutation(len(points))[: max(SAMPLE, k)])
     means, sizes, owner = points[rows].astype(float), np.ones(len(rows)), np.arange(len(rows))
@@ -79,7 +79,7 @@ def hierarchical(points: Floats, k: int, rng: np.random.Generator) -> Run[Floats
 
 def _draw(
     points: Floats, k: int, rng: np.random.Generator, weigh: Callable[[Floats], Floats], given: Floats | None = None
-) -> Run[Floats]:
+) -> Steps[Floats]:
     """Add rows to any centres `given`: the very first evenly, later ones by the weights of their gaps."""
     rows: list[int] = []
     centres = np.empty((0, points.shape[1])) if given is None else given[:k]
@@ -107,7 +107,7 @@ def _canopies(points: Floats, free: Ints, radius: float, most: int) -> list[Ints
     return found
 
 
-def _average(points: Floats, groups: list[Ints], radius: float | None = None, sampled: int = 0) -> Run[Floats]:
+def _average(points: Floats, groups: list[Ints], radius: float | None = None, sampled: int = 0) -> Steps[Floats]:
     centres = np.array([points[members].mean(axis=0) for members in groups])
     for j, members in enumerate(groups):
         gaps = pairwise(points, centres[:j]).min(axis=1) if j else None

@@ -21,7 +21,7 @@ from dm_core.ensembles.committee import (
 )
 from dm_core.ensembles.learners import MOST_WORK, Learner, Split
 from dm_core.evaluation import Labelled
-from dm_core.steps import Facts, Floats, Grain, Ints, Run
+from dm_core.steps import Facts, Floats, Grain, Ints, Steps
 from dm_core.trees.tree import Problem
 
 
@@ -103,7 +103,7 @@ def bootstraps(n: int, size: int, rounds: int, rng: np.random.Generator, given: 
 
 def bagging(
     problem: Problem, test: Labelled, learn: Learner, samples: Iterable[Ints], detail: Detail, work: int = 0
-) -> Run[Bag]:
+) -> Steps[Bag]:
     """Breiman's algorithm. `work` has already been spent from the budget."""
     n, committee = len(problem.y), empty_committee(problem, test)
     unseen = out_of_bag(committee.tally.votes, problem.y)

@@ -16,7 +16,7 @@ from dm_core.ensembles.committee import Committee, Member, OutOfWork, Voting, em
 from dm_core.ensembles.learners import MOST_WORK, Learner, Split
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, frozen
+from dm_core.steps import Facts, Floats, Grain, Ints, Steps, frozen
 from dm_core.trees.tree import Problem
 
 LIGHTEST = 1e-200
@@ -126,7 +126,7 @@ def boosting(
     draw: Sampler | None = None,
     over_n: bool = False,
     worked: int = 10,
-) -> Run[Committee]:
+) -> Steps[Committee]:
     """Train on the weights, or on a sample from `draw`. The first `worked` rounds are shown line by line.
 
     `over_n` divides ε by n again, as Tan's figures do.

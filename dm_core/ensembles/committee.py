@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 from dm_core.trees.tree import Node, Problem
 
 
@@ -116,7 +116,7 @@ class Answered(Asked):
     leaders: Ints
 
 
-def consult(committee: Committee, query: Floats, worked: int = 10) -> Run[int]:
+def consult(committee: Committee, query: Floats, worked: int = 10) -> Steps[int]:
     """The class with the most votes for one row (d,). The first `worked` members are asked one by one."""
     answers = np.array([member.tree.predict(query[None])[0] for member in committee.members], dtype=np.intp)
     votes = np.zeros((1, committee.tally.votes.shape[1]))

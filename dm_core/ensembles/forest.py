@@ -13,7 +13,7 @@ from dm_core.ensembles.committee import OutOfWork
 from dm_core.ensembles.learners import MOST_WORK, Fit, Learner, trees
 from dm_core.evaluation import Labelled
 from dm_core.numeric import tied_least
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step, finish
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, finish
 from dm_core.trees.grow import Policy
 from dm_core.trees.splits import gini, subsets
 from dm_core.trees.tree import Problem
@@ -111,10 +111,10 @@ def random_trees(recipe: Recipe, features: tuple[int, ...], rng: np.random.Gener
 
 def random_forest(
     problem: Problem, test: Labelled, recipe: Recipe, rng: np.random.Generator, detail: Detail, eliminate: bool = False
-) -> Run[Forests]:
+) -> Steps[Forests]:
     """Breiman's algorithm. To `eliminate` is to drop the weakest third and grow again, down to one feature."""
 
-    def forest(features: tuple[int, ...], work: int) -> Run[tuple[Bag, Ranking]]:
+    def forest(features: tuple[int, ...], work: int) -> Steps[tuple[Bag, Ranking]]:
         # Separate streams: a change of m leaves the samples as they were.
         for_rows, for_features, for_shuffles = rng.spawn(3)
         n = len(problem.y)
@@ -144,7 +144,7 @@ def random_forest(
     return Forests(grown.bags, grown.rankings, int(tied[-1]))
 
 
-def rank(problem: Problem, bag: Bag, features: tuple[int, ...], rng: np.random.Generator) -> Run[Ranking]:
+def rank(problem: Problem, bag: Bag, features: tuple[int, ...], rng: np.random.Generator) -> Steps[Ranking]:
     """Permutation importance, averaged over all the trees that have out-of-bag rows. A tie goes to the earlier one."""
     tested = [(member, out) for member in bag.members if len(out := np.flatnonzero(member.weights == 0))]
     used = [{node.test.feature for _, node in member.tree.walk() if node.test} for member, _ in tested]

@@ -9,7 +9,7 @@ from dataclasses import field, replace
 import numpy as np
 
 from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 NORMS: dict[str, Callable[[Floats], float]] = {
     "l2": lambda scores: float(np.sqrt((scores**2).sum())),
@@ -104,7 +104,7 @@ class Unlinked(Scoring):
     grain = Grain.KEY
 
 
-def hits(links: Ints, root: Bools, norm: str = "l2", tolerance: float = 1e-8, max_rounds: int = 1000) -> Run[Scores]:
+def hits(links: Ints, root: Bools, norm: str = "l2", tolerance: float = 1e-8, max_rounds: int = 1000) -> Steps[Scores]:
     """Kleinberg's algorithm on the base set around root (n,). Hubs use the authorities of the same round."""
     base = root if root.all() else (yield from base_set(links, root))
     links = links[base[links].all(axis=1)]
@@ -144,7 +144,7 @@ def hits(links: Ints, root: Bools, norm: str = "l2", tolerance: float = 1e-8, ma
     return scores
 
 
-def base_set(links: Ints, root: Bools) -> Run[Bools]:
+def base_set(links: Ints, root: Bools) -> Steps[Bools]:
     """The root set and every page one link away from it, in either direction."""
     yield Rooted(root)
     cited = (received(links, root.astype(float)) > 0) & ~root

@@ -9,7 +9,7 @@ from dataclasses import field
 import numpy as np
 
 from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
-from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Run, Step, frozen
+from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps, frozen
 
 
 class Flow(Facts):
@@ -78,7 +78,7 @@ def pagerank(
     tolerance: float = 1e-8,
     max_rounds: int = 1000,
     total: float = 1.0,
-) -> Run[Floats]:
+) -> Steps[Floats]:
     """Power iteration from ranks (n,) that sum to `total`. A dead end spreads its rank evenly, or lets it `leak`."""
     n = len(ranks)
     degrees = frozen(np.bincount(links[:, 0], minlength=n))

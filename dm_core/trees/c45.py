@@ -7,7 +7,7 @@ from math import log2
 import numpy as np
 
 from dm_core.numeric import TOLERANCE
-from dm_core.steps import Grain, Run, Step
+from dm_core.steps import Grain, Step, Steps
 from dm_core.trees.grow import Candidates, Choice, Policy, Scored, greatest
 from dm_core.trees.splits import Candidate, Splits, entropy, scored
 from dm_core.trees.tree import Node, Path, Problem
@@ -40,7 +40,7 @@ class Rated(Scored):
     ratio: float
 
 
-def rated(growth: Run[Node]) -> Run[Node]:
+def rated(growth: Steps[Node]) -> Steps[Node]:
     """The same growth, with each feature's gain ratio worked out after its gain."""
     while True:
         try:
@@ -91,7 +91,7 @@ class Collapsed(Step):
     paths: tuple[Path, ...]
 
 
-def collapse(before: Node) -> Run[Node]:
+def collapse(before: Node) -> Steps[Node]:
     tree, paths = before, list[Path]()
     for path, node in before.walk():
         gone = bool(paths) and path[: len(paths[-1])] == paths[-1]

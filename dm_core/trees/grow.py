@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from dm_core.numeric import tied_greatest
-from dm_core.steps import Bools, Facts, Floats, Grain, Run, Step
+from dm_core.steps import Bools, Facts, Floats, Grain, Step, Steps
 from dm_core.trees.splits import Candidate, Impurity, Splitter, entropy, multiway, scored, splits_of
 from dm_core.trees.tree import Node, Path, Problem, Sample, Stop, Test, divide, node_of
 
@@ -164,7 +164,7 @@ class Grown(Step):
     cut_short: bool
 
 
-def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked: int = 0) -> Run[Node]:
+def grow(problem: Problem, policy: Policy, weights: Floats | None = None, worked: int = 0) -> Steps[Node]:
     """Depth first. The first `worked` splits are scored feature by feature, and the root's first few cut by cut."""
     weights = np.ones(len(problem.y)) if weights is None else weights.astype(float)
     sample = Sample(np.flatnonzero(weights), weights[weights != 0])
@@ -216,7 +216,7 @@ def stop_test(at: Place, unused: tuple[int, ...], policy: Policy) -> Stop | None
 
 def best_split(
     problem: Problem, policy: Policy, at: Place, features: tuple[int, ...], t: int, worked: bool
-) -> Run[Candidate | Stop]:
+) -> Steps[Candidate | Stop]:
     candidates: Candidates = ()
     separable, most = False, min(150, max(8, KEPT // (len(features) * problem.classes or 1)))
     for feature in features:

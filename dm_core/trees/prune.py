@@ -9,7 +9,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE, first_least
-from dm_core.steps import Facts, Floats, Grain, Ints, Run, Step
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 from dm_core.trees.grow import Place, Validated
 from dm_core.trees.splits import Impurity, error
 from dm_core.trees.tree import Node, Path, Problem, Sample, divide, refitted, whole
@@ -57,14 +57,14 @@ def upper_rate(n: float, e: float, confidence: float) -> float:
 
 def prune_by_error(
     tree: Node, problem: Problem, confidence: float, raising: bool = False, slack: float = 0.0
-) -> Run[Node]:
+) -> Steps[Node]:
     """Children first. The simpler tree wins if its estimate is at most `slack` higher."""
     z = NormalDist().inv_cdf(1 - confidence)
 
     def estimate(node: Node) -> Estimate:
         return Estimate(node.weight, node.errors, upper_rate(node.weight, node.errors, confidence))
 
-    def visit(path: Path, sample: Sample) -> Run[tuple[Estimate, ...]]:
+    def visit(path: Path, sample: Sample) -> Steps[tuple[Estimate, ...]]:
         nonlocal tree
         leaf, test = estimate(tree.at(path)), tree.at(path).test
         if not test:
@@ -104,7 +104,9 @@ class Revisited(Validated):
     """The same comparison, for a subtree of the grown tree."""
 
 
-def prune_by_validation(tree: Node, problem: Problem, held_out: Labelled, grown_on: Sample | None = None) -> Run[Node]:
+def prune_by_validation(
+    tree: Node, problem: Problem, held_out: Labelled, grown_on: Sample | None = None
+) -> Steps[Node]:
     """Deepest node first; it becomes a leaf only if more held-out rows then come out right."""
     trained, reaching = (
         {path: rows for path, _, rows in each} for each in (tree.route(problem.x, grown_on), tree.route(held_out.x))
@@ -145,7 +147,7 @@ class Spared(Weighed):
     grain = Grain.KEY
 
 
-def prune_by_cost(tree: Node, alpha: float, cost: Impurity = error) -> Run[Node]:
+def prune_by_cost(tree: Node, alpha: float, cost: Impurity = error) -> Steps[Node]:
     """Cut the weakest links, all that tie at once, while they save no more than alpha for each leaf."""
     paths, nodes = zip(*tree.walk(), strict=True)
     own = np.array([node.weight * cost(node.shares) for node in nodes])

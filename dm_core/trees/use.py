@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.evaluation import Labelled, evaluate
 from dm_core.numeric import first_least
-from dm_core.steps import Floats, Grain, Run, Step
+from dm_core.steps import Floats, Grain, Step, Steps
 from dm_core.trees.tree import Node, Path, Problem
 
 MOST_ASKED = 30
@@ -44,7 +44,7 @@ class Deepened(Step):
     test: Floats
 
 
-def use(tree: Node, problem: Problem, test: Labelled, query: Floats | None = None) -> Run[Node]:
+def use(tree: Node, problem: Problem, test: Labelled, query: Floats | None = None) -> Steps[Node]:
     yield evaluate(tree.predict, Labelled(problem.x, problem.y), test, problem.classes)
     if query is not None:
         visits = [(path, node, float(here.weights[0])) for path, node, here in tree.route(query[None])]

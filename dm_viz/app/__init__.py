@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from dm_viz.app import downloads, homework, intake, lectures, screen, share, sheet
 from dm_viz.app.protocol import Missing, Reply, Request, Thing, Work
-from dm_viz.text.words import LANGUAGES, Problem, Words
+from dm_viz.text.words import LANGUAGES, InputError, Words
 
 __all__ = ["ASKS", "Reply", "Request", "Thing", "Work", "line_words", "reply"]
 
@@ -29,8 +29,8 @@ def reply(request: Request) -> Reply:
         return ASKS[request.ask](request)
     except Missing as missing:
         return Reply({"missing": missing.names})
-    except Problem as problem:
-        return Reply({"refusal": problem.message.say(request.say)})
+    except InputError as error:
+        return Reply({"refusal": error.message.say(request.say)})
 
 
 def line_words() -> dict[str, dict[str, str]]:

@@ -13,27 +13,29 @@ from dm_viz.app.shown import VIEWS, Shown, read
 from dm_viz.classroom import rivals
 from dm_viz.data.kinds import Graph
 from dm_viz.lesson import catalog
-from dm_viz.lesson.common import SEED
-from dm_viz.lesson.job import EXERCISES, Note
-from dm_viz.lesson.links import ALL, Rival
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.catalog import page_of
+from dm_viz.lesson.lesson import EXERCISES
 from dm_viz.recording.opening import try_place
-from dm_viz.text.words import Problem
+from dm_viz.spec.common import SEED
+from dm_viz.spec.job import Note
+from dm_viz.spec.links import ALL, Rival
+from dm_viz.spec.spelling import spell
+from dm_viz.text.words import InputError
 
 
 def apply(shown: Shown, change: Given, request: Request) -> Shown:
     """A change that is refused leaves all as it was, with a note."""
     try:
         return _CHANGES[change["name"]](shown, change, request)
-    except Problem as problem:
-        return replace(shown, notes=[Note(problem.message, problem.fixes, "problem")])
+    except InputError as error:
+        return replace(shown, notes=[Note(error.message, error.fixes, "problem")])
 
 
 def _set(shown: Shown, change: Given, _: Request) -> Shown:
     """`side` is 1 for the second run of a comparison. No value puts a setting back to its default."""
     settings = {name: None if value is None else spell(value) for name, value in change["settings"].items()}
     if change.get("side") and shown.is_pair:
-        rival, settings = rivals.changed(Rival(shown.second.page.name, shown.rival.settings), settings)
+        rival, settings = rivals.changed(Rival(shown.second.spec.lesson, shown.rival.settings), settings)
         shown = replace(shown, rival=rival)
     return shown.changed(settings)
 
@@ -50,13 +52,13 @@ def _mine(shown: Shown, change: Given, request: Request) -> Shown:
 def _enter(shown: Shown, change: Given, request: Request) -> Shown:
     """Into a lesson, whose data may have been edited since. The data that the learner brings follows them if it can."""
     brought = change.get("brought")
-    if brought and brought["kind"] in shown.job.lesson.takes.kinds:
+    if brought and brought["kind"] in shown.job.takes.kinds:
         return replace(_mine(shown, brought, request), play=shown.play, is_elsewhere=False)
     return fitted(shown) if change.get("isEdited") else shown
 
 
 def _try(shown: Shown, change: Given, _: Request) -> Shown:
-    page = shown.job.page
+    page = page_of(shown.job)
     scene = {scene.name: scene for scene in page.lesson.tries}[change["scene"]]
     started = shown.started(scene.example, scene.settings)
     return replace(started, view="watch", place=try_place(page, scene), play=scene.play, scene=scene.name)

@@ -7,10 +7,11 @@ from dm_viz.app.runs import run_work
 from dm_viz.app.shown import Shown
 from dm_viz.app.sidebar import option_labels, setting_part
 from dm_viz.classroom import rivals
-from dm_viz.lesson.job import Job, Note
-from dm_viz.lesson.settings import AnySetting, Switch
+from dm_viz.lesson.catalog import page_of
 from dm_viz.recording.controls import headline
 from dm_viz.recording.record import notes
+from dm_viz.spec.job import AnySetting, Job, Note
+from dm_viz.spec.settings import Switch
 from dm_viz.text.words import Phrase, Words
 
 
@@ -21,29 +22,29 @@ def view(shown: Shown) -> Reply:
 def _pair(job: Job, other: Job) -> Reply:
     say = job.words
     differing = rivals.differences(job, other)
-    alike = [Note(Phrase("compare.alike"), tone="hint")] * (other.page is job.page and not differing)
+    alike = [Note(Phrase("compare.alike"), tone="hint")] * (other.spec.lesson == job.spec.lesson and not differing)
     sides = [
         {
-            "lesson": one.page.name,
+            "lesson": one.spec.lesson,
             "title": one.words("title"),
             "name": f"{letter}: {one.words('title')}",
             "controls": [] if one.stopped else headline(one),
             "differing": differing,
-            "differences": _facts(one, [s.name for s in one.settings if s.name in differing and s.place != "headline"]),
+            "differences": _facts(one, [s.name for s in one.settings if s.name in differing and s.where != "headline"]),
             "notes": notes(told, say),
         }
         for letter, one, told in (("A", job, []), ("B", other, alike))
     ]
     titles = {page: page.words(say.lang)("title") for page in rivals.candidates(job)}
-    titles[job.page] = say("compare.same", title=say("title"))
+    titles[page_of(job)] = say("compare.same", title=say("title"))
     lessons = [
         (say(f"family.{family}"), [(page.name, titles[page]) for page in pages])
         for family, pages in groupby(titles, lambda page: page.family)
     ]
-    rest = (s for s in other.lesson.settings if s.place != "headline" and s.name in other.texts)
+    rest = (s for s in other.own_settings if s.where != "headline" and s.name in other.texts)
     fields = [setting_part(other, s, side=1) for s in rest if not s.when or (not other.stopped and s.when(other))]
     # Two lessons may count different things, such as epochs and nodes.
-    counted = say if other.page is job.page else Words(say.lang)
+    counted = say if other.spec.lesson == job.spec.lesson else Words(say.lang)
     words = say.under("player.") | {"round": counted.raw("round")}
     head = {"view": "pair", "sides": sides, "lessons": lessons, "fields": fields, "playerWords": words}
     return Reply(head, [run_work(job), run_work(other)])
@@ -53,7 +54,7 @@ def _overview(job: Job) -> Reply:
     peers = [rivals.peer(job, page) for page in rivals.peers(job)]
     cards = [
         {
-            "lesson": one.page.name,
+            "lesson": one.spec.lesson,
             "title": one.words("title"),
             "settings": [] if one.stopped else _facts(one, [control["name"] for control in headline(one)]),
         }
@@ -63,7 +64,7 @@ def _overview(job: Job) -> Reply:
 
 
 def _facts(job: Job, names: list[str]) -> list[tuple[str, str]]:
-    return [(job.words(f"setting.{s.name}"), _value(job, s)) for s in job.lesson.settings if s.name in names]
+    return [(job.words(f"setting.{s.name}"), _value(job, s)) for s in job.own_settings if s.name in names]
 
 
 def _value(job: Job, setting: AnySetting) -> str:

@@ -10,7 +10,7 @@ from dm_viz.app.shown import read
 from dm_viz.classroom.lecture import ENDING, Lecture, Scene, playable
 from dm_viz.export.formats import FORMATS, written
 from dm_viz.export.results import data_table, result_table
-from dm_viz.lesson.links import Place
+from dm_viz.spec.links import Place
 from dm_viz.text.words import Phrase, Words
 
 
@@ -25,11 +25,11 @@ def answer(request: Request) -> Reply:
     shown = read(request)
     job = shown.job
     place: Place = given.get("first", shown.place)
-    name = "-".join(filter(None, (job.page.name, job.example)))
+    name = "-".join(filter(None, (job.spec.lesson, job.example)))
     if file == "data":
-        return _file(f"{job.page.name}-data.csv", job.words, str, data_table(job))
+        return _file(f"{job.spec.lesson}-data.csv", job.words, str, data_table(job))
     if file == "result":
-        return _file(f"{job.page.name}-result.csv", job.words, result_table, job.spec)
+        return _file(f"{job.spec.lesson}-result.csv", job.words, result_table, job.spec)
     if file == "lesson":
         return _file(name + ENDING, job.words, bytes, Lecture((Scene.of(job, place),)).file)
     told = [Phrase("as_is", text=text) for text in given.get("told", ())]

@@ -6,11 +6,12 @@ from dataclasses import replace
 from dm_viz.app.own import Made, Own
 from dm_viz.app.shown import Shown
 from dm_viz.data.kinds import Dataset
-from dm_viz.lesson.common import NOISE, SIZE
-from dm_viz.lesson.job import Job, Note
-from dm_viz.lesson.scenes import example_title
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.catalog import page_of
+from dm_viz.lesson.tries import example_title
 from dm_viz.recording.solve import solve
+from dm_viz.spec.common import NOISE, SIZE
+from dm_viz.spec.job import Job, Note
+from dm_viz.spec.spelling import spell
 from dm_viz.text.words import Phrase
 
 
@@ -23,12 +24,12 @@ def carried(job: Job) -> Mapping[str, str]:
 def edited(shown: Shown, data: Dataset, changes: Mapping[str, str | None]) -> Shown:
     job, say = shown.job, shown.job.words
     spec = replace(job.spec, data=data, settings=carried(job)).changed(changes)
-    title = example_title(job.page, job.example, say.lang) if job.example else say("web.own")
+    title = example_title(page_of(job), job.example, say.lang) if job.example else say("web.own")
     after = replace(shown, spec=spec, own=Own(data), scene="", made=Made(say("mine.edited", name=title), is_edit=True))
     lost = after.job.unread - job.unread
     if lost and not job.stopped:
         # A centre that started at a row stays where it was when the row goes.
-        places = {name: spell(points) for name, points in solve(job).view.handles().items() if name in lost}
+        places = {name: spell(points) for name, points in solve(job).handles().items() if name in lost}
         after = replace(after, spec=spec.changed(places))
     return fitted(after)
 

@@ -15,10 +15,10 @@ from dm_core.steps import Floats
 from dm_viz.data.kinds import Dataset, Graph, Table
 from dm_viz.intake import edits
 from dm_viz.intake.writing import texts
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spelling import items, spell
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.spec.job import Job
+from dm_viz.spec.spelling import items, spell
+from dm_viz.text.words import InputError, Phrase
 from dm_viz.views.graph import places_at
 
 Gesture: TypeAlias = Mapping[str, Any]
@@ -56,7 +56,7 @@ def on_table(job: Job, gesture: Gesture) -> Change:
     names = [samples.features[axis].name for axis in axes]
     columns = {column.name: column for column in table.columns if column.levels is None}
     if not columns.keys() >= set(names):
-        raise Problem(Phrase("draw.categories"))
+        raise InputError(Phrase("draw.categories"))
 
     def unscaled(places: Any) -> Floats:
         drawn: Floats = np.array(places, float).reshape(-1, 2)[:, : len(axes)]
@@ -93,7 +93,7 @@ def on_table(job: Job, gesture: Gesture) -> Change:
         return edits.move_point(table, row_at(path[0]), end), held
     if gesture["drag"] == "query":
         return table, held | {"query": _query(job, end)}
-    handles = np.array(solve(job).view.handles()[gesture["drag"]])
+    handles = np.array(solve(job).handles()[gesture["drag"]])
     handles[gesture["index"], axes] = list(end.values())
     return table, held | {gesture["drag"]: spell([[float(f"{x:.12g}") for x in row] for row in handles])}
 

@@ -7,10 +7,10 @@ from dm_viz.app import forms
 from dm_viz.app.protocol import Progress, Reply, Request, Work
 from dm_viz.app.runs import key_of
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import EXERCISES
-from dm_viz.lesson.spelling import number
+from dm_viz.lesson.lesson import EXERCISES
 from dm_viz.practice.homework import MOST, homework, zipped
-from dm_viz.text.words import LANGUAGES, Lang, Phrase, Problem
+from dm_viz.spec.spelling import number
+from dm_viz.text.words import LANGUAGES, InputError, Lang, Phrase
 
 SEEDS = 1_000_000
 """Few enough digits to read out to a class."""
@@ -46,5 +46,5 @@ def _zip(lesson: str, size: str, count: str, seed: str, lang: Lang, progress: Pr
     except ValueError:
         sheets = 0.5
     if not sheets.is_integer():
-        raise Problem(Phrase("homework.limit", most=MOST, count=count[:20] or 0))
+        raise InputError(Phrase("homework.limit", most=MOST, count=count[:20] or 0))
     return zipped(homework(lesson, size, int(sheets), seed, lang, progress))

@@ -18,18 +18,18 @@ from dm_viz.app.shown import Shown
 from dm_viz.data.kinds import Column, Table
 from dm_viz.intake import Options, Reading
 from dm_viz.intake.choosing import Attempt
-from dm_viz.intake.grid import Doubt, Grid, excerpt
 from dm_viz.intake.limits import MAX_MEGABYTES, check_size
 from dm_viz.intake.options import COLUMN_TYPES, DECIMALS, ENCODINGS, LAYOUTS, SEPARATORS
+from dm_viz.intake.raw import Doubt, RawTable, excerpt
 from dm_viz.intake.reading import attempt
 from dm_viz.intake.sheets import to_sheet
 from dm_viz.intake.tables import type_of
 from dm_viz.intake.writing import texts
 from dm_viz.lesson import catalog
 from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.lesson import Takes
-from dm_viz.lesson.links import packed
-from dm_viz.text.words import LANGUAGES, Problem, Words
+from dm_viz.spec.links import packed
+from dm_viz.spec.takes import Takes
+from dm_viz.text.words import LANGUAGES, InputError, Words
 from dm_viz.views.traces import Json
 
 WAYS = ("upload", "paste", "table")
@@ -53,9 +53,9 @@ def answer(request: Request) -> Reply:
         try:
             reading = tried.reading()
             preview = _summary(draft["name"], reading, say)
-        except Problem as problem:
+        except InputError as error:
             lines = [[str(row.line), *row.cells] for row in tried.grid.head[:ROWS]]
-            preview = [*refusal(problem, say), _rows(lines, header=False)]
+            preview = [*refusal(error, say), _rows(lines, header=False)]
         guesses = _guesses(tried.grid, reading, bool(draft["name"]), say) if tried.grid.head or options.encoding else []
     source = forms.box("source", *_source(way, takes, say), forms.box("guesses", *guesses))
     body = forms.box("intake", source, forms.box("preview", *preview))
@@ -63,7 +63,7 @@ def answer(request: Request) -> Reply:
 
 
 def use(shown: Shown, change: Given, request: Request) -> Shown:
-    draft, takes = change["draft"], shown.job.lesson.takes
+    draft, takes = change["draft"], shown.job.takes
     reading = _attempt(draft, _options(draft, takes), takes, request).reading()
     return started(shown, reading, draft["name"] or shown.job.words("mine.pasted"))
 
@@ -82,13 +82,13 @@ def dialog(page: Page, say: Words, way: str, body: Parts, is_usable: bool) -> Js
     return {"title": say("own.title"), "form": form, "isUsable": is_usable}
 
 
-def refusal(problem: Problem, say: Words) -> Parts:
+def refusal(error: InputError, say: Words) -> Parts:
     fixes = (
         forms.button(f"fix-{at}", label.say(say), {"name": "fix", "value": dict(fix)})
-        for at, (label, fix) in enumerate(problem.fixes)
+        for at, (label, fix) in enumerate(error.fixes)
     )
-    tone = "doubt" if isinstance(problem, Doubt) else "problem"
-    return [forms.text(problem.message.say(say), tone), forms.box("wrap", *fixes)]
+    tone = "doubt" if isinstance(error, Doubt) else "problem"
+    return [forms.text(error.message.say(say), tone), forms.box("wrap", *fixes)]
 
 
 def _options(draft: Given, takes: Takes) -> Options:
@@ -115,11 +115,13 @@ def _corrected(options: Options, correction: Given) -> Options:
 def _attempt(draft: Given, options: Options, takes: Takes, request: Request) -> Attempt:
     """Pasted text has no name."""
     encoding = options.encoding if options.encoding in ENCODINGS else None
-    grid = Grid(replace(options, encoding=encoding if draft["name"] else "utf-8"), takes.kinds, takes.target == "class")
+    grid = RawTable(
+        replace(options, encoding=encoding if draft["name"] else "utf-8"), takes.kinds, takes.target == "class"
+    )
     try:
         check_size(draft["size"])
-    except Problem as problem:
-        return Attempt(grid, problem)
+    except InputError as error:
+        return Attempt(grid, error)
     return attempt(request.thing(draft["id"]).content, draft["name"], grid)
 
 
@@ -168,7 +170,7 @@ def _column(table: Table, column: Column, at: int, say: Words) -> Part:
     )
 
 
-def _guesses(grid: Grid, reading: Reading | None, is_file: bool, say: Words) -> Parts:
+def _guesses(grid: RawTable, reading: Reading | None, is_file: bool, say: Words) -> Parts:
     """Each shows the guess. After a refusal, those not yet guessed are blank."""
     options, kinds = grid.options, grid.kinds
 

@@ -19,8 +19,8 @@ from dm_viz.app.shown import read
 from dm_viz.classroom import lecture as saved
 from dm_viz.classroom.lecture import LONGEST_CAPTION, Lecture, Scene
 from dm_viz.lesson import catalog
-from dm_viz.lesson.links import KEPT, Place, place_in
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.spec.links import KEPT, Place, place_in
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import Words
 from dm_viz.views.traces import Json
 

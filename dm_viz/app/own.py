@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dm_viz.app.lazy import lazy
 from dm_viz.data.kinds import Dataset
-from dm_viz.lesson.links import KEPT, LONGEST_DATA, packed
+from dm_viz.spec.links import KEPT, LONGEST_DATA, packed
 from dm_viz.text.words import Words
 
 

@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl
 
 from dm_viz.app.lazy import lazy
 from dm_viz.app.own import Own
-from dm_viz.lesson.job import Note
-from dm_viz.lesson.links import KEPT, LARGEST_KEPT, inflated, language_of, unpacked
 from dm_viz.recording.record import notes
-from dm_viz.text.words import Lang, Phrase, Problem, Words
+from dm_viz.spec.job import Note
+from dm_viz.spec.links import KEPT, LARGEST_KEPT, inflated, language_of, unpacked
+from dm_viz.text.words import InputError, Lang, Phrase, Words
 from dm_viz.views.traces import Json
 
 Given: TypeAlias = Mapping[str, Any]
@@ -87,7 +87,7 @@ class Work:
     key: str
     """Work with the same key has the same result."""
     make: Callable[[Progress], bytes]
-    """Can be pickled. Raises a Problem if there is no result."""
+    """Can be pickled. Raises an InputError if there is no result."""
     say: Words
     is_public: bool = False
     """It holds nothing of the learner's, so its result may be kept for others."""
@@ -96,11 +96,11 @@ class Work:
     progress: Callable[[int], Phrase] = lambda count: Phrase("web.working", round=Phrase("round", n=count))
     notes: Sequence[Note] = ()
     """To be told with a refusal."""
-    stopped: Problem | None = None
+    stopped: InputError | None = None
     """Why there is no need to try."""
 
-    def refusal(self, problem: Problem) -> list[Json]:
-        return notes([*self.notes, Note(problem.message, problem.fixes, "problem")], self.say)
+    def refusal(self, error: InputError) -> list[Json]:
+        return notes([*self.notes, Note(error.message, error.fixes, "problem")], self.say)
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from functools import partial
 
 from dm_viz.app.protocol import Progress, Work
 from dm_viz.classroom.overview import card
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Place
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.preview import preview
 from dm_viz.recording.record import recording, run_id
 from dm_viz.recording.solve import solve
+from dm_viz.spec.job import Job
+from dm_viz.spec.links import Place
+from dm_viz.spec.request import RunSpec
 
 
 def key_of(*facts: object) -> str:
@@ -34,9 +35,9 @@ def run_work(job: Job, place: Place | None = None, as_card: bool = False) -> Wor
 
 
 def recorded(spec: RunSpec, progress: Progress) -> bytes:
-    run = solve(Job(spec, lenient=True), lambda step: progress(step.round))
+    run = solve(load_job(spec, lenient=True), lambda step: progress(step.round))
     return encode(recording(run, watch=lambda step: progress(step.round)))
 
 
 def _card(spec: RunSpec, progress: Progress) -> bytes:
-    return encode(card(solve(Job(spec, lenient=True), lambda step: progress(step.round))))
+    return encode(card(solve(load_job(spec, lenient=True), lambda step: progress(step.round))))

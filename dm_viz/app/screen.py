@@ -10,8 +10,9 @@ from dm_viz.app.runs import run_work
 from dm_viz.app.shown import VIEWS, Shown, read
 from dm_viz.app.sidebar import sidebar
 from dm_viz.export import paper
-from dm_viz.lesson.job import Note
+from dm_viz.lesson.catalog import lesson_of
 from dm_viz.recording.record import notes
+from dm_viz.spec.job import Note
 from dm_viz.text.words import Phrase, Words
 from dm_viz.views.traces import Json
 
@@ -41,7 +42,7 @@ def _lesson(request: Request) -> Reply:
     shown = shown.settled()
     job = shown.job
     head = {
-        "page": job.page.name,
+        "page": job.spec.lesson,
         "place": shown.place,
         "play": shown.play,
         "isElsewhere": shown.is_elsewhere,
@@ -77,7 +78,7 @@ def _watch(shown: Shown) -> Reply:
 
 def _hint(shown: Shown) -> list[Note]:
     job = shown.job
-    is_known = any(scene.name == shown.scene and scene.example == job.example for scene in job.lesson.tries)
+    is_known = any(scene.name == shown.scene and scene.example == job.example for scene in lesson_of(job).tries)
     return [Note(Phrase(f"try.{shown.scene}.watch"), tone="hint")] if is_known else []
 
 

@@ -15,17 +15,18 @@ from dm_viz.data.kinds import Dataset, Kind, Table
 from dm_viz.intake import Reading
 from dm_viz.intake.edits import rename
 from dm_viz.intake.limits import MAX_COLUMNS
-from dm_viz.intake.sheets import Sheet, blank_sheet, from_sheet, new_names, renamed, to_sheet
-from dm_viz.lesson.job import Job
+from dm_viz.intake.sheets import Cells, blank_sheet, from_sheet, new_names, renamed, to_sheet
+from dm_viz.lesson.catalog import page_of
 from dm_viz.lesson.renaming import followed
-from dm_viz.lesson.spelling import items, spell
-from dm_viz.text.words import Problem
+from dm_viz.spec.job import Job
+from dm_viz.spec.spelling import items, spell
+from dm_viz.text.words import InputError
 
 
 @dataclass(frozen=True)
 class Editor:
     kind: Kind
-    sheet: Sheet
+    sheet: Cells
     names: Mapping[str, str] = field(default_factory=dict)
     """The new names of the data's columns or objects, by their old ones."""
     is_blank: bool = False
@@ -63,7 +64,7 @@ class Editor:
 def answer(request: Request) -> Reply:
     """Given the `editor`, unless the dialog has just opened; and perhaps new `titles`, or the kind of a `blank` one."""
     job, given = read(request).job, request.given
-    say, takes = job.words, job.lesson.takes
+    say, takes = job.words, job.takes
     editor = held = Editor(**given["editor"]) if given.get("editor") else None
     if given.get("blank") or not (editor or job.has_data):
         kind = given.get("blank", takes.kinds[0])
@@ -72,7 +73,7 @@ def answer(request: Request) -> Reply:
     if "titles" in given:
         editor = editor.retitled(given["titles"], job)
     verdict, is_usable = _verdict(editor, job)
-    head = intake.dialog(job.page, say, "table", [*_grid(editor, job), *verdict], is_usable)
+    head = intake.dialog(page_of(job), say, "table", [*_grid(editor, job), *verdict], is_usable)
     return Reply(head | {"editor": None if editor is held else editor})
 
 
@@ -80,7 +81,7 @@ def _grid(editor: Editor, job: Job) -> Parts:
     say, kind = job.words, editor.kind
     tools: Parts = [
         forms.button(f"blank-{name}", say(f"own.blank.{name}"), {"name": "blank", "value": name})
-        for name in job.lesson.takes.kinds
+        for name in job.takes.kinds
     ]
     header = editor.sheet[0]
     if kind in ("table", "distances"):
@@ -97,9 +98,9 @@ def _verdict(editor: Editor, job: Job) -> tuple[Parts, bool]:
     how = say(f"own.typing.{editor.kind}")
     try:
         reading = editor.reading(job)
-    except Problem as problem:
-        is_empty = problem.message.key == "intake.empty"
-        return [forms.text(how) if is_empty else forms.text(problem.message.say(say), "problem")], False
+    except InputError as error:
+        is_empty = error.message.key == "intake.empty"
+        return [forms.text(how) if is_empty else forms.text(error.message.say(say), "problem")], False
     return [forms.text(say.sentences(size(reading.data, say), *(note.say(say) for note in reading.notes), how))], True
 
 

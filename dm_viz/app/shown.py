@@ -10,9 +10,11 @@ from dm_viz.app.own import Made, Own
 from dm_viz.app.protocol import Request
 from dm_viz.classroom import rivals
 from dm_viz.data.kinds import Dataset
-from dm_viz.lesson.job import Job, Note
-from dm_viz.lesson.links import ALL, KEPT, Place, Rival, from_query, given_settings, rival_query, to_query, unpacked
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
+from dm_viz.spec.job import Job, Note
+from dm_viz.spec.links import ALL, KEPT, Place, Rival, given_settings, rival_query, to_query, unpacked
+from dm_viz.spec.request import RunSpec
 
 VIEWS = ("watch", "compare", "practise")
 """Their labels are the words view.NAME."""
@@ -37,7 +39,7 @@ class Shown:
 
     @lazy
     def job(self) -> Job:
-        return Job(self.spec, lenient=True)
+        return load_job(self.spec, lenient=True)
 
     @lazy
     def second(self) -> Job:

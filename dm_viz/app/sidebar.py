@@ -4,11 +4,13 @@ from dm_viz.app import forms
 from dm_viz.app.forms import Part, Parts
 from dm_viz.app.own import size
 from dm_viz.data import examples
-from dm_viz.lesson.common import NOISE, SEED, SIZE
-from dm_viz.lesson.job import EXERCISES, Job
-from dm_viz.lesson.scenes import example_names, example_title
-from dm_viz.lesson.settings import AnySetting, Choice, Number, Pick, Switch, Typed, Whole
+from dm_viz.lesson.catalog import lesson_of, page_of
+from dm_viz.lesson.lesson import EXERCISES
+from dm_viz.lesson.tries import example_names, example_title
 from dm_viz.recording.controls import control, help_for
+from dm_viz.spec.common import NOISE, SEED, SIZE
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.settings import Choice, Number, Pick, Switch, Typed, Whole
 
 LONGEST_SLIDER = 50
 """A setting with a wider range, and no span of its own, is typed."""
@@ -20,12 +22,12 @@ def sidebar(job: Job) -> Parts:
     def fold(title: str, these: list[AnySetting]) -> Part | None:
         return forms.fold(title, say(title), [setting_part(job, setting) for setting in these])
 
-    of_data, side, rare = ([s for s in settings if s.place == place] for place in ("data", "side", "folded"))
+    of_data, side, rare = ([s for s in settings if s.where == where] for where in ("data", "side", "folded"))
     drawn: list[AnySetting] = [setting for setting in of_data if setting in (SIZE, NOISE, SEED)]
     is_drawn = job.is_generated or job.example in EXERCISES
     tries = (
         forms.button(f"try-{scene.name}", say(f"try.{scene.name}"), {"name": "try", "scene": scene.name}, look="link")
-        for scene in job.lesson.tries
+        for scene in lesson_of(job).tries
     )
     return [
         forms.heading(say("web.data")),
@@ -33,7 +35,7 @@ def sidebar(job: Job) -> Parts:
         fold("web.generate" if job.is_generated else "web.chance", drawn if is_drawn else []),
         fold("web.columns", [setting for setting in of_data if setting not in drawn]),
         forms.heading(say("web.settings")),
-        *(setting_part(job, setting) for setting in sorted(side, key=lambda s: s not in job.lesson.settings)),
+        *(setting_part(job, setting) for setting in sorted(side, key=lambda s: s not in job.own_settings)),
         fold("web.conventions", rare if is_drawn else rare + drawn),
         forms.heading(say("web.try")),
         forms.box("tries", *tries),
@@ -42,22 +44,22 @@ def sidebar(job: Job) -> Parts:
 
 def visible(job: Job) -> list[AnySetting]:
     """When the data cannot be used, these are the settings that were read before that was found."""
-    read = (setting for setting in job.settings if setting.place != "headline" and setting.name in job.texts)
-    return [s for s in read if not s.when or ((s.place == "data" or not job.stopped) and s.when(job))]
+    read = (setting for setting in job.settings if setting.where != "headline" and setting.name in job.texts)
+    return [s for s in read if not s.when or ((s.where == "data" or not job.stopped) and s.when(job))]
 
 
 def _data(job: Job) -> Parts:
     """The browser adds My data to the menu of examples."""
     say = job.words
-    names = dict.fromkeys([*example_names(job.page), *filter(None, [job.example])])
-    titles = {name: example_title(job.page, name, say.lang) for name in names}
+    names = dict.fromkeys([*example_names(page_of(job)), *filter(None, [job.example])])
+    titles = {name: example_title(page_of(job), name, say.lang) for name in names}
     credit = examples.credit(job.source, say.lang) if job.source else ""
     files: Parts = [
         forms.button(f"download-{name}", say(f"own.download.{name}"), {"name": "download", "file": name}, disabled=off)
         for name, off in (("data", not job.has_data), ("result", bool(job.stopped)))
     ]
     return [
-        forms.choice("example", say("web.example"), titles, job.example, look="bare", kinds=job.lesson.takes.kinds),
+        forms.choice("example", say("web.example"), titles, job.example, look="bare", kinds=job.takes.kinds),
         forms.text(say.sentences(credit, size(job.data, say)), "credit") if job.has_data else None,
         forms.button("own-open", say("own.open")),
         forms.box(

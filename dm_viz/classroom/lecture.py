@@ -10,13 +10,14 @@ import orjson
 from dm_viz.data.kinds import Dataset
 from dm_viz.export import offline
 from dm_viz.intake import pack, unpack
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Place, written_settings
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording, run_id
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import Lang, Phrase, Problem, Words
+from dm_viz.spec.job import Job
+from dm_viz.spec.links import Place, written_settings
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError, Lang, Phrase, Words
 
 FORMAT, VERSION, ENDING = "dmviz-lecture", 1, ".dmviz.json"
 MOST_MEGABYTES = 20
@@ -33,11 +34,11 @@ class Scene:
 
     @classmethod
     def of(cls, job: Job, place: Place, caption: str = "") -> Self:
-        return cls(RunSpec(job.page.name, job.example or job.data, written_settings(job)), place, caption)
+        return cls(RunSpec(job.spec.lesson, job.example or job.data, written_settings(job)), place, caption)
 
     def job(self, lang: Lang) -> Job:
         """Lenient, so that a file outlives a setting that a lesson has since dropped."""
-        return Job(replace(self.spec, lang=lang), lenient=True)
+        return load_job(replace(self.spec, lang=lang), lenient=True)
 
     def listed(self, data: object) -> dict[str, object]:
         """As a file lists it, with `data` standing for its own data."""
@@ -95,16 +96,16 @@ def read(content: bytes) -> Lecture:
         if value["format"] != FORMAT:
             raise ValueError
         if _whole(value["version"], 1) > VERSION:
-            raise Problem(Phrase("saved.version", version=value["version"]))
+            raise InputError(Phrase("saved.version", version=value["version"]))
         listed, packed = value["scenes"], value.get("data", [])
         if not isinstance(listed, list) or not listed or len(packed) > MOST_SCENES:
             raise ValueError
         _check_scenes(len(listed))
         title = _caption(value.get("title", ""))
-    except Problem:
+    except InputError:
         raise
     except (KeyError, TypeError, ValueError):
-        raise Problem(Phrase("saved.damaged", ending=ENDING)) from None
+        raise InputError(Phrase("saved.damaged", ending=ENDING)) from None
     data = [unpack(one) for one in packed]
     return Lecture(tuple(_scene(one, number, data) for number, one in enumerate(listed, 1)), title)
 
@@ -119,10 +120,10 @@ def _scene(value: Any, number: int, data: list[Dataset]) -> Scene:
         job = scene.job("en")
         if job.stopped and not job.has_data:
             raise job.stopped
-    except Problem as problem:
-        raise Problem(Phrase("saved.scene", number=number, why=problem.message)) from None
+    except InputError as error:
+        raise InputError(Phrase("saved.scene", number=number, why=error.message)) from None
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise Problem(Phrase("saved.scene", number=number, why=Phrase("saved.scene.damaged"))) from None
+        raise InputError(Phrase("saved.scene", number=number, why=Phrase("saved.scene.damaged"))) from None
     return scene
 
 
@@ -140,18 +141,18 @@ def _text(value: object) -> str:
 
 def _caption(value: object) -> str:
     if len(text := _text(value)) > LONGEST_CAPTION:
-        raise Problem(Phrase("saved.caption", limit=LONGEST_CAPTION))
+        raise InputError(Phrase("saved.caption", limit=LONGEST_CAPTION))
     return text
 
 
 def check_size(size: int) -> None:
     if size > MOST_MEGABYTES * 2**20:
-        raise Problem(Phrase("saved.large", limit=MOST_MEGABYTES))
+        raise InputError(Phrase("saved.large", limit=MOST_MEGABYTES))
 
 
 def _check_scenes(count: int) -> None:
     if count > MOST_SCENES:
-        raise Problem(Phrase("saved.scenes", count=count, limit=MOST_SCENES))
+        raise InputError(Phrase("saved.scenes", count=count, limit=MOST_SCENES))
 
 
 def playable(lecture: Lecture, lang: Lang) -> str:
@@ -162,8 +163,8 @@ def playable(lecture: Lecture, lang: Lang) -> str:
         try:
             if (key := run_id(job)) not in recordings:
                 recordings[key] = recording(solve(job))
-        except Problem as problem:
-            why = problem.message.say(job.words)
-            raise Problem(Phrase("saved.scene", number=number, why=why)) from None
-        scenes.append(offline.Scene(recordings[key], scene.place, scene.caption))
+        except InputError as error:
+            why = error.message.say(job.words)
+            raise InputError(Phrase("saved.scene", number=number, why=why)) from None
+        scenes.append(offline.Clip(recordings[key], scene.place, scene.caption))
     return offline.playable(scenes, lecture.title or (Words(lang)("lecture") if len(scenes) > 1 else ""))

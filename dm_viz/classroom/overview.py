@@ -7,7 +7,7 @@ from dm_viz.views.traces import Json
 
 
 def card(run: Solved) -> Json:
-    panels = run.view.picture(run.steps[-1])
+    panels = run.picture(run.steps[-1])
     # Where a lesson draws the rows themselves, that panel is the one that can be laid beside the others'.
     shown = next((panel for panel in panels if isinstance(panel, Plot) and panel.canvas), panels[0])
     return {"svg": svg([shown], bare=True), "scores": list(run.view.scores().items())}

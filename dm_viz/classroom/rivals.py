@@ -6,14 +6,16 @@ import numpy as np
 
 from dm_viz.data.kinds import Dataset, Table
 from dm_viz.lesson import catalog
-from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.common import SCALE, TEST
-from dm_viz.lesson.job import EXERCISES, Job
-from dm_viz.lesson.links import Rival
-from dm_viz.lesson.settings import AnySetting, Choice, Limit, Ranged, Whole
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.lesson.catalog import Page, lesson_of, page_of
+from dm_viz.lesson.lesson import EXERCISES
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.common import SCALE, TEST
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.links import Rival
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Choice, Limit, Ranged, Whole
+from dm_viz.spec.spelling import spell
+from dm_viz.text.words import InputError, Phrase
 
 OPTIONAL = ("axes", "frame", "query")
 """Shared if they suit the second lesson. They change no row."""
@@ -21,10 +23,10 @@ OPTIONAL = ("axes", "frame", "query")
 
 def opening(first: Job, lesson: str = "") -> Rival:
     """Another lesson on equal terms, or by default the same lesson with a telling change."""
-    if lesson in ("", first.page.name):
-        names = {setting.name for setting in first.lesson.settings}
+    if lesson in ("", first.spec.lesson):
+        names = {setting.name for setting in first.own_settings}
         kept = {name: text for name, text in first.spec.settings.items() if name in names}
-        return Rival(first.page.name, kept | _contrast(first))
+        return Rival(first.spec.lesson, kept | _contrast(first))
     page = catalog.page(lesson)
     return Rival(lesson, _carried(first, page) | _scaling(first, page))
 
@@ -33,10 +35,10 @@ def _contrast(job: Job) -> dict[str, str]:
     """The lesson's own suggestion, if that is a change; or else its first headline setting, well moved."""
     if job.stopped:
         return {}
-    suggested = {name: spell(value) for name, value in job.lesson.contrast.items()}
+    suggested = {name: spell(value) for name, value in lesson_of(job).contrast.items()}
     if any(job.texts[name] != text for name, text in suggested.items()):
         return suggested
-    shown = [s for s in job.lesson.settings if s.place == "headline" and (not s.when or s.when(job))]
+    shown = [s for s in job.own_settings if s.where == "headline" and (not s.when or s.when(job))]
     ordered = sorted(shown, key=lambda setting: setting.name not in suggested)
     return {setting.name: spell(_moved(setting, job)) for setting in ordered[:1]}
 
@@ -70,7 +72,7 @@ def _counterparts(one: Page, other: Page) -> list[tuple[AnySetting, AnySetting]]
 def _carried(first: Job, page: Page) -> dict[str, str]:
     """What means the same in both keeps its value: a number, such as that of the clusters, or any choice made."""
     carried = {}
-    for ours, theirs in _counterparts(first.page, page):
+    for ours, theirs in _counterparts(page_of(first), page):
         if not first.has(ours):
             continue
         is_number = isinstance(ours, Ranged)
@@ -92,8 +94,8 @@ def _scaling(first: Job, page: Page) -> dict[str, str]:
 
 def second(first: Job, rival: Rival) -> Job:
     """A lenient job, which is stopped if it cannot have the first's rows."""
-    page = catalog.page(rival.lesson or first.page.name)
-    own = {setting.name for setting in first.lesson.settings}
+    page = catalog.page(rival.lesson or first.spec.lesson)
+    own = {setting.name for setting in first.own_settings}
     shared = {name: text for name, text in first.texts.items() if name not in own and (text or name == "query")}
     shared = {TEST.name: "0", "query": ""} | shared
     if not first.example:
@@ -101,22 +103,22 @@ def second(first: Job, rival: Rival) -> Job:
         is_scaled = (rival.settings or {}).get(SCALE.name) == "true"
         shared[SCALE.name] = "true" if is_scaled else shared.get(SCALE.name, "false")
     spec = RunSpec(page.name, _source(first, page), {**(rival.settings or {}), **shared}, first.spec.lang)
-    trial = Job(spec, lenient=True)
+    trial = load_job(spec, lenient=True)
     unfit = [name for name, text in shared.items() if trial.texts.get(name) != text]
     spared = [name for name in unfit if name in OPTIONAL or name not in trial.texts]
-    job = Job(spec.changed(dict.fromkeys(spared)), lenient=True)
+    job = load_job(spec.changed(dict.fromkeys(spared)), lenient=True)
     if job.stopped or first.stopped or not isinstance(first.data, Table):
         return job
     if unfit != spared:
-        job.stopped = Problem(Phrase("compare.columns"))
+        job.stopped = InputError(Phrase("compare.columns"))
     elif not np.array_equal(job.samples.rows, first.samples.rows):
-        job.stopped = Problem(Phrase("compare.held"), [(Phrase("compare.held.fix"), {TEST.name: "0"})])
+        job.stopped = InputError(Phrase("compare.held"), [(Phrase("compare.held.fix"), {TEST.name: "0"})])
     return job
 
 
 def _source(first: Job, page: Page) -> str | Dataset:
     """The other lesson's own example on this data, if it has one, brings the settings that suit it."""
-    if page is first.page:
+    if page is page_of(first):
         return first.spec.data
     if not first.example or first.example in EXERCISES:
         return first.data
@@ -135,17 +137,16 @@ def candidates(first: Job) -> list[Page]:
 
 def peers(first: Job) -> list[Page]:
     """Those that do the same task: all the classifiers, say, or all the clusterers."""
-    is_taught = first.lesson.takes.target != "none"
-    return [page for page in candidates(first) if (page.lesson.takes.target != "none") == is_taught]
+    return [page for page in candidates(first) if page.lesson.task == lesson_of(first).task]
 
 
 def peer(first: Job, page: Page) -> Job:
-    return first if page is first.page else second(first, opening(first, page.name))
+    return first if page is page_of(first) else second(first, opening(first, page.name))
 
 
 def differences(one: Job, other: Job) -> list[str]:
     """The names of the settings that mean the same in both runs and differ."""
-    pairs = ((ours.name, theirs.name) for ours, theirs in _counterparts(one.page, other.page))
+    pairs = ((ours.name, theirs.name) for ours, theirs in _counterparts(page_of(one), page_of(other)))
     differing = (
         (ours, theirs)
         for ours, theirs in pairs

@@ -11,7 +11,7 @@ from typing import NoReturn
 from dm_viz.cli import assigning, exporting, listing, publishing, serving, solving
 from dm_viz.intake.options import spelled_fix
 from dm_viz.lesson import catalog
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import InputError, Words
 
 COMMANDS = (listing, solving, exporting, assigning, publishing)
 
@@ -35,8 +35,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         arguments.run(arguments)
         sys.stdout.flush()
-    except Problem as problem:
-        parser.error(_told(problem, arguments))
+    except InputError as error:
+        parser.error(_told(error, arguments))
     except KeyboardInterrupt:
         parser.exit(130)
     except BrokenPipeError:
@@ -46,15 +46,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
-def _told(problem: Problem, arguments: argparse.Namespace) -> str:
+def _told(error: InputError, arguments: argparse.Namespace) -> str:
     """The message, and each fix as the option that makes it."""
     lang, lesson = vars(arguments).get("lang", "en"), vars(arguments).get("lesson", "")
     say = catalog.page(lesson).words(lang) if lesson in catalog.names() else Words(lang)
     fixes = [
         say("cli.fix", label=label, options=" ".join(starmap(_option, settings.items())))
-        for label, settings in problem.fixes
+        for label, settings in error.fixes
     ]
-    return " ".join([problem.message.say(say), *fixes])
+    return " ".join([error.message.say(say), *fixes])
 
 
 def _option(name: str, text: str | None) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dm_viz.cli.request import NewCommand, add_request, requested
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.text.words import InputError, Phrase
 
 FORMATS = (
     "The end of FILE picks the format: .html plays offline; .print.html, .md and .txt are the worked solution; "
@@ -41,11 +41,11 @@ def _from_saved(arguments: argparse.Namespace) -> str:
     chosen, (scene, *others) = format_of(arguments.output), lecture.scenes
     is_lecture = chosen is FORMATS["player"] and not lecture.lesson
     if arguments.example or arguments.data or arguments.set or (is_lecture and arguments.step is not None):
-        raise Problem(Phrase("saved.options"))
+        raise InputError(Phrase("saved.options"))
     if is_lecture:
         return playable(lecture, arguments.lang)
     if others:
-        raise Problem(Phrase("saved.html"))
+        raise InputError(Phrase("saved.html"))
     solved = solve(scene.job(arguments.lang))
     saved = scene.place if scene.place == "end" else min(scene.place, len(solved.steps) - 1)
     return chosen.write(solved, saved if arguments.step is None else place_of(solved, arguments.step))

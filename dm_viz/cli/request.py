@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from dm_viz import intake
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.job import Job
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import LANGUAGES
 
 NewCommand: TypeAlias = Callable[..., argparse.ArgumentParser]
@@ -31,13 +32,13 @@ def add_request(parser: argparse.ArgumentParser) -> None:
 def requested(arguments: argparse.Namespace) -> Job:
     """The job, whose notes begin with any on how its file was read."""
     if not arguments.data:
-        return Job(RunSpec(arguments.lesson, arguments.example, dict(arguments.set), arguments.lang))
+        return load_job(RunSpec(arguments.lesson, arguments.example, dict(arguments.set), arguments.lang))
     takes, settings = catalog.page(arguments.lesson).lesson.takes, dict(arguments.set)
     with arguments.data.open("rb") as file:
         content = file.read(intake.MAX_BYTES + 1)
     needs_class = takes.target == "class" and "target" not in settings
     reading = intake.read(content, arguments.data.name, takes.kinds, intake.options_from(arguments), needs_class)
-    return Job(RunSpec(arguments.lesson, reading.data, settings, arguments.lang), told=reading.notes)
+    return load_job(RunSpec(arguments.lesson, reading.data, settings, arguments.lang), notes=reading.notes)
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -7,13 +7,13 @@ from pathlib import Path
 from dm_viz.export import markdown, paper
 from dm_viz.export.offline import playable_run
 from dm_viz.export.picture import picture
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Place
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solution import solution_json, solution_text
 from dm_viz.recording.solve import Solved, solve
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.spec.links import Place
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError, Phrase
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ FORMATS = {
 
 def written(name: str, spec: RunSpec, told: Sequence[Phrase], place: Place) -> str:
     """From plain values, so that a worker can be asked."""
-    return FORMATS[name].write(solve(Job(spec, lenient=True, told=told)), place)
+    return FORMATS[name].write(solve(load_job(spec, lenient=True, notes=told)), place)
 
 
 def format_of(path: Path) -> Format:
@@ -44,7 +44,7 @@ def format_of(path: Path) -> Format:
         if path.name.lower().endswith(known.ending):
             return known
     endings = ", ".join(known.ending for known in FORMATS.values())
-    raise Problem(Phrase("export.ending", name=path.name[-60:], endings=endings))
+    raise InputError(Phrase("export.ending", name=path.name[-60:], endings=endings))
 
 
 def place_of(run: Solved, step: int | str | None) -> Place | None:
@@ -54,7 +54,7 @@ def place_of(run: Solved, step: int | str | None) -> Place | None:
     if step == "end":
         return "end"
     if isinstance(step, str) or not 1 <= step <= len(run.steps):
-        raise Problem(Phrase("export.step", step=step, count=len(run.steps)))
+        raise InputError(Phrase("export.step", step=step, count=len(run.steps)))
     return step - 1
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from dm_viz.export import outline
-from dm_viz.lesson.view import Explanation
+from dm_viz.lesson.parts import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.text.tex import SHOW
 from dm_viz.views.grid import Cell, Entry, Grid, in_full
@@ -34,7 +34,7 @@ def _blocks(run: Solved) -> Iterator[str]:
     yield f"# {text(say('export.title', lesson=say('title'), data=outline.source(job)))}"
     yield text(say.sentences(say("summary"), outline.credit(job)))
     yield f"## {say('export.problem')}"
-    yield from _explanation(run.view.statement())
+    yield from _explanation(run.statement())
     yield table(outline.data_grid(job))
     yield from (f"> {text(note.message.say(say))}" for note in run.notes)
     yield _pairs(outline.settings(job))

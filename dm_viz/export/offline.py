@@ -10,16 +10,16 @@ from pathlib import Path
 
 from dm_viz.export.document import document, stylesheet, tag
 from dm_viz.export.outline import credit, source
-from dm_viz.lesson.links import Place
 from dm_viz.player import files
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.links import Place
 from dm_viz.views.traces import Json
 
 
 @dataclass(frozen=True)
-class Scene:
+class Clip:
     """A whole recording, the step at which it opens, and plain text to show above it in a lecture."""
 
     recording: Json
@@ -27,7 +27,7 @@ class Scene:
     caption: str = ""
 
 
-def playable(scenes: Sequence[Scene], title: str = "", lead: str = "") -> str:
+def playable(scenes: Sequence[Clip], title: str = "", lead: str = "") -> str:
     """The document, headed by `title` (by default the first scene's lesson) and a line of `lead`, both plain text.
 
     Several scenes, or one with a caption, are played as a lecture. Scenes of one run share its recording.
@@ -45,7 +45,7 @@ def playable(scenes: Sequence[Scene], title: str = "", lead: str = "") -> str:
 def playable_run(run: Solved, place: Place = 0) -> str:
     say = run.job.words
     lead = " · ".join(filter(None, (source(run.job), credit(run.job))))
-    return playable([Scene(recording(run), place)], say("title"), lead)
+    return playable([Clip(recording(run), place)], say("title"), lead)
 
 
 def masthead(title: str, lead: str, more: str = "") -> str:
@@ -53,7 +53,7 @@ def masthead(title: str, lead: str, more: str = "") -> str:
     return f'<header class="dm-masthead">{tag("h1", title)}{tag("p", lead)}{more}</header>'
 
 
-def stage(scenes: Sequence[Scene]) -> str:
+def stage(scenes: Sequence[Clip]) -> str:
     """The element in which standalone.js makes the player, and the scenes that it reads. Base64 cannot end a script."""
     runs: dict[bytes, int] = {}
     listed = [

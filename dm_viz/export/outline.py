@@ -10,14 +10,15 @@ from dm_core.steps import Grain, Step
 from dm_viz.data import examples
 from dm_viz.data.kinds import Baskets, Column, Distances, Graph, Table
 from dm_viz.intake.writing import texts
-from dm_viz.lesson.common import NOISE, SAMPLE, SEED, SIZE
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.questions import PAIRS_BY_HAND
-from dm_viz.lesson.scenes import example_title
-from dm_viz.lesson.settings import AnySetting, Number
-from dm_viz.lesson.spelling import items, spell
-from dm_viz.lesson.view import Explanation
+from dm_viz.lesson.catalog import page_of
+from dm_viz.lesson.parts import Explanation
+from dm_viz.lesson.tries import example_title
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.common import NOISE, SAMPLE, SEED, SIZE
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.settings import Number
+from dm_viz.spec.sizes import PAIRS_BY_HAND
+from dm_viz.spec.spelling import items, spell
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid, shown
 from dm_viz.views.marks import Plot, Sheet
@@ -43,11 +44,11 @@ class Passage:
 def passages(run: Solved, pictures: int = PICTURES) -> list[Passage]:
     """Every step that the player shows. A table that steps repeat or add to is printed once, when it is full."""
     pictured = _important(run.steps, pictures)
-    told = [run.view.explain(step) for step in run.steps]
+    told = [run.explain(step) for step in run.steps]
     printed: dict[str, list[list[str]]] = {}
     found = []
     for at, step in enumerate(run.steps):
-        panels = run.view.picture(step) if at in pictured or step.grain >= Grain.ROUND else ()
+        panels = run.picture(step) if at in pictured or step.grain >= Grain.ROUND else ()
         sheets = [p for p in panels if isinstance(p, Sheet) and p.grid.rows and printed.get(p.id) != _cells(p.grid)]
         printed |= {sheet.id: _cells(sheet.grid) for sheet in sheets}
         grows = step.grain < Grain.ROUND and at + 1 < len(told) and _extends(told[at + 1].grid, told[at].grid)
@@ -86,7 +87,7 @@ def _extends(later: Grid | None, earlier: Grid | None) -> bool:
 
 def source(job: Job) -> str:
     """The title of the data."""
-    return example_title(job.page, job.example, job.words.lang) if job.example else job.words("export.own")
+    return example_title(page_of(job), job.example, job.words.lang) if job.example else job.words("export.own")
 
 
 def credit(job: Job) -> str:
@@ -98,7 +99,7 @@ def settings(job: Job) -> list[tuple[str, str]]:
     say, pairs = job.words, []
     for setting in job.settings:
         key, text = f"setting.{setting.name}", job.texts[setting.name]
-        is_usual = setting.place == "data" and text == job.defaults[setting.name]
+        is_usual = setting.where == "data" and text == job.defaults[setting.name]
         is_usual &= not (job.is_generated and setting in (SIZE, NOISE, SEED))
         if text and not is_usual and (not setting.when or setting.when(job)):
             worded = next((known for known in (f"{key}.{text}", f"export.value.{text}") if known in say), "")

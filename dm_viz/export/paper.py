@@ -6,10 +6,10 @@ from html import escape
 
 from dm_viz.export import outline
 from dm_viz.export.document import document, stylesheet, tag
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.view import Explanation
+from dm_viz.lesson.parts import Explanation
 from dm_viz.paths import PLAYER
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.job import Job
 from dm_viz.text.words import Lang
 from dm_viz.views import markup
 from dm_viz.views.grid import Grid
@@ -52,7 +52,7 @@ def picture(panels: Sequence[Panel], label: str) -> str:
 def problem(run: Solved) -> str:
     """The task, the data, and whatever must be said about how the data was used."""
     notes = "".join(_aside(note.message.say(run.job.words)) for note in run.notes)
-    return explanation(run.view.statement(), "") + data_table(run.job) + notes
+    return explanation(run.statement(), "") + data_table(run.job) + notes
 
 
 def solution(run: Solved, pictures: int = outline.PICTURES) -> str:

@@ -3,16 +3,16 @@
 import re
 from functools import cache
 
-from dm_viz.lesson.links import Place
 from dm_viz.paths import PLAYER
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.links import Place
 from dm_viz.views.svg import svg
 
 _HEX = "#([0-9a-f]{6})"
 
 
 def picture(run: Solved, place: Place) -> str:
-    drawn = svg(run.view.picture(run.steps[-1 if place == "end" else place]))
+    drawn = svg(run.picture(run.steps[-1 if place == "end" else place]))
     return re.sub(r'(?<=<)([^<>]*style=")([^"]*)', _plain, re.sub("<style>.*?</style>", "", drawn, count=1))
 
 

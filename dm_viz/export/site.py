@@ -16,18 +16,19 @@ from typing import NamedTuple
 
 from dm_viz.export.document import document, stylesheet, tag
 from dm_viz.export.formats import save
-from dm_viz.export.offline import Scene, masthead, stage, styles, typeface
+from dm_viz.export.offline import Clip, masthead, stage, styles, typeface
 from dm_viz.export.outline import credit
 from dm_viz.lesson import catalog
 from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.job import Job, Note
 from dm_viz.lesson.lesson import Try
-from dm_viz.lesson.scenes import cover_spec, example_names, example_title, try_spec
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.tries import cover_spec, example_names, example_title, try_spec
 from dm_viz.player import files
 from dm_viz.recording.opening import try_place
 from dm_viz.recording.record import notes, recording
 from dm_viz.recording.solve import solve
+from dm_viz.spec.job import Note
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import LANGUAGES, Lang, Phrase, Words
 from dm_viz.views.svg import svg
 
@@ -108,17 +109,17 @@ def _write_lesson(site: Path, name: str, lang: Lang) -> int:
     head = '<script src="../../shared/plotly.min.js" defer></script>'
     head += '<script type="module">import "dmviz/standalone.js";</script>'
     for entry in entries:
-        run = solve(Job(entry.spec))
+        run = solve(load_job(entry.spec))
         recorded = recording(run)
         if entry.scene:
             recorded["notes"][:0] = notes([Note(Phrase(f"try.{entry.scene.name}.watch"), tone="hint")], say)
-        scene = Scene(recorded, try_place(page, entry.scene) if entry.scene else 0)
+        scene = Clip(recorded, try_place(page, entry.scene) if entry.scene else 0)
         main = f"<main>{masthead(say('title'), say('summary'), _about(say))}{stage([scene])}</main>"
         body = _menu(entries, entry, say, credit(run.job)) + main
         title = f"{say('export.title', lesson=say('title'), data=entry.title)} · DMViz"
         save(folder / entry.file, _page(title, lang, "../../", f"{name}/{entry.file}", head, body))
-    cover = solve(Job(cover_spec(page, lang)))
-    save(folder / "cover.svg", svg(cover.view.picture(cover.steps[-1])[:1], bare=True))
+    cover = solve(load_job(cover_spec(page, lang)))
+    save(folder / "cover.svg", svg(cover.picture(cover.steps[-1])[:1], bare=True))
     return len(entries)
 
 

@@ -3,9 +3,9 @@
 import re
 
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
 from dm_viz.intake.names import NO, YES
 from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
+from dm_viz.intake.raw import RawTable, Row, doubt, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout, count_titles, has_header, is_lone, set_apart
 
 _RUN_TOGETHER = re.compile(r"[a-z]+|[A-Z]+")
@@ -52,7 +52,7 @@ def is_header(rows: list[Row]) -> bool:
     )
 
 
-def count_basket_titles(grid: Grid) -> int:
+def count_basket_titles(grid: RawTable) -> int:
     """A lone cell may be a basket of one item, so a title must stand apart, or above a header or ids."""
     rows = grid.head
     lone = next((at for at, row in enumerate(rows[:MOST_TITLES]) if not is_lone(row.cells)), 0)
@@ -67,7 +67,7 @@ def count_basket_titles(grid: Grid) -> int:
     return count_titles(grid) if _is_flags(rows[MOST_TITLES:] or rows[-2:]) else 0
 
 
-def guess_layout(grid: Grid) -> str:
+def guess_layout(grid: RawTable) -> str:
     rows = grid.head
     if len(rows) > 1 and _is_flags(rows[1:]) and not _is_mixed([row.cells[0] for row in rows[1:]]):
         return "flags"
@@ -99,7 +99,7 @@ def _is_mixed(firsts: list[str]) -> bool:
     return len(set(firsts)) < len(firsts) and not {cell.lower() for cell in firsts} <= YES | NO
 
 
-def _is_quantities(grid: Grid) -> bool:
+def _is_quantities(grid: RawTable) -> bool:
     """Names above amounts, where most things are left unbought in some row."""
     header, *body = (row.cells for row in grid.head[:100])
     if not body or len(header) < 3 or any(map(is_number, header)) or "category" in grid.declared.values():
@@ -117,7 +117,7 @@ def _is_quantities(grid: Grid) -> bool:
     return 2 * lacking >= len(header)
 
 
-def quantity(cell: str, grid: Grid) -> float | None:
+def quantity(cell: str, grid: RawTable) -> float | None:
     found = either_amount(cell, grid)
     return None if found is None or found < 0 else found
 
@@ -172,10 +172,10 @@ def _refuse_measurements(body: list[list[str]]) -> None:
     even = len({len(row) for row in body}) == 1
     coded = even and 2 * doubled > len(body) > 2 and all(is_number(row[0]) and is_number(row[-1]) for row in body)
     if coded or 4 * sum(map(is_fraction, cells)) > len(cells):
-        raise problem("not_baskets", as_layout("attributes"), as_layout("flags"))
+        raise refusal("not_baskets", as_layout("attributes"), as_layout("flags"))
 
 
-def _is_categories(grid: Grid) -> bool:
+def _is_categories(grid: RawTable) -> bool:
     """In a table a value keeps to its column and may come twice in a row. An item turns up anywhere, but once."""
     rows = grid.head
     if len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2 or len(rows) < 3:

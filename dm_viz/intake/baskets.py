@@ -16,9 +16,9 @@ from dm_viz.intake.basket_layouts import (
     item_row_columns,
     quantity,
 )
-from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_RECORDS, limited, too_many
 from dm_viz.intake.names import NO, YES
+from dm_viz.intake.raw import RawTable, Row, excerpt, refusal, trimmed
 from dm_viz.intake.shape import rectangle
 
 Basket: TypeAlias = tuple[str, list[str]]
@@ -28,7 +28,7 @@ _CHINESE_COMMA = re.compile("[，、]")
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")++)"|([^,，、;；|]+))')
 
 
-def read_baskets(grid: Grid) -> Baskets:
+def read_baskets(grid: RawTable) -> Baskets:
     grid.skip(count_basket_titles(grid))
     _set_upright(grid)
     grid.settle(layout=grid.options.layout or guess_layout(grid))
@@ -45,7 +45,7 @@ def read_baskets(grid: Grid) -> Baskets:
     return collect(limited(readers[str(grid.options.layout)](grid), "baskets", grid), grid)
 
 
-def _set_upright(grid: Grid) -> None:
+def _set_upright(grid: RawTable) -> None:
     """A row of ids above a row of baskets."""
     if len(grid.head) != 2 or grid.is_typed or grid.options.layout not in (None, "id-items"):
         return
@@ -55,14 +55,14 @@ def _set_upright(grid: Grid) -> None:
         grid.fill([Row(grid.head[1].line, list(cells)) for cells in zip(ids, baskets, strict=True)])
 
 
-def collect(baskets: list[Basket], grid: Grid) -> Baskets:
+def collect(baskets: list[Basket], grid: RawTable) -> Baskets:
     bought = [item for _, items in baskets for item in items]
     if not grid.options.literal and (padding := _PADDING.intersection(bought)):
         grid.note("padding", marks=sorted(padding))
         return collect([(name, [item for item in items if item not in padding]) for name, items in baskets], grid)
     usual = names.spellings(bought, grid)
     if not usual:
-        raise problem("no_items")
+        raise refusal("no_items")
     items = sorted(set(usual.values()), key=names.natural)
     place = {item: at for at, item in enumerate(items)}
     position = {spelling: place[item] for spelling, item in usual.items()}
@@ -73,7 +73,7 @@ def collect(baskets: list[Basket], grid: Grid) -> Baskets:
     return Baskets(ids, tuple(items), contents)
 
 
-def _lines(grid: Grid) -> Iterator[Basket]:
+def _lines(grid: RawTable) -> Iterator[Basket]:
     header = trimmed(grid.take_header(is_header(grid.head)))
     start = int(grid.options.layout == "id-items")
     packed = [trimmed(row.cells)[start:] for row in grid.head]
@@ -91,7 +91,7 @@ def _lines(grid: Grid) -> Iterator[Basket]:
         yield cells[0] if start else "", [item for item in items if item and item not in grid.options.missing]
 
 
-def _item_lists(grid: Grid) -> Iterable[Basket]:
+def _item_lists(grid: RawTable) -> Iterable[Basket]:
     """Each item, then the baskets that it is in."""
     grid.take_header(is_header(grid.head))
     grid.note("item_lists")
@@ -102,7 +102,7 @@ def _item_lists(grid: Grid) -> Iterable[Basket]:
     return sorted(baskets.items(), key=lambda basket: names.natural(basket[0]))
 
 
-def _letters(grid: Grid) -> Iterator[Basket]:
+def _letters(grid: RawTable) -> Iterator[Basket]:
     """abc is the items a, b and c. A single line holds several such baskets."""
     grid.take_header(is_header(grid.head))
     grid.note("letters")
@@ -129,16 +129,16 @@ def _unbracketed(items: list[str]) -> list[str]:
     return [item.strip(" '\"") for item in inside]
 
 
-def _item_rows(grid: Grid) -> Iterable[Basket]:
+def _item_rows(grid: RawTable) -> Iterable[Basket]:
     grid.settle(header=is_header(grid.head))
     header, rows = rectangle(grid)
     if len(header) < 2:
-        raise problem("two_columns")
+        raise refusal("two_columns")
     key, item, date = item_row_columns(header)
     if grid.options.layout == "item-rows":
         date = None
     elif date is None:
-        raise problem("no_date")
+        raise refusal("no_date")
     if date is not None:
         grid.note("visits", key=header[key] or key + 1, date=header[date], item=header[item])
     elif len(header) > 2:
@@ -157,7 +157,7 @@ def _item_rows(grid: Grid) -> Iterable[Basket]:
     return baskets.items()
 
 
-def _flags(grid: Grid) -> Iterator[Basket]:
+def _flags(grid: RawTable) -> Iterator[Basket]:
     """A column for each item, with a mark or a quantity in each row."""
 
     @cache
@@ -179,11 +179,11 @@ def _flags(grid: Grid) -> Iterator[Basket]:
     for line, cells in rows:
         bought = list(map(is_bought, cells[start:]))
         if None in bought:
-            raise problem("not_flag", line=line, value=excerpt(cells[start + bought.index(None)]))
+            raise refusal("not_flag", line=line, value=excerpt(cells[start + bought.index(None)]))
         yield cells[0] if start else "", list(compress(items, bought))
 
 
-def _attributes(grid: Grid) -> Iterator[Basket]:
+def _attributes(grid: RawTable) -> Iterator[Basket]:
     header, rows = rectangle(grid)
     firsts = [row.cells[0] for row in grid.head]
     start = int(len(header) > 1 and (is_id_title(header[0]) or len(set(firsts)) == len(firsts) > 5))

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from dm_viz.data.kinds import Dataset
-from dm_viz.intake.grid import Doubt, Grid
 from dm_viz.intake.options import Options
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.intake.raw import Doubt, RawTable
+from dm_viz.text.words import InputError, Phrase
 
-Candidate: TypeAlias = Callable[[Grid], Dataset]
-"""Fills an empty grid and reads it, or raises a Problem that says what it cannot account for."""
+Candidate: TypeAlias = Callable[[RawTable], Dataset]
+"""Fills an empty grid and reads it, or raises an InputError that says what it cannot account for."""
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,21 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attempt:
-    grid: Grid
+    grid: RawTable
     """As far as it was filled and guessed, which the preview shows after a refusal too."""
-    outcome: Dataset | Problem
+    outcome: Dataset | InputError
 
     @property
     def failed(self) -> bool:
-        return isinstance(self.outcome, Problem) and not isinstance(self.outcome, Doubt)
+        return isinstance(self.outcome, InputError) and not isinstance(self.outcome, Doubt)
 
     def reading(self) -> Reading:
-        if isinstance(self.outcome, Problem):
+        if isinstance(self.outcome, InputError):
             raise self.outcome
         return Reading(self.outcome, self.grid.options, tuple(self.grid.notes))
 
 
-def choose(candidates: Iterable[Candidate], blank: Grid) -> Attempt:
+def choose(candidates: Iterable[Candidate], blank: RawTable) -> Attempt:
     """The first candidate that stands, for they come with the most particular first. Else the first one's fault."""
     failures = []
     for candidate in candidates:
@@ -53,7 +53,7 @@ def choose(candidates: Iterable[Candidate], blank: Grid) -> Attempt:
     return failures[0]
 
 
-def _tried(candidate: Candidate, blank: Grid, answer: Mapping[str, str]) -> Attempt:
+def _tried(candidate: Candidate, blank: RawTable, answer: Mapping[str, str]) -> Attempt:
     """The user is asked only about the answers that stand, and not at all if just one does."""
     grid = blank.anew(answer)
     try:
@@ -64,5 +64,5 @@ def _tried(candidate: Candidate, blank: Grid, answer: Mapping[str, str]) -> Atte
         if len(standing) > 1:
             return Attempt(grid, Doubt(doubt.message, [doubt.fixes[at] for at in standing]))
         return attempts[standing[0] if standing else 0]
-    except Problem as problem:
-        return Attempt(grid, problem)
+    except InputError as error:
+        return Attempt(grid, error)

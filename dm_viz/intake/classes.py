@@ -4,11 +4,11 @@ import numpy as np
 
 from dm_viz.data.kinds import Column
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, doubt
+from dm_viz.intake.raw import RawTable, doubt
 from dm_viz.text.words import Phrase
 
 
-def guess_class(columns: list[Column], named: bool, grid: Grid) -> str:
+def guess_class(columns: list[Column], named: bool, grid: RawTable) -> str:
     """A column named like a class, else the last or the first if it could be one, else the only one of categories."""
     columns = [column for column in columns if not column.is_label]
     if len(columns) > 2 and (count := next((column for column in columns if _is_count(column, columns)), None)):

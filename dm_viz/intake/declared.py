@@ -4,9 +4,9 @@ import io
 import re
 from collections.abc import Iterator
 
-from dm_viz.intake.grid import Grid, Row, problem
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.options import ColumnType
+from dm_viz.intake.raw import RawTable, Row, refusal
 
 ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(relation|attribute)\b", re.IGNORECASE)
 SPMF = re.compile(r"(?:\s*+[#%].*+)*+\s*+@(CONVERTED_FROM_|ITEM=)")
@@ -26,7 +26,7 @@ _ORANGE_TYPES |= dict.fromkeys(("s", "string", "text", "t", "time"), "label")
 _ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 
 
-def read_arff(text: str, grid: Grid) -> Grid:
+def read_arff(text: str, grid: RawTable) -> RawTable:
     numbered = ((number, line.strip()) for number, line in enumerate(io.StringIO(text), 1))
     lines = ((number, line) for number, line in numbered if line and not line.startswith("%"))
     names: list[str] = []
@@ -37,7 +37,7 @@ def read_arff(text: str, grid: Grid) -> Grid:
             continue
         found = _ATTRIBUTE.match(line)
         if not found or not (found[2].startswith("{") or found[2].lower() in _ARFF_TYPES):
-            raise problem("arff", line=number)
+            raise refusal("arff", line=number)
         if found[2].startswith("{"):
             grid.levels[len(names)] = tuple(dict.fromkeys(_values(found[2])))
         grid.declared[len(names)] = _ARFF_TYPES.get(found[2].lower(), "category")
@@ -47,7 +47,7 @@ def read_arff(text: str, grid: Grid) -> Grid:
     return grid.fill(_arff_rows(names, lines, grid))
 
 
-def _arff_rows(names: list[str], lines: Iterator[tuple[int, str]], grid: Grid) -> Iterator[Row]:
+def _arff_rows(names: list[str], lines: Iterator[tuple[int, str]], grid: RawTable) -> Iterator[Row]:
     yield Row(1, names)
     zeros = {str(column): (*grid.levels.get(column, ()), "0")[0] for column in range(len(names))}
     weighted = False
@@ -60,7 +60,7 @@ def _arff_rows(names: list[str], lines: Iterator[tuple[int, str]], grid: Grid) -
         if line.startswith("{"):
             cells = list((zeros | dict(zip(cells[::2], cells[1::2], strict=False))).values())
         if len(cells) != len(names):
-            raise problem("ragged", line=number, count=len(cells), width=len(names))
+            raise refusal("ragged", line=number, count=len(cells), width=len(names))
         yield Row(number, cells)
 
 
@@ -72,7 +72,7 @@ def _unquoted(value: str) -> str:
     return re.sub(r"\\(.)", r"\1", value[1:-1]).strip() if value[0] in "'\"" and value[0] == value[-1] else value
 
 
-def read_spmf(text: str, grid: Grid) -> Grid:
+def read_spmf(text: str, grid: RawTable) -> RawTable:
     """Baskets of numbers, under lines such as @ITEM=1=tea that name them."""
     items = {found[1]: found[2].strip() for found in re.finditer(r"(?m)^@ITEM=([0-9]+)=(.+)", text)}
     lines = ((number, line) for number, line in enumerate(io.StringIO(text), 1) if not line.startswith(("@", "#", "%")))
@@ -81,7 +81,7 @@ def read_spmf(text: str, grid: Grid) -> Grid:
     return grid.fill(Row(number, [items.get(item, item) for item in line.split()]) for number, line in lines)
 
 
-def apply_orange_header(grid: Grid) -> None:
+def apply_orange_header(grid: RawTable) -> None:
     """Under the names, Orange has a row of types and a row of roles, which may be empty."""
     if len(grid.head) < 3 or grid.declared or grid.options.separator not in ("tab", "comma", None):
         return
@@ -111,7 +111,7 @@ def _levels(cell: str) -> tuple[str, ...]:
     return tuple(level.replace("\\ ", " ") for level in re.split(r"(?<!\\) +", cell))
 
 
-def _lists_values(cell: str, column: int, grid: Grid) -> bool:
+def _lists_values(cell: str, column: int, grid: RawTable) -> bool:
     """In place of a type, Orange may list the column's categories."""
     if " " not in cell:
         return False

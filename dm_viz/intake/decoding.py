@@ -2,8 +2,8 @@
 
 import re
 
-from dm_viz.intake.grid import Grid, problem
 from dm_viz.intake.limits import MAX_LINES
+from dm_viz.intake.raw import RawTable, refusal
 
 _GUESSED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _KNOWN_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "windows-1252": "cp1252"}
@@ -12,7 +12,7 @@ _WORDS_SHOWN = 1000
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
-def decode(content: bytes, grid: Grid) -> str:
+def decode(content: bytes, grid: RawTable) -> str:
     if not grid.options.encoding:
         import chardet
 
@@ -22,12 +22,12 @@ def decode(content: bytes, grid: Grid) -> str:
     try:
         text = content.decode(str(grid.options.encoding))
     except UnicodeError:
-        raise problem("binary" if b"\0" in content else "encoding", encoding=grid.options.encoding) from None
+        raise refusal("binary" if b"\0" in content else "encoding", encoding=grid.options.encoding) from None
     if "\0" in text:
-        raise problem("binary")
+        raise refusal("binary")
     text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
-        raise problem("too_long", limit=MAX_LINES)
+        raise refusal("too_long", limit=MAX_LINES)
     return text
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Distances
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_COLUMNS, check_columns
 from dm_viz.intake.numerals import amount, either_amount, is_gap, is_number, settle_decimal
+from dm_viz.intake.raw import RawTable, Row, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 
 
-def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
+def labelled(grid: RawTable) -> tuple[list[str], list[str], list[Row]]:
     """The names along the top and down the side of a matrix, if any, and its rows without them."""
     rows = grid.head
 
@@ -39,7 +39,7 @@ def labelled(grid: Grid) -> tuple[list[str], list[str], list[Row]]:
     return top, side, [Row(line, cells[1:]) for line, cells in rows]
 
 
-def _numbers(grid: Grid) -> tuple[list[str], list[str], list[list[str]]]:
+def _numbers(grid: RawTable) -> tuple[list[str], list[str], list[list[str]]]:
     """The names and the filled cells, or no cells if the rows cannot be a matrix."""
     if grid.declared or not 2 <= len(grid.head) <= MAX_COLUMNS + 5:
         return [], [], []
@@ -47,13 +47,13 @@ def _numbers(grid: Grid) -> tuple[list[str], list[str], list[list[str]]]:
         return [], [], []
     try:
         top, side, rows = labelled(grid.scratch())
-    except Problem:
+    except InputError:
         return [], [], []
     cells = [[cell for cell in row.cells if not is_gap(cell, grid)] for row in rows]
     return top, side, cells if all(is_number(cell) for row in cells for cell in row) else []
 
 
-def refuse_matrix(grid: Grid) -> None:
+def refuse_matrix(grid: RawTable) -> None:
     """A matrix of similarities, or one of distances where a table is needed, would pass for a table."""
     _, _, cells = _numbers(grid)
     values = [[either_amount(cell, grid) or 0.0 for cell in row] for row in cells]
@@ -68,12 +68,12 @@ def refuse_matrix(grid: Grid) -> None:
         return
     everything = {value for row in values for value in row}
     if len(everything) > 2 and diagonal == {max(everything)} and diagonal <= {1, 100}:
-        raise problem("similarities", as_layout("table"))
+        raise refusal("similarities", as_layout("table"))
     if len(everything) > 2 and diagonal == {min(everything)} == {0} and "distances" not in grid.kinds:
-        raise problem("needs_table", as_layout("table"))
+        raise refusal("needs_table", as_layout("table"))
 
 
-def looks_like_distances(grid: Grid) -> bool:
+def looks_like_distances(grid: RawTable) -> bool:
     """A square with zeros down its diagonal, or a triangle. A faulty one still counts, so that its fault is told."""
     if pairs := _pairs(grid):
         count = len({name for _, cells in pairs for name in cells[:2]})
@@ -90,7 +90,7 @@ def looks_like_distances(grid: Grid) -> bool:
     )
 
 
-def _pairs(grid: Grid) -> list[Row]:
+def _pairs(grid: RawTable) -> list[Row]:
     """The rows, if each but a header is two names and a number. Some name must come on both sides."""
     rows = [Row(line, trimmed(cells)) for line, cells in grid.head]
     if grid.declared or any(len(row.cells) != 3 for row in rows):
@@ -104,7 +104,7 @@ def _pairs(grid: Grid) -> list[Row]:
     return [] if {cells[0] for _, cells in rows}.isdisjoint(cells[1] for _, cells in rows) else rows
 
 
-def _from_pairs(grid: Grid) -> Distances:
+def _from_pairs(grid: RawTable) -> Distances:
     grid.skip(0)
     grid.take_header(not is_number(grid.head[0].cells[2]))
     settle_decimal((row.cells[2] for row in grid.head), grid)
@@ -112,20 +112,20 @@ def _from_pairs(grid: Grid) -> Distances:
     given: dict[frozenset[str], float] = {}
     for line, cells in grid.rows():
         if len(trimmed(cells)) != 3:
-            raise problem("ragged", line=line, count=len(trimmed(cells)), width=3)
+            raise refusal("ragged", line=line, count=len(trimmed(cells)), width=3)
         a, b, value = cells[0], cells[1], distance(cells[2], line, grid)
         if given.setdefault(frozenset((a, b)), value) != value:
-            raise problem("two_distances", a=a, b=b)
+            raise refusal("two_distances", a=a, b=b)
         for name in (a, b):
             objects.setdefault(name, len(objects))
         check_columns(len(objects))
     for a, b in combinations(objects, 2):
         if frozenset((a, b)) not in given:
-            raise problem("no_distance", a=a, b=b)
+            raise refusal("no_distance", a=a, b=b)
     return checked(tuple(objects), np.array([[given.get(frozenset((a, b)), 0.0) for b in objects] for a in objects]))
 
 
-def read_distances(grid: Grid) -> Distances:
+def read_distances(grid: RawTable) -> Distances:
     if _pairs(grid):
         return _from_pairs(grid)
     check_columns(max(len(grid.head), *(len(trimmed(row.cells)) for row in grid.head)) - MOST_TITLES)
@@ -146,17 +146,17 @@ def read_distances(grid: Grid) -> Distances:
 
 def checked(objects: tuple[str, ...], matrix: Floats) -> Distances:
     if (diagonal := np.flatnonzero(matrix.diagonal())).size:
-        raise problem("diagonal", name=objects[diagonal[0]], value=float(matrix.diagonal()[diagonal[0]]))
+        raise refusal("diagonal", name=objects[diagonal[0]], value=float(matrix.diagonal()[diagonal[0]]))
     if (uneven := np.argwhere(~np.isclose(matrix, matrix.T, rtol=1e-9, atol=0))).size:
         i, j = uneven[0]
-        raise problem("asymmetric", a=objects[i], b=objects[j], there=float(matrix[i, j]), back=float(matrix[j, i]))
+        raise refusal("asymmetric", a=objects[i], b=objects[j], there=float(matrix[i, j]), back=float(matrix[j, i]))
     return Distances(objects, np.maximum(matrix, matrix.T))
 
 
-def distance(cell: str, line: int, grid: Grid) -> float:
+def distance(cell: str, line: int, grid: RawTable) -> float:
     found = amount(cell, grid.options.decimal)
     if found is None or found[0] < 0:
-        raise problem("not_distance", line=line, value=excerpt(cell))
+        raise refusal("not_distance", line=line, value=excerpt(cell))
     return found[0]
 
 
@@ -173,7 +173,7 @@ def _matrix(values: list[list[float]]) -> Floats:
     values = [row for row in values if row]
     lengths, rising = [len(row) for row in values], list(range(1, len(values) + 1))
     if not values or lengths not in (rising, rising[::-1]):
-        raise problem("not_square")
+        raise refusal("not_square")
     lower = lengths == rising
     has_diagonal = 2 * sum(row[-1 if lower else 0] == 0 for row in values) > len(values)
     matrix = np.zeros((len(values) + (not has_diagonal),) * 2)

@@ -11,8 +11,8 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Column, Dataset, Graph, Table
-from dm_viz.intake.grid import problem
 from dm_viz.intake.limits import check_count
+from dm_viz.intake.raw import refusal
 
 
 def fresh_names(taken: Sequence[str]) -> Iterator[str]:
@@ -70,7 +70,7 @@ def delete_points(table: Table, names: Collection[str]) -> Table:
     """A class stays among the levels when its last point goes, so the other classes keep their colours."""
     kept = [at for at, name in enumerate(table.names) if name not in names]
     if not kept:
-        raise problem("last_one")
+        raise refusal("last_one")
     columns = tuple(replace(column, values=column.values[kept]) for column in table.columns)
     return replace(table, names=tuple(table.names[at] for at in kept), columns=columns)
 
@@ -105,7 +105,7 @@ def move_node(graph: Graph, name: str, place: Floats) -> Graph:
 
 def remove_node(graph: Graph, name: str) -> Graph:
     if len(graph.names) == 1:
-        raise problem("last_one")
+        raise refusal("last_one")
     at = graph.names.index(name)
     links = graph.links[(graph.links != at).all(axis=1)]
     places = None if graph.places is None else np.delete(graph.places, at, axis=0)

@@ -6,18 +6,18 @@ import zipfile
 import zlib
 from typing import Any, TypeAlias
 
-from dm_viz.intake.grid import Grid, Row, problem
 from dm_viz.intake.limits import MAX_COLUMNS, check_size
 from dm_viz.intake.numerals import spelled
 from dm_viz.intake.plain import unguarded
+from dm_viz.intake.raw import RawTable, Row, refusal
 
-Place: TypeAlias = tuple[int, int]
+CellAt: TypeAlias = tuple[int, int]
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_AREA = 10_000_000
 _FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*+(?<!/)>""")
 
 
-def read_excel(content: bytes, grid: Grid) -> Grid:
+def read_excel(content: bytes, grid: RawTable) -> RawTable:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -26,15 +26,15 @@ def read_excel(content: bytes, grid: Grid) -> Grid:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         grid.sheets = tuple(book.sheet_names)
         if grid.options.sheet not in (None, *grid.sheets):
-            raise problem("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
+            raise refusal("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         wanted = [grid.options.sheet] if grid.options.sheet else shown
         sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
         sheet = next((sheet for sheet in sheets if sheet.start is not None), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeError):
-        raise problem("excel") from None
+        raise refusal("excel") from None
     if sheet is None or sheet.start is None:
-        raise problem("empty")
+        raise refusal("empty")
     grid.settle(sheet=sheet.name)
     if len(grid.sheets) > 1:
         grid.note("sheet", sheet=sheet.name, sheets=grid.sheets)
@@ -45,7 +45,7 @@ def read_excel(content: bytes, grid: Grid) -> Grid:
     return grid.fill(Row(line, unguarded(list(map(cell_text, cells)))) for line, cells in lines)
 
 
-def _spread(rows: list[list[Any]], merged: list[tuple[Place, Place]], start: Place) -> bool:
+def _spread(rows: list[list[Any]], merged: list[tuple[CellAt, CellAt]], start: CellAt) -> bool:
     """Copy each merged cell's value to all that it covers, but not a title's. Returns whether there was any."""
     room, copied = len(rows) * len(rows[0]), False
     titles = [len(row) - row.count("") < 2 for row in rows] if merged else []
@@ -59,7 +59,7 @@ def _spread(rows: list[list[Any]], merged: list[tuple[Place, Place]], start: Pla
         room -= len(down) * len(across)
         if room < 0:
             # The ranges overlap.
-            raise problem("excel")
+            raise refusal("excel")
         for row in down:
             rows[row][across[0] : across[-1] + 1] = [rows[down[0]][across[0]]] * len(across)
         copied = True
@@ -77,14 +77,14 @@ def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_size(sum(part.file_size for part in archive.infolist()), "too_big_unpacked")
         if "xl/workbook.xml" not in archive.namelist():
-            raise problem("binary")
+            raise refusal("binary")
         for part in archive.infolist():
             with archive.open(part) as stream:
                 cells = _FILLED.findall(stream.read(part.file_size + 1))
             width = max(map(_column_number, {letters for letters, _ in cells}), default=0)
             height = max((int(row) for _, row in cells), default=0)
             if width * height > MAX_AREA:
-                raise problem("sheet_area", rows=height, columns=width, limit=MAX_COLUMNS)
+                raise refusal("sheet_area", rows=height, columns=width, limit=MAX_COLUMNS)
 
 
 def _column_number(letters: bytes) -> int:

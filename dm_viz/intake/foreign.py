@@ -2,7 +2,7 @@
 
 import re
 
-from dm_viz.intake.grid import problem
+from dm_viz.intake.raw import refusal
 from dm_viz.text.words import Phrase
 
 _MAGIC = {
@@ -50,11 +50,11 @@ def refuse_binary(content: bytes) -> None:
     for magic, name in _MAGIC.items():
         if content.startswith(magic):
             advice = "page" if name in ("PDF", "RTF") else "rows"
-            raise problem("foreign", name=name, advice=Phrase(f"intake.foreign.{advice}"))
+            raise refusal("foreign", name=name, advice=Phrase(f"intake.foreign.{advice}"))
 
 
 def refuse_text(text: str) -> None:
     start = text[:_START]
     for name, (signature, advice) in _SIGNATURES.items():
         if signature.search(start):
-            raise problem("foreign", name=name, advice=Phrase(f"intake.foreign.{advice}"))
+            raise refusal("foreign", name=name, advice=Phrase(f"intake.foreign.{advice}"))

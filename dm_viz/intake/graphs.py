@@ -9,14 +9,14 @@ import numpy as np
 from dm_viz.data.kinds import Graph
 from dm_viz.intake import names
 from dm_viz.intake.distances import labelled
-from dm_viz.intake.grid import Grid, Row, doubt, excerpt, problem, trimmed
 from dm_viz.intake.limits import check_columns, check_count, limited
 from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
+from dm_viz.intake.raw import RawTable, Row, doubt, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout, is_lone, set_apart, usual_width
 from dm_viz.intake.typed.arrows import NOTHING
 from dm_viz.intake.typed.markup import folded
 from dm_viz.intake.typed.pieces import split_list
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 
 Link: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
@@ -31,7 +31,7 @@ _BY_COLUMNS = re.compile(
 """Prose that may mean that a matrix is to be read by columns."""
 
 
-def read_graph(grid: Grid) -> Graph:
+def read_graph(grid: RawTable) -> Graph:
     if grid.options.layout in ("adjacency", "adjacency-columns") or (not grid.options.layout and _is_matrix(grid)):
         return collect(_matrix(grid), grid)
     grid.skip(_count_titles(grid.head))
@@ -44,7 +44,7 @@ def read_graph(grid: Grid) -> Graph:
     return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
 
 
-def collect(links: Iterable[Link], grid: Grid) -> Graph:
+def collect(links: Iterable[Link], grid: RawTable) -> Graph:
     if grid.options.undirected:
         links = (link for a, b in links for link in ((a, b), (b, a)) if link[0])
     alone: list[str] = []
@@ -60,7 +60,7 @@ def collect(links: Iterable[Link], grid: Grid) -> Graph:
     pairs = limited(joined(), "links", grid)
     usual = names.spellings([*alone, *(node for pair in pairs for node in pair)], grid)
     if not usual:
-        raise problem("empty")
+        raise refusal("empty")
     nodes = sorted(set(usual.values()), key=names.natural)
     position = {node: at for at, node in enumerate(nodes)}
     different = dict.fromkeys((position[usual[source]], position[usual[target]]) for source, target in pairs)
@@ -69,10 +69,10 @@ def collect(links: Iterable[Link], grid: Grid) -> Graph:
     return Graph(tuple(nodes), np.array(list(different), np.intp).reshape(-1, 2))
 
 
-def _is_matrix(grid: Grid) -> bool:
+def _is_matrix(grid: RawTable) -> bool:
     try:
         top, side, rows = labelled(grid.scratch())
-    except Problem:
+    except InputError:
         return False
     cells = [cell for row in rows for cell in row.cells if not is_gap(cell, grid)]
     if not all(either_amount(cell, grid) is not None for cell in cells):
@@ -88,7 +88,7 @@ def _is_matrix(grid: Grid) -> bool:
     return len(rows) > 3 or set(whole) <= {"0", "1"}
 
 
-def _matrix(grid: Grid) -> Iterator[Link]:
+def _matrix(grid: RawTable) -> Iterator[Link]:
     top, side, rows = labelled(grid)
     count = len(rows)
     check_columns(max(count, len(trimmed(rows[0].cells))))
@@ -96,7 +96,7 @@ def _matrix(grid: Grid) -> Iterator[Link]:
     targets = top[-count:] if set(top[-count:]) == set(nodes) else nodes
     for line, cells in rows:
         if len(trimmed(cells)) > count or len(cells) < count:
-            raise problem("ragged", line=line, count=len(cells), width=count)
+            raise refusal("ragged", line=line, count=len(cells), width=count)
     order = [targets.index(node) for node in nodes]
     weights = np.array([[_weight(cells[at], line, grid) for at in order] for line, cells in rows])
     weighted = not np.isin(weights, (0, 1)).all()
@@ -116,9 +116,9 @@ def _matrix(grid: Grid) -> Iterator[Link]:
     yield from ((nodes[source], nodes[target]) for source, target in np.argwhere(weights.T if by_columns else weights))
 
 
-def _weight(cell: str, line: int, grid: Grid) -> float:
+def _weight(cell: str, line: int, grid: RawTable) -> float:
     if (weight := either_amount(cell, grid)) is None:
-        raise problem("not_flag", line=line, value=excerpt(cell))
+        raise refusal("not_flag", line=line, value=excerpt(cell))
     return weight
 
 
@@ -173,14 +173,14 @@ def _count_titles(rows: list[Row]) -> int:
     return at
 
 
-def _guess_layout(header: list[str], grid: Grid) -> str:
+def _guess_layout(header: list[str], grid: RawTable) -> str:
     if _named_ends(header):
         return "edges"
     rows = [trimmed(row.cells) for row in grid.head]
     ends = [cell for cells in rows for cell in cells[:2]]
     widths = {len(cells) for cells in rows} - {1}
     if not widths or 4 * sum(map(is_fraction, ends)) > len(ends):
-        raise problem("not_graph")
+        raise refusal("not_graph")
     if len(rows) > 50 and {cells[0] for cells in rows}.isdisjoint(cell for cells in rows for cell in cells[1:2]):
         grid.note("two_sided")
     sources, targets = {cells[0] for cells in rows}, {cell for cells in rows for cell in cells[1:]}
@@ -196,10 +196,10 @@ def _guess_layout(header: list[str], grid: Grid) -> str:
         return "edges"
     if len(sources) == len(rows) and not header and 4 * len(sources & targets) >= len(targets):
         return "neighbours"
-    raise problem("not_graph", as_layout("edges"), as_layout("neighbours"))
+    raise refusal("not_graph", as_layout("edges"), as_layout("neighbours"))
 
 
-def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
+def _edges(header: list[str], grid: RawTable) -> Iterator[Link]:
     source, target = _named_ends(header) or (0, 1)
     width = max(len(header), usual_width(grid.head), 2)
     check_columns(width)
@@ -211,7 +211,7 @@ def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
     alone = []
     for line, cells in grid.rows():
         if any(cells[width:]):
-            raise problem("ragged", line=line, count=len(trimmed(cells)), width=width)
+            raise refusal("ragged", line=line, count=len(trimmed(cells)), width=width)
         if cells[: len(header)] == header and header:
             continue
         cells = cells + [""] * (width - len(cells))
@@ -225,18 +225,18 @@ def _edges(header: list[str], grid: Grid) -> Iterator[Link]:
         grid.note("alone", lines=alone)
 
 
-def _neighbours(grid: Grid) -> Iterator[Link]:
+def _neighbours(grid: RawTable) -> Iterator[Link]:
     if inwards := grid.options.layout == "in-links":
         grid.note("in_links")
     for line, (node, *cells) in grid.rows():
         if not node:
-            raise problem("no_source", line=line)
+            raise refusal("no_source", line=line)
         if not any(cells):
             yield node, ""
         yield from ((other, node) if inwards else (node, other) for other in cells if other)
 
 
-def _listed(cells: list[str], grid: Grid) -> list[str]:
+def _listed(cells: list[str], grid: RawTable) -> list[str]:
     """A node and its list, with a cell for each name."""
     # In "A  B, C" the commas are in the list, and spaces set the columns apart.
     first = cells[0].split(maxsplit=1) if grid.options.separator in ("comma", "chinese-comma") else cells[:1]

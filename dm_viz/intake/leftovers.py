@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from dm_viz.data.kinds import Baskets, Dataset, Graph, Table
-from dm_viz.intake.grid import AS_WRITTEN, excerpt, problem
 from dm_viz.intake.numerals import is_fraction
+from dm_viz.intake.raw import AS_WRITTEN, excerpt, refusal
 from dm_viz.intake.typed.prose import is_prose
 from dm_viz.intake.typed.sets import AMOUNT, JOINER
 
@@ -42,7 +42,7 @@ def check(data: Dataset, layout: str | None, text: str) -> None:
         names = names[:: max(1, len(names) // _LOOKED_AT)]
         odd = [name for name in names if is_odd(name[:200]) and f'"{name}"' not in text[:100_000]]
         if 20 * len(odd) > min(len(names), len(data.names)):
-            raise problem("leftover", AS_WRITTEN, text=excerpt(odd[0]))
+            raise refusal("leftover", AS_WRITTEN, text=excerpt(odd[0]))
 
 
 def _names(data: Dataset, layout: str | None) -> list[tuple[Sequence[str], Callable[[str], bool]]]:

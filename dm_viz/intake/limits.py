@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import TypeVar
 
-from dm_viz.intake.grid import Grid, Kinds, problem
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.intake.raw import Kinds, RawTable, refusal
+from dm_viz.text.words import InputError, Phrase
 
 MAX_MEGABYTES = 20
 MAX_BYTES = MAX_MEGABYTES * 2**20
@@ -26,26 +26,28 @@ T = TypeVar("T")
 
 def check_size(size: int, key: str = "too_big") -> None:
     if size > MAX_BYTES:
-        raise problem(key, limit=MAX_MEGABYTES)
+        raise refusal(key, limit=MAX_MEGABYTES)
 
 
 def check_columns(count: int, kinds: Kinds = ()) -> None:
     limit = MAX_ITEM_COLUMNS if "baskets" in kinds else MAX_COLUMNS
     if count > limit:
-        raise problem("too_wide", limit=limit)
+        raise refusal("too_wide", limit=limit)
 
 
 def check_count(count: int, what: str) -> None:
     if count > MAX_RECORDS:
-        raise Problem(too_many(what).message)
+        raise InputError(too_many(what).message)
 
 
-def too_many(what: str) -> Problem:
+def too_many(what: str) -> InputError:
     offer = Phrase("intake.fix.sample", size=_sample_size(what))
-    return Problem(Phrase(f"intake.too_many.{what}", limit=MAX_RECORDS, run=SAMPLED_ROWS), [(offer, {"--sample": "0"})])
+    return InputError(
+        Phrase(f"intake.too_many.{what}", limit=MAX_RECORDS, run=SAMPLED_ROWS), [(offer, {"--sample": "0"})]
+    )
 
 
-def limited(records: Iterable[T], what: str, grid: Grid) -> list[T]:
+def limited(records: Iterable[T], what: str, grid: RawTable) -> list[T]:
     """All the records or, when there are too many and the user has agreed, a sample in their order."""
     records = iter(records)
     first = list(islice(records, MAX_RECORDS + 1))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 
-from dm_viz.intake.grid import Grid, excerpt
+from dm_viz.intake.raw import RawTable, excerpt
 
 ID = re.compile(
     r"(?i:[tr]?id|#|no\.?|nr\.?|index|idx|row|row ?names?|name|unnamed: 0|.*[ _.-](id|no\.?|name)"
@@ -83,7 +83,7 @@ def is_series(cells: Sequence[str]) -> bool:
     return is_lettered or (are_ids(cells) and len(set(cells)) == len(cells))
 
 
-def spellings(names: Iterable[str], grid: Grid) -> dict[str, str]:
+def spellings(names: Iterable[str], grid: RawTable) -> dict[str, str]:
     """Each name's commonest spelling among those that differ from it only in case or spacing."""
     counts = Counter(names)
     if grid.options.exact:

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from dm_viz.intake.grid import Grid, doubt
 from dm_viz.intake.limits import MAX_NUMBER
+from dm_viz.intake.raw import RawTable, doubt
 from dm_viz.text.words import Phrase
 
 NO_NUMBER = re.compile(r"(?i)n[/.]?a\.?|<na>|nan|null|none|nil|[-–—]+|[.？]|#[a-z/0]+[!?]|#n/a")
@@ -47,7 +47,7 @@ def is_number(cell: str) -> bool:
     return amount(cell, "point") is not None or amount(cell, "comma") is not None
 
 
-def is_gap(cell: str, grid: Grid) -> bool:
+def is_gap(cell: str, grid: RawTable) -> bool:
     """Whether a cell would be a missing value among numbers."""
     return not cell or cell in grid.options.missing or NO_NUMBER.fullmatch(cell) is not None
 
@@ -63,7 +63,7 @@ def ratio(cell: str) -> float | None:
     return int(found[1]) / int(found[2]) if found else None
 
 
-def either_amount(cell: str, grid: Grid) -> float | None:
+def either_amount(cell: str, grid: RawTable) -> float | None:
     """A weight or a quantity, with either decimal mark. A gap is 0."""
     if is_gap(cell, grid):
         return 0.0
@@ -76,7 +76,7 @@ def spelled(value: float) -> str:
     return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
-def settle_decimal(cells: Iterable[str], grid: Grid) -> None:
+def settle_decimal(cells: Iterable[str], grid: RawTable) -> None:
     """Go by the cells that can be read only one way. Alone, 1,234 could be either."""
     if grid.options.decimal:
         return

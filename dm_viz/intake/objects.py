@@ -13,9 +13,9 @@ from dm_viz.intake.baskets import collect
 from dm_viz.intake.choosing import Reading, choose
 from dm_viz.intake.distances import looks_like_distances
 from dm_viz.intake.excel import cell_text
-from dm_viz.intake.grid import Grid, Kinds, Row, problem
 from dm_viz.intake.limits import MAX_LINES, limited
 from dm_viz.intake.options import GUESS, Options
+from dm_viz.intake.raw import Kinds, RawTable, Row, refusal
 from dm_viz.intake.reading import interpret, unsuited
 
 
@@ -32,12 +32,12 @@ def read_python(obj: Any, kinds: Kinds, options: Options = GUESS, needs_class: b
     if isinstance(obj, Iterator):
         # A doubt has it read more than once.
         obj = list(islice(obj, MAX_LINES))
-    blank = Grid(options, kinds, needs_class)
+    blank = RawTable(options, kinds, needs_class)
     blank.settle(skip=0, decimal="point")
     return choose([partial(_read, obj)], blank).reading()
 
 
-def _read(obj: Any, grid: Grid) -> Dataset:
+def _read(obj: Any, grid: RawTable) -> Dataset:
     kinds = grid.kinds
     rows: Iterable[Any]
     if hasattr(obj, "adjacency"):
@@ -60,7 +60,7 @@ def _read(obj: Any, grid: Grid) -> Dataset:
             grid.options = grid.options.corrected({"--target": ""})
             grid.declared = dict.fromkeys(range(obj.shape[1]), "number") if len(obj) != obj.shape[1] else {}
     else:
-        raise problem("python", type=type(obj).__name__)
+        raise refusal("python", type=type(obj).__name__)
     grid.fill(Row(line, [cell_text(cell).strip() or "?" for cell in cells]) for line, cells in enumerate(rows, 1))
     if "table" in kinds and grid.head and not ("distances" in kinds and looks_like_distances(grid)):
         # An object's rows are its rows, however few they are.
@@ -75,7 +75,7 @@ def _has_weights(links: Any) -> bool:
     return any(isinstance(value, Real) or _has_weights(value) for value in links.values())
 
 
-def _baskets(baskets: Iterable[tuple[str, list[Any]]], grid: Grid) -> Dataset:
+def _baskets(baskets: Iterable[tuple[str, list[Any]]], grid: RawTable) -> Dataset:
     """Not through rows of text, where an empty basket would be an empty line."""
     named = ((name, list(filter(None, map(cell_text, items)))) for name, items in baskets)
     return collect(limited(named, "baskets", grid), grid)
@@ -87,13 +87,13 @@ def _cells(row: Any) -> list[Any]:
     return list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
 
 
-def _frame_rows(obj: Any, grid: Grid) -> list[list[Any]]:
+def _frame_rows(obj: Any, grid: RawTable) -> list[list[Any]]:
     import pandas as pd
 
     try:
         frame = pd.DataFrame(obj)
     except ValueError:
-        raise problem("python", type=type(obj).__name__) from None
+        raise refusal("python", type=type(obj).__name__) from None
     if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[frame.index.name or "id"] * frame.index.nlevels, allow_duplicates=True)
     for at, dtype in enumerate(frame.dtypes):

@@ -15,9 +15,9 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Table
-from dm_viz.intake.grid import problem
 from dm_viz.intake.limits import MAX_NUMBER, check_columns, check_count
-from dm_viz.text.words import Problem
+from dm_viz.intake.raw import refusal
+from dm_viz.text.words import InputError
 
 
 def pack(data: Dataset) -> dict[str, Any]:
@@ -52,10 +52,10 @@ def unpack(value: Any) -> Dataset:
     """The value may come from anyone's link, so nothing in it is trusted."""
     try:
         return _unpacked(value)
-    except Problem:
+    except InputError:
         raise
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-        raise problem("damaged") from None
+        raise refusal("damaged") from None
 
 
 def _unpacked(value: Any) -> Dataset:

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from dm_viz.intake.grid import AS_WRITTEN, Grid, Row, excerpt, problem
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import SEPARATORS
+from dm_viz.intake.raw import AS_WRITTEN, RawTable, Row, excerpt, refusal
 from dm_viz.intake.typed import prose
 from dm_viz.intake.typed.markup import COMMENT, uncommented
 
@@ -24,7 +24,7 @@ _START, _LINES = 20_000, 100
 _QUOTED = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 
 
-def read_text(text: str, grid: Grid) -> Grid:
+def read_text(text: str, grid: RawTable) -> RawTable:
     if not grid.options.literal:
         text = _without_prose(text, grid)
     grid.settle(separator=guess_separator(text))
@@ -49,14 +49,14 @@ def _commented_header(comments: list[str], separator: str, width: int) -> list[s
     return whole if len(whole) == width and (is_name or len(bare) < width) else bare
 
 
-def _without_prose(text: str, grid: Grid) -> str:
+def _without_prose(text: str, grid: RawTable) -> str:
     """Without the sentences above and below the data. Those above are title rows, which the user may count instead."""
     text = text.rstrip("\n")
     top = [line.strip() for line in uncommented("\n".join(text[:_START].split("\n")[:_LINES]) + "\n")]
     bottom = [line.strip() for line in uncommented("\n".join(text[-_START:].split("\n")[-_LINES:]) + "\n")]
     above, below = prose.margins(top, bottom)
     if not above and top == bottom and any(top) and all(map(prose.is_prose, filter(None, top))):
-        raise problem("sentences", AS_WRITTEN, text=excerpt(max(top, key=len)))
+        raise refusal("sentences", AS_WRITTEN, text=excerpt(max(top, key=len)))
     grid.prose = " ".join(top[:above])
     if grid.options.skip is not None:
         above = 0
@@ -110,13 +110,13 @@ def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator
     try:
         for cells in reader:
             if len(record) > 1 and not _is_closed(record, mark):
-                raise problem("quote", line=line)
+                raise refusal("quote", line=line)
             yield Row(line, unguarded(cells))
             line = reader.line_num + 1
             record.clear()
     except csv.Error:
         if strict:
-            raise problem("long_cell", line=line) from None
+            raise refusal("long_cell", line=line) from None
 
 
 def _watched(lines: Iterable[str], mark: str, record: list[str]) -> Iterator[str]:

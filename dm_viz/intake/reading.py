@@ -12,17 +12,17 @@ from dm_viz.intake.decoding import decode
 from dm_viz.intake.distances import looks_like_distances, read_distances, refuse_matrix
 from dm_viz.intake.excel import XLS, XLSX, read_excel
 from dm_viz.intake.graphs import read_graph
-from dm_viz.intake.grid import Grid, Kinds, problem
 from dm_viz.intake.limits import check_size
 from dm_viz.intake.options import GUESS, LAYOUTS, Options
 from dm_viz.intake.plain import read_text
+from dm_viz.intake.raw import Kinds, RawTable, refusal
 from dm_viz.intake.shape import drop_margin
 from dm_viz.intake.tables import read_table
 from dm_viz.intake.typed import notations
 from dm_viz.intake.typed.markup import unmarked
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.text.words import InputError, Phrase
 
-_READERS: dict[Kind, Callable[[Grid], Dataset]] = {
+_READERS: dict[Kind, Callable[[RawTable], Dataset]] = {
     "table": read_table,
     "distances": read_distances,
     "baskets": read_baskets,
@@ -32,25 +32,25 @@ _READERS: dict[Kind, Callable[[Grid], Dataset]] = {
 
 def read(content: bytes, filename: str, kinds: Kinds, options: Options = GUESS, needs_class: bool = False) -> Reading:
     """`kinds` are those that the lesson takes, the preferred one first."""
-    return attempt(content, filename, Grid(options, kinds, needs_class)).reading()
+    return attempt(content, filename, RawTable(options, kinds, needs_class)).reading()
 
 
-def attempt(content: bytes, filename: str, blank: Grid) -> Attempt:
+def attempt(content: bytes, filename: str, blank: RawTable) -> Attempt:
     try:
         candidates = _candidates(content, filename, blank)
-    except Problem as refusal:
+    except InputError as refusal:
         return Attempt(blank, refusal)
     return choose(candidates, blank)
 
 
-def _candidates(content: bytes, filename: str, blank: Grid) -> Iterator[Candidate]:
+def _candidates(content: bytes, filename: str, blank: RawTable) -> Iterator[Candidate]:
     """The format is told from the content, since files are often renamed."""
     check_size(len(content))
     if content.startswith((XLSX, XLS)):
         return iter([partial(_from_workbook, content)])
     foreign.refuse_binary(content)
     if filename.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".gz")):
-        raise problem("binary")
+        raise refusal("binary")
     text = decode(content, blank)
     if not blank.options.literal:
         foreign.refuse_text(text)
@@ -61,7 +61,7 @@ def _candidates(content: bytes, filename: str, blank: Grid) -> Iterator[Candidat
     return _text_candidates(text, blank)
 
 
-def _from_workbook(content: bytes, grid: Grid) -> Dataset:
+def _from_workbook(content: bytes, grid: RawTable) -> Dataset:
     read_excel(content, grid)
     if grid.kinds[0] in ("baskets", "graph") and all(len(row.cells) == 1 for row in grid.head):
         # Lines that were typed down one column.
@@ -74,10 +74,10 @@ def _from_workbook(content: bytes, grid: Grid) -> Dataset:
     return interpret(grid)
 
 
-def _text_candidates(text: str, blank: Grid) -> Iterator[Candidate]:
+def _text_candidates(text: str, blank: RawTable) -> Iterator[Candidate]:
     """A notation such as A(2, 10) explains more of a text than a separator does, unless the user has named one."""
 
-    def checked(fill: Callable[[Grid], Grid], grid: Grid) -> Dataset:
+    def checked(fill: Callable[[RawTable], RawTable], grid: RawTable) -> Dataset:
         data = interpret(fill(grid))
         leftovers.check(data, grid.options.layout, text)
         return data
@@ -93,9 +93,9 @@ def _text_candidates(text: str, blank: Grid) -> Iterator[Candidate]:
     yield from (partial(checked, fill) for fill in notations.loose(bare, blank))
 
 
-def interpret(grid: Grid) -> Dataset:
+def interpret(grid: RawTable) -> Dataset:
     if not grid.head:
-        raise problem("empty")
+        raise refusal("empty")
     drop_margin(grid)
     apply_orange_header(grid)
     kind = grid.kinds[0]
@@ -112,4 +112,4 @@ def interpret(grid: Grid) -> Dataset:
 
 
 def unsuited(kind: Kind, kinds: Kinds) -> Exception:
-    return problem("unsuited", kind=Phrase(f"intake.kind.{kind}"), wanted=Phrase(f"intake.kind.{kinds[0]}"))
+    return refusal("unsuited", kind=Phrase(f"intake.kind.{kind}"), wanted=Phrase(f"intake.kind.{kinds[0]}"))

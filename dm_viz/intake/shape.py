@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dm_viz.intake import names
-from dm_viz.intake.grid import Fix, Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_gap, is_number
+from dm_viz.intake.raw import Fix, RawTable, Row, excerpt, refusal, trimmed
 from dm_viz.text.words import Phrase
 
 MOST_TITLES = 12
@@ -31,7 +31,7 @@ def is_lone(cells: list[str]) -> bool:
     return not any(cells[1:]) and not is_number(cells[0])
 
 
-def drop_margin(grid: Grid) -> None:
+def drop_margin(grid: RawTable) -> None:
     """Leave out the empty columns to the left of everything."""
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in grid.head)
     if margin and not grid.declared:
@@ -44,7 +44,7 @@ def set_apart(rows: Sequence[Row]) -> int:
     return gaps[0] if len(gaps) == 1 and gaps[0] <= min(4, len(rows) - 3) else 0
 
 
-def numeric_columns(rows: Sequence[Row], grid: Grid) -> list[int]:
+def numeric_columns(rows: Sequence[Row], grid: RawTable) -> list[int]:
     """The columns in which most of these rows have a number."""
     votes: Counter[int] = Counter()
     for row in rows[:60]:
@@ -54,7 +54,7 @@ def numeric_columns(rows: Sequence[Row], grid: Grid) -> list[int]:
     return [column for column, lead in votes.items() if lead > 0]
 
 
-def has_header(rows: Sequence[Row], grid: Grid) -> bool:
+def has_header(rows: Sequence[Row], grid: RawTable) -> bool:
     """A header has words above numbers, or else words that do not come again in their columns."""
     first = rows[0].cells
     body = [row for row in rows[1:] if row.cells != first]
@@ -72,7 +72,7 @@ def has_header(rows: Sequence[Row], grid: Grid) -> bool:
     return not again
 
 
-def _is_units(rows: Sequence[Row], grid: Grid) -> bool:
+def _is_units(rows: Sequence[Row], grid: RawTable) -> bool:
     """Whether the first of these rows gives units, as in "(cm), (kg)", above columns of numbers."""
     cells, numeric = rows[0].cells, numeric_columns(rows[1:], grid)
     return (
@@ -82,7 +82,7 @@ def _is_units(rows: Sequence[Row], grid: Grid) -> bool:
     )
 
 
-def count_titles(grid: Grid) -> int:
+def count_titles(grid: RawTable) -> int:
     rows = grid.head
     width = usual_width(rows)
     numeric = numeric_columns(rows[1:], grid)
@@ -111,7 +111,7 @@ def count_titles(grid: Grid) -> int:
     return next((at for at in range(last) if not is_title(at)), 0 if last == MOST_TITLES else last)
 
 
-def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
+def rectangle(grid: RawTable) -> tuple[list[str], Iterator[Row]]:
     """The header, which has empty names where the file has none, and rows of the same width."""
     # Above rows of categories, a comment such as "% fat,kind" is a likelier header than the first of them.
     is_named = "".join(grid.comment).startswith(("%", "#")) and not numeric_columns(grid.head[1:], grid)
@@ -125,18 +125,18 @@ def rectangle(grid: Grid) -> tuple[list[str], Iterator[Row]]:
     if header and len(header) == width - 1 and any(len(trimmed(row.cells)) == width for row in grid.head):
         first = [row.cells[0] for row in grid.head]
         if len(set(first)) < len(first) or (is_number(first[0]) and not names.counts_up(first)):
-            raise problem("ragged", line=grid.head[0].line, count=width, width=len(header))
+            raise refusal("ragged", line=grid.head[0].line, count=width, width=len(header))
         header = ["", *header]
     if grid.options.separator == "space" and all(len(row.cells) == width < len(header) for row in grid.head):
         fix = Phrase("intake.fix.no_header"), {"--skip": str((grid.options.skip or 0) + 1), "--header": "false"}
-        raise problem("spaced_header", fix, count=len(header), width=width)
+        raise refusal("spaced_header", fix, count=len(header), width=width)
     width = max(len(trimmed(header)), min(len(header) or width, max(len(trimmed(row.cells)) for row in grid.head)))
     check_columns(width, grid.kinds)
     header = (header + [""] * width)[:width]
     return header, _even(grid, header)
 
 
-def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
+def _even(grid: RawTable, header: list[str]) -> Iterator[Row]:
     width, named = len(header), any(header)
     short: list[int] = []
     asides: list[Row] = []
@@ -148,7 +148,7 @@ def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
         elif len(cells) == width:
             yield row
         elif any(cells[width:]) or (len(cells) < width and grid.options.separator in ("space", "aligned")):
-            raise problem("ragged", line=line, count=len(trimmed(cells)), width=width)
+            raise refusal("ragged", line=line, count=len(trimmed(cells)), width=width)
         else:
             short += [line] * (len(cells) < width)
             yield Row(line, (cells + [""] * width)[:width])
@@ -158,7 +158,7 @@ def _even(grid: Grid, header: list[str]) -> Iterator[Row]:
         grid.note("asides", lines=[row.line for row in asides], text=excerpt(asides[0].cells[0]))
 
 
-def without_summary(rows: list[Row], grid: Grid) -> list[Row]:
+def without_summary(rows: list[Row], grid: RawTable) -> list[Row]:
     """Without the last rows if they give totals, averages and the like. Max alone may be someone's name."""
 
     def title(row: Row) -> str:

@@ -11,19 +11,19 @@ from dm_viz.intake.choosing import Reading
 from dm_viz.intake.distances import checked, distance
 from dm_viz.intake.edits import fresh_names
 from dm_viz.intake.graphs import read_graph
-from dm_viz.intake.grid import Grid, Row, problem
 from dm_viz.intake.limits import check_columns, check_count
 from dm_viz.intake.names import distinct, numbered
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import ColumnType, Options
+from dm_viz.intake.raw import RawTable, Row, refusal
 from dm_viz.intake.tables import table_of
 from dm_viz.intake.writing import to_rows
 
-Sheet = list[list[str]]
+Cells = list[list[str]]
 """A header, then the rows."""
 
 
-def to_sheet(data: Dataset) -> Sheet:
+def to_sheet(data: Dataset) -> Cells:
     if isinstance(data, Baskets):
         items = [", ".join(_quoted(data.shown(data.items[at])) for at in basket) for basket in data.baskets]
         return [["id", "items"], *map(list, zip(data.names, items, strict=True))]
@@ -38,7 +38,7 @@ def _quoted(item: str) -> str:
     return item if split_items(item, marked=True) == [item] else '"' + item.replace('"', '""') + '"'
 
 
-def blank_sheet(kind: Kind, with_class: bool = False) -> Sheet:
+def blank_sheet(kind: Kind, with_class: bool = False) -> Cells:
     if kind == "distances":
         return [["id", *"ABCD"], *([row, *("0" if row == column else "" for column in "ABCD")] for row in "ABCD")]
     header = {"table": ["x", "y", *["class"] * with_class], "baskets": ["id", "items"], "graph": ["source", "target"]}
@@ -51,7 +51,7 @@ def new_names(old: Sequence[str], names: Sequence[str]) -> dict[str, str]:
     return dict(zip(gone, (name for name in dict.fromkeys(names) if name not in old), strict=False))
 
 
-def renamed(sheet: Sheet, names: list[str], kind: Kind) -> Sheet:
+def renamed(sheet: Cells, names: list[str], kind: Kind) -> Cells:
     """With these columns, or objects. A new name that takes no other's place starts empty."""
     start = int(kind == "distances")
     old = sheet[0][start:]
@@ -66,14 +66,14 @@ def renamed(sheet: Sheet, names: list[str], kind: Kind) -> Sheet:
     ]
 
 
-def from_sheet(sheet: Sheet, kind: Kind, before: Dataset | None = None) -> Reading:
+def from_sheet(sheet: Cells, kind: Kind, before: Dataset | None = None) -> Reading:
     """What the sheet does not show, such as types and the class, is kept from the data `before` the editing."""
     glossary = before.glossary if before else {}
     spelling = _untranslated(before) if before else {}
     header, *rows = ([spelling.get(cell.strip(), cell.strip()) for cell in row] for row in sheet)
-    grid = Grid(Options(skip=0, header=False, layout="edges" if kind == "graph" else None, separator="semicolon"))
+    grid = RawTable(Options(skip=0, header=False, layout="edges" if kind == "graph" else None, separator="semicolon"))
     if not grid.fill(Row(line, cells) for line, cells in enumerate(rows, 1)).head:
-        raise problem("empty")
+        raise refusal("empty")
     data: Dataset
     if kind == "table":
         data = _table(header, grid, before if isinstance(before, Table) else None)
@@ -96,7 +96,7 @@ def _untranslated(data: Dataset) -> Mapping[str, str]:
     return {text: name for name, text in data.glossary.items() if shown.count(text) == 1}
 
 
-def _table(header: list[str], grid: Grid, before: Table | None) -> Table:
+def _table(header: list[str], grid: RawTable, before: Table | None) -> Table:
     check_columns(len(header))
     rows = list(grid.rows())
     check_count(len(rows), "rows")
@@ -127,14 +127,14 @@ def _kept_class(header: list[str], before: Table | None) -> str | None:
     return "" if set(header) <= {"id", *(column.name for column in before.columns)} else None
 
 
-def _distances(grid: Grid) -> Distances:
+def _distances(grid: RawTable) -> Distances:
     """Either half of the matrix is enough."""
     size = len(grid.head)
     if any(len(row.cells) != size + 1 for row in grid.head):
-        raise problem("not_square")
+        raise refusal("not_square")
     cells = [[distance(cell, line, grid) if cell else np.nan for cell in cells[1:]] for line, cells in grid.head]
     matrix = np.array(cells)
     matrix = np.where(np.isnan(matrix), np.where(np.eye(size), 0, matrix.T), matrix)
     if np.isnan(matrix).any():
-        raise problem("not_square")
+        raise refusal("not_square")
     return checked(distinct(row.cells[0] or n for row, n in zip(grid.head, numbered(size), strict=True)), matrix)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from dm_viz.intake import names
-from dm_viz.intake.grid import Grid, Row, doubt, problem, trimmed
 from dm_viz.intake.limits import MAX_RECORDS, too_many
 from dm_viz.intake.numerals import is_number
+from dm_viz.intake.raw import RawTable, Row, doubt, refusal, trimmed
 from dm_viz.intake.shape import as_layout
 
 MOST_ATTRIBUTES = 8
@@ -15,7 +15,7 @@ _LETTER = re.compile(r"(?!i$)[A-Za-z][0-9]*")
 _ATTRIBUTE = re.compile(r"(?i)(x|attr(ibute)?|feature|var|属性|特征|指标|变量)[ _]?[0-9]+")
 
 
-def _layouts(grid: Grid) -> list[str]:
+def _layouts(grid: RawTable) -> list[str]:
     """The layouts that suit the rows."""
     rows = [trimmed(row.cells) for row in grid.head]
     width = len(rows[-1])
@@ -58,7 +58,7 @@ def _are_attributes(side: Sequence[str]) -> bool:
     return len(side) > 1 and (lower[:2] == ["x", "y"] or lower[-1] == "y" or bool(names.CLASS.fullmatch(side[-1])))
 
 
-def set_upright(grid: Grid) -> None:
+def set_upright(grid: RawTable) -> None:
     """Turn the rows into columns, if that is the layout."""
     if not grid.options.layout:
         layouts = _layouts(grid)
@@ -76,7 +76,7 @@ def set_upright(grid: Grid) -> None:
         rows[0].cells.insert(0, "")
     for line, cells in rows:
         if len(cells) != width:
-            raise problem("ragged", line=line, count=len(cells), width=width)
+            raise refusal("ragged", line=line, count=len(cells), width=width)
     if len(rows) > 1 and not rows[0].cells[0]:
         rows[0].cells[0] = "id"
     grid.comment = []
@@ -85,7 +85,7 @@ def set_upright(grid: Grid) -> None:
     grid.fill(Row(rows[0].line, list(cells)) for cells in zip(*(row.cells for row in rows), strict=True))
 
 
-def stack_halves(grid: Grid) -> None:
+def stack_halves(grid: RawTable) -> None:
     """To save room, a book prints the second half of a table beside the first, under the same header."""
     header = trimmed(grid.head[0].cells)
     width = header.index(header[0], 1) if header.count(header[0]) > 1 else 0

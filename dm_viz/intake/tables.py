@@ -12,10 +12,10 @@ from dm_core.steps import Floats
 from dm_viz.data.kinds import Column, Table
 from dm_viz.intake import names
 from dm_viz.intake.classes import guess_class
-from dm_viz.intake.grid import Grid, Row, excerpt, problem, trimmed
 from dm_viz.intake.limits import MAX_NUMBER, check_columns, limited
 from dm_viz.intake.numerals import amount, is_fraction, is_gap, settle_decimal
 from dm_viz.intake.options import ColumnType
+from dm_viz.intake.raw import RawTable, Row, excerpt, refusal, trimmed
 from dm_viz.intake.shape import count_titles, rectangle, without_summary
 from dm_viz.intake.sideways import MOST_ATTRIBUTES, set_upright, stack_halves
 from dm_viz.text.words import Phrase
@@ -25,10 +25,10 @@ _PAIR = re.compile(r"\([0-9]+,(?![0-9]{3}\))[0-9]+\)")
 _NOT_PLAIN = re.compile(r"[^-+0-9.eE]")
 
 
-def read_table(grid: Grid) -> Table:
+def read_table(grid: RawTable) -> Table:
     widths = Counter(len(row.cells) for row in grid.head)
     if len(widths) > 2 and 2 * max(widths.values()) < len(grid.head) - 2 and not grid.options.header:
-        raise problem("not_table", least=min(widths), most=max(widths))
+        raise refusal("not_table", least=min(widths), most=max(widths))
     if len(grid.head) > MOST_ATTRIBUTES and grid.options.layout != "sideways":
         check_columns(len(trimmed(grid.head[-1].cells)))
     grid.skip(count_titles(grid))
@@ -37,11 +37,11 @@ def read_table(grid: Grid) -> Table:
     header, stream = rectangle(grid)
     rows = limited(stream, "rows", grid)
     if not rows:
-        raise problem("only_header")
+        raise refusal("only_header")
     return table_of(header, without_summary(rows, grid), grid)
 
 
-def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
+def table_of(header: list[str], rows: list[Row], grid: RawTable) -> Table:
     settle_decimal((cell for row in rows[:1000] for cell in row.cells), grid)
     lines = [row.line for row in rows]
     texts = {
@@ -53,7 +53,7 @@ def table_of(header: list[str], rows: list[Row], grid: Grid) -> Table:
         grid.note("renamed", columns=renamed)
     for name in (*grid.options.types, *filter(None, [grid.options.target])):
         if name not in titles.values():
-            raise problem("no_column", column=name, columns=list(titles.values()))
+            raise refusal("no_column", column=name, columns=list(titles.values()))
 
     columns = []
     for at, cells in texts.items():
@@ -73,7 +73,7 @@ def type_of(column: Column) -> ColumnType:
     return "label" if column.is_label else "number" if column.levels is None else "category"
 
 
-def _is_label(header: list[str], at: int, cells: Sequence[str], grid: Grid) -> bool:
+def _is_label(header: list[str], at: int, cells: Sequence[str], grid: RawTable) -> bool:
     name, count = header[at], len(cells)
     filled = [cell for cell in cells if cell and cell not in grid.options.missing]
     different = len(set(filled))
@@ -93,7 +93,12 @@ def _is_label(header: list[str], at: int, cells: Sequence[str], grid: Grid) -> b
 
 
 def _column(
-    name: str, cells: Sequence[str], kind: ColumnType | None, declared: tuple[str, ...], lines: list[int], grid: Grid
+    name: str,
+    cells: Sequence[str],
+    kind: ColumnType | None,
+    declared: tuple[str, ...],
+    lines: list[int],
+    grid: RawTable,
 ) -> Column:
     if kind in (None, "number") and (values := _numbers(name, cells, kind == "number", lines, grid)) is not None:
         return Column(name, values)
@@ -107,14 +112,14 @@ def _column(
     return Column(name, np.array([codes.get(cell, math.nan) for cell in cells], float), tuple(levels), kind == "label")
 
 
-def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid: Grid) -> Floats | None:
+def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid: RawTable) -> Floats | None:
     """The column as numbers, or None if it holds words. A few words among many numbers are taken for slips."""
     if (plain := _plain_numbers(cells, grid)) is not None:
         return plain
     counts = Counter(cells)
     if all(_PAIR.fullmatch(cell) for cell in counts):
         # One (8,4) among numbers is an accountant's −8.4, but a column of them is points.
-        raise problem("pairs", column=name, value=cells[0])
+        raise refusal("pairs", column=name, value=cells[0])
     gaps = {cell for cell in counts if is_gap(cell, grid)}
     read = {cell: found for cell in counts if cell not in gaps and (found := amount(cell, grid.options.decimal))}
     units = Counter(unit for _, unit in read.values() if unit)
@@ -125,7 +130,7 @@ def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid
         where = {"column": name, "line": lines[cells.index(strays[0])], "value": excerpt(strays[0])}
         if must or (numbers >= 9 * words and len(values) > 5):
             as_missing = Phrase("intake.fix.missing"), {"--missing": strays[0]}
-            raise problem(
+            raise refusal(
                 "not_number",
                 as_missing,
                 (Phrase("intake.fix.category"), {"--type": f"{name}=category"}),
@@ -144,7 +149,7 @@ def _numbers(name: str, cells: Sequence[str], must: bool, lines: list[int], grid
     return np.array([values.get(cell, math.nan) for cell in cells])
 
 
-def _plain_numbers(cells: Sequence[str], grid: Grid) -> Floats | None:
+def _plain_numbers(cells: Sequence[str], grid: RawTable) -> Floats | None:
     """The usual case, in one pass."""
     if grid.options.decimal == "comma" or _NOT_PLAIN.search("".join(cells)):
         return None

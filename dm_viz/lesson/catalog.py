@@ -1,36 +1,33 @@
-"""Finds the lessons: pages/FAMILY/NAME.py, with NAME.toml beside it. A page is imported when it is first needed."""
+"""Finds the lessons: each folder pages/FAMILY/NAME with a words.toml. A page is imported when it is first needed."""
 
 import importlib
-import importlib.util
-import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 from dm_viz.lesson.lesson import AnyLesson
-from dm_viz.paths import PAGES
-from dm_viz.text.words import Lang, Phrase, Problem, Words
+from dm_viz.paths import PAGES, PAGES_PACKAGE
+from dm_viz.spec.job import Job
+from dm_viz.text.words import InputError, Lang, Phrase, Words
 
 FAMILIES = ("trees", "classification", "ensembles", "clustering", "association", "links")
-PACKAGE = "dmviz_pages"
-"""The pages are imported under this name, since a user's own project may well have a `pages` package."""
 
 
 @dataclass(frozen=True)
 class Page:
     name: str
     family: str
-    path: Path
+    folder: Path
 
     @cached_property
     def lesson(self) -> AnyLesson:
-        lesson: AnyLesson = importlib.import_module(f"{PACKAGE}.{self.family}.{self.path.stem}").LESSON
+        lesson: AnyLesson = importlib.import_module(f"{PAGES_PACKAGE}.{self.family}.{self.folder.name}").LESSON
         return lesson
 
     @cached_property
     def files(self) -> tuple[Path, ...]:
         """Its own words, then those that its family shares."""
-        return (self.path.with_suffix(".toml"), *sorted(self.path.parent.glob("_*.toml")))
+        return (self.folder / "words.toml", *self.folder.parent.glob("common/words.toml"))
 
     def words(self, lang: Lang) -> Words:
         return Words(lang, *self.files)
@@ -38,13 +35,11 @@ class Page:
 
 @cache
 def _found() -> dict[str, Page]:
-    spec = importlib.util.spec_from_file_location(PACKAGE, PAGES / "__init__.py")
-    assert spec
-    sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
     found = (
-        Page(path.stem.replace("_", "-"), family, path.with_suffix(".py"))
+        Page(words.parent.name.replace("_", "-"), family, words.parent)
         for family in FAMILIES
-        for path in sorted((PAGES / family).glob("[!_]*.toml"))
+        for words in sorted((PAGES / family).glob("*/words.toml"))
+        if words.parent.name != "common"
     )
     return {page.name: page for page in found}
 
@@ -62,5 +57,13 @@ def pages() -> tuple[Page, ...]:
 
 def page(name: str) -> Page:
     if name not in _found():
-        raise Problem(Phrase("problem.lesson", name=name[:60], names=", ".join(_found())))
+        raise InputError(Phrase("problem.lesson", name=name[:60], names=", ".join(_found())))
     return _found()[name]
+
+
+def page_of(job: Job) -> Page:
+    return page(job.spec.lesson)
+
+
+def lesson_of(job: Job) -> AnyLesson:
+    return page_of(job).lesson

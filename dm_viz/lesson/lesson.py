@@ -1,48 +1,32 @@
-"""The value that each page declares."""
-
-from __future__ import annotations
+"""The value that each lesson declares."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal
+from typing import Any, Generic, Literal, TypeAlias
 
 import numpy as np
 
-from dm_core.evaluation import Labelled
-from dm_core.steps import Model, Run, Step
-from dm_viz.data.kinds import Dataset, Kind
-from dm_viz.lesson.spelling import spell
+from dm_core.steps import Model, Step, Steps
+from dm_viz.data.kinds import Dataset
+from dm_viz.lesson.parts import Picture, Questions, V, Working
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.spelling import spell
+from dm_viz.spec.takes import Takes
 
-if TYPE_CHECKING:
-    from dm_viz.lesson.job import Job
-    from dm_viz.lesson.settings import AnySetting
-    from dm_viz.lesson.view import View
-
-ROWS = 5000
-PAIRED_ROWS = 2000
-"""The row limit of an algorithm that needs all pairs."""
-
-
-@dataclass(frozen=True)
-class Takes:
-    """The data that a lesson can use."""
-
-    kinds: tuple[Kind, ...] = ("table",)
-    target: Literal["none", "class", "class or numbers"] = "none"
-    nominal: bool = False
-    """It uses categories as they are. Otherwise a chosen nominal column becomes 0/1 columns."""
-    missing: bool = False
-    scalable: bool = True
-    """Scaling the features can change its result."""
-    distances: bool = True
-    """If scalable: it measures distances, in which a feature of wide range drowns the others."""
-    spoilt_by: Callable[[Labelled], bool] | None = None
-    """Whether the units of the user's rows would make nonsense of the run. They are then scaled by default."""
-    from_zero: bool = False
-    """It multiplies rows together, so a feature that lies very far from 0 is measured from a nearer value."""
-    variances: bool = False
-    """It squares each column's values, although scaling would not change its result."""
-    rows: int = ROWS
+Task: TypeAlias = Literal[
+    "describe",
+    "transform",
+    "classify",
+    "regress",
+    "cluster",
+    "score outliers",
+    "find patterns",
+    "rank",
+    "recommend",
+    "evaluate",
+]
+EXERCISES = ("exercise-small", "exercise-large")
+"""Every lesson has these two examples, drawn afresh for each seed."""
 
 
 class Example:
@@ -78,16 +62,21 @@ class Exercise(Generic[Model]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lesson(Generic[Model]):
+class Lesson(Generic[Model, V]):
     rank: int
     """Its place in its family's menu."""
+    task: Task
+    """Lessons with the same task are compared with each other."""
     takes: Takes
     settings: Sequence[AnySetting]
     examples: Sequence[Example]
     """The lesson opens on the first."""
     tries: Sequence[Try]
-    run: Callable[[Job], Run[Model]]
-    view: type[View[Model]]
+    run: Callable[[Job], Steps[Model]]
+    view: Callable[[Job, Sequence[Step], Model], V]
+    picture: Callable[[V], Picture[Any]] | None = None
+    working: Callable[[V], Working[Any]] | None = None
+    questions: Callable[[V], Questions[Any]] | None = None
     exercise: Exercise[Model]
     announce: Callable[[Job], None] | None = None
     """Notes what was chosen for the user's own data, once the settings are read."""
@@ -101,4 +90,4 @@ class Lesson(Generic[Model]):
     """The example or scene whose last picture stands for the lesson in the gallery; by default the first example."""
 
 
-AnyLesson = Lesson[Any]
+AnyLesson = Lesson[Any, Any]

@@ -9,10 +9,6 @@ from dm_core.steps import Floats
 Answer: TypeAlias = float | str | frozenset[str]
 Use: TypeAlias = Literal["both", "quiz", "sheet"]
 
-BY_HAND = 60
-"""A run has tables for up to this many rows, baskets or pages."""
-PAIRS_BY_HAND = 30
-"""The same, where the tables go through all pairs of rows."""
 FIRST_ROUNDS, MOST_ROUNDS = 3, 10
 """A long run asks for its first rounds and its result. The student may go on, up to the most."""
 

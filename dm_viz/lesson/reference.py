@@ -3,18 +3,19 @@
 from typing import Any
 
 from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.common import NOISE, SIZE
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.scenes import example_names, example_title
-from dm_viz.lesson.settings import AnySetting, Typed
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.tries import example_names, example_title
+from dm_viz.spec.common import NOISE, SIZE
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Typed
+from dm_viz.spec.spelling import spell
 from dm_viz.text.words import Lang, Phrase
 
 
 def describe(page: Page, lang: Lang) -> dict[str, Any]:
     """Defaults are those of the first example."""
-    job = Job(RunSpec(page.name, lang=lang))
+    job = load_job(RunSpec(page.name, lang=lang))
     own = list(page.lesson.settings)
     settings = own + [setting for setting in job.settings if setting not in own]
     settings += [setting for setting in (SIZE, NOISE) if setting not in settings]

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dm_viz.intake.edits import rename
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.settings import Pick, Typed
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.job import Job
+from dm_viz.spec.settings import Pick, Typed
+from dm_viz.spec.spelling import spell
 
 
 def followed(job: Job, settings: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
@@ -19,7 +20,7 @@ def followed(job: Job, settings: Mapping[str, str], names: Mapping[str, str]) ->
         for setting in given
         if isinstance(setting, Pick)
     }
-    after = Job(replace(job.spec, data=rename(job.data, names), settings={**settings, **changes}), lenient=True)
+    after = load_job(replace(job.spec, data=rename(job.data, names), settings={**settings, **changes}), lenient=True)
     if job.stopped or after.stopped:
         return changes
     # These hold positions, which their writers turn into the new names.

@@ -1,14 +1,42 @@
-"""Parts for a view's `tables`: the outcome for a reader, named as on the screen and at full precision."""
+"""A run's outcome as tables for a reader, named as on the screen and at full precision."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from dm_core.steps import Floats
-from dm_viz.data.kinds import Table
-from dm_viz.intake.writing import shown_rows
-from dm_viz.lesson.job import Job
+from dm_viz.spec.job import Job
 
-Rows: TypeAlias = Sequence[Sequence[object]]
+Titled: TypeAlias = tuple[str, Iterable[Any]]
+"""A column's title and its values."""
+
+
+@dataclass(frozen=True)
+class PerRow:
+    """Columns with a value for each row or object that the run used. They are set beside the data."""
+
+    columns: Sequence[Titled]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Things that the run found, such as centres or rules, one to a row."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    caption: Sequence[object] = ()
+    """A row above the head."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Single values by their titles. A list of names runs along its row."""
+
+    values: Sequence[tuple[str, object]]
+
+
+ResultTable: TypeAlias = PerRow | Listing | Figures
+Rows: TypeAlias = Any
 
 
 def heads(job: Job, *keys: str) -> list[str]:
@@ -16,38 +44,28 @@ def heads(job: Job, *keys: str) -> list[str]:
     return [job.words(f"result.{key}") for key in keys]
 
 
-def columns(named: Iterable[tuple[str, Iterable[Any]]]) -> Rows:
-    """Columns of one length, each under its title."""
-    return list(zip(*([title, *values] for title, values in named), strict=True))
+def by_row(*columns: Titled) -> PerRow:
+    return PerRow(columns)
 
 
-def by_row(job: Job, *named: tuple[str, Iterable[Any]]) -> Rows:
-    """The rows or objects that the run used, with these columns after them."""
-    used = [heads(job, "id"), *([job.data.shown(name)] for name in job.data.names)]
-    if isinstance(job.data, Table):
-        head, *rows = shown_rows(job.data, job.words)
-        if len(head) == len(job.data.columns) and not any(column.is_label for column in job.data.columns):
-            # The rows are only numbered, but other tables may name them by those numbers.
-            head, rows = [*used[0], *head], [[*name, *row] for name, row in zip(used[1:], rows, strict=True)]
-        used = [head, *(rows[at] for at in job.samples.rows)]
-    return [[*row, *more] for row, more in zip(used, columns(named), strict=True)]
+def columns(titled: Sequence[Titled]) -> Listing:
+    """From columns of one length."""
+    return Listing([title for title, _ in titled], list(zip(*(values for _, values in titled), strict=True)))
 
 
-def by_feature(job: Job, title: str, names: Sequence[str], points: Floats, *named: tuple[str, Iterable[Any]]) -> Rows:
+def by_feature(job: Job, title: str, names: Sequence[str], points: Floats, *more: Titled) -> Listing:
     """Named points (m, d), such as centres, with a column for each feature and then these."""
     titles = (feature.title for feature in job.samples.features)
-    return columns([(title, names), *zip(titles, points.T, strict=True), *named])
+    return columns([(title, names), *zip(titles, points.T, strict=True), *more])
 
 
-def figures(job: Job, **values: object) -> Rows:
-    """A row for each value, under the words result.KEY. A list of names runs along its row."""
-    return [
-        [job.words(f"result.{key}"), *(value if isinstance(value, list) else [value])] for key, value in values.items()
-    ]
-
-
-def by_class(job: Job, title: str, values: Iterable[float]) -> Rows:
+def by_class(job: Job, title: str, values: Iterable[float]) -> Listing:
     return columns([(job.words("result.class"), job.samples.classes), (title, values)])
+
+
+def figures(job: Job, **values: object) -> Figures:
+    """Each value under the words result.KEY."""
+    return Figures(list(zip(heads(job, *values), values.values(), strict=True)))
 
 
 def yes_or_no(job: Job, answer: bool) -> str:

@@ -9,8 +9,9 @@ from difflib import get_close_matches
 from functools import cache
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spelling import folded
+from dm_viz.lesson.catalog import page_of
+from dm_viz.spec.job import Job
+from dm_viz.spec.spelling import folded
 
 THEIRS = re.compile(r"(utm|mc|pk|mtm|hsa|ga|wx|tt)_.*|_.*|share.*|from.*|state|scene|source|lan|ver|sessionid")
 """Parameters in common use that might pass for a slip of ours."""
@@ -20,7 +21,7 @@ ALIKE = 0.75
 
 def strays(job: Job, reserved: Collection[str]) -> list[str]:
     """Any other name that is not a setting gets the job's message. `reserved` are a link's other parameters."""
-    ours = {*job.texts, *(setting.name for setting in job.lesson.settings), *reserved}
+    ours = {*job.texts, *(setting.name for setting in job.own_settings), *reserved}
     return [name for name in job.spec.settings if name not in ours and not _seems_meant(name[:60], ours, job)]
 
 
@@ -30,7 +31,7 @@ def _seems_meant(name: str, ours: Collection[str], job: Job) -> bool:
     word = folded(name.removeprefix("amp;"))
     known = [folded(each) for each in ours]
     is_misspelt = bool(get_close_matches(word, known, 1, ALIKE)) or any(set(word) == set(each) for each in known)
-    is_lengthened = any(len(s.name) > 2 and word.startswith(folded(s.name)) for s in job.lesson.settings)
+    is_lengthened = any(len(s.name) > 2 and word.startswith(folded(s.name)) for s in job.own_settings)
     return is_misspelt or is_lengthened or word in _any_lessons() or word.split("-")[-1] in _subjects(job)
 
 
@@ -43,6 +44,6 @@ def _any_lessons() -> set[str]:
 
 def _subjects(job: Job) -> set[str]:
     """The longer words in this lesson's own settings and their labels: `clusters` is a guess at k."""
-    say = job.page.words(lang="en")
-    labels = (f"{setting.name} {say(f'setting.{setting.name}')}" for setting in job.lesson.settings)
+    say = page_of(job).words(lang="en")
+    labels = (f"{setting.name} {say(f'setting.{setting.name}')}" for setting in job.own_settings)
     return set(re.findall("[a-z]{5,}", " ".join(labels).lower()))

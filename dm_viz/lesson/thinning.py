@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from dm_core.evaluation import Evaluated
-from dm_core.steps import Grain, Model, Run, Step
+from dm_core.steps import Grain, Model, Step, Steps
 
 BUDGET = 400
 HEAVY_BUDGET, HEAVY_ROWS = 150, 200
@@ -23,7 +23,7 @@ class Thinned(Generic[Model]):
     """How many steps there were."""
 
 
-def thin(run: Run[Model], watch: Callable[[Step], None] | None = None, budget: int = BUDGET) -> Thinned[Model]:
+def thin(run: Steps[Model], watch: Callable[[Step], None] | None = None, budget: int = BUDGET) -> Thinned[Model]:
     """Keep every n-th step of each kind, where n doubles for the finest grain whenever the budget is passed.
 
     `watch` sees every step, and may abandon the run by raising.

@@ -9,12 +9,12 @@ import numpy as np
 from dm_viz.export import outline, paper
 from dm_viz.intake import rows_to_csv
 from dm_viz.lesson import catalog
-from dm_viz.lesson.common import SEED
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
 from dm_viz.practice import key, sheets
 from dm_viz.recording.solve import Solved, solve
-from dm_viz.text.words import Lang, Phrase, Problem
+from dm_viz.spec.common import SEED
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError, Lang, Phrase
 from dm_viz.views.grid import shown
 
 MOST = 200
@@ -28,24 +28,24 @@ def exercises(lesson: str, size: str, count: int, seed: int | str, lang: Lang) -
     Their own seeds are drawn from `seed`, so that a sheet's number does not lead to its solution in the app.
     """
     if not 1 <= count <= MOST:
-        raise Problem(Phrase("homework.limit", most=MOST, count=count))
-    first = Job(RunSpec(lesson, size, {SEED.name: str(seed)}, lang))
+        raise InputError(Phrase("homework.limit", most=MOST, count=count))
+    first = load_job(RunSpec(lesson, size, {SEED.name: str(seed)}, lang))
     rng = np.random.default_rng([first[SEED], 3])
     seen: set[object] = set()
     for found in range(count):
         for _ in range(PATIENCE):
-            run = solve(Job(first.spec.changed({SEED.name: str(rng.integers(int(SEED.high)))})))
+            run = solve(load_job(first.spec.changed({SEED.name: str(rng.integers(int(SEED.high)))})))
             if not seen & (marks := _fingerprints(run)):
                 break
         else:
-            raise Problem(Phrase("homework.few", count=found))
+            raise InputError(Phrase("homework.few", count=found))
         seen |= marks
         yield run
 
 
 def _fingerprints(run: Solved) -> set[object]:
     """The problem whatever the order and names of its rows, and the answers."""
-    told = run.view.statement()
+    told = run.statement()
     rows = sorted(tuple(map(shown, row[1:])) for row in outline.data_grid(run.job).rows)
     start = [tuple(map(shown, row)) for row in told.grid.rows] if told.grid else []
     return {(told.text, *start, *rows), tuple(map(key.answer, key.blanks(run)))}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dm_viz.lesson.common import SEED
 from dm_viz.lesson.questions import Blank, Question
 from dm_viz.recording.room import Marker
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.common import SEED
 from dm_viz.text.numbers import num
 from dm_viz.text.words import Words
 from dm_viz.views.grid import Cell, Entry, Grid
@@ -15,7 +15,7 @@ COLUMNS = ("sheet", "seed", "part", "question", "row", "column", "answer", "ties
 
 def parts(run: Solved) -> list[Question]:
     """The exam's tables, in order."""
-    return [asked for step in run.steps if (asked := run.view.ask(step)) and asked.use != "quiz"]
+    return [asked for step in run.steps if (asked := run.ask(step)) and asked.use != "quiz"]
 
 
 def blanks(run: Solved) -> list[Blank]:

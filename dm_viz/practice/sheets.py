@@ -4,9 +4,9 @@ from pathlib import Path
 
 from dm_viz.export import paper
 from dm_viz.export.document import tag
-from dm_viz.lesson.common import SEED
 from dm_viz.practice import key
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.common import SEED
 
 PICTURES = 3
 
@@ -38,7 +38,7 @@ def solution(run: Solved, number: int) -> str:
         tag("h1", say("homework.solution", lesson=say("title"), number=number)),
         tag(
             "p",
-            say("homework.replay", link=f"/{job.page.name}?example={job.example}&seed={job[SEED]}"),
+            say("homework.replay", link=f"/{job.spec.lesson}?example={job.example}&seed={job[SEED]}"),
             class_="dm-aside",
         ),
         tag("h2", say("export.problem")),

@@ -1,14 +1,14 @@
 """The headline settings, as the player's sliders and menus."""
 
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.settings import AnySetting, Choice, Limit, Ranged
-from dm_viz.lesson.spelling import spell
+from dm_viz.spec.job import AnySetting, Job
+from dm_viz.spec.settings import Choice, Limit, Ranged
+from dm_viz.spec.spelling import spell
 from dm_viz.text.numbers import num
 from dm_viz.views.traces import Json
 
 
 def headline(job: Job) -> list[Json]:
-    shown = (s for s in job.settings if s.place == "headline" and s.name in job.texts and (not s.when or s.when(job)))
+    shown = (s for s in job.settings if s.where == "headline" and s.name in job.texts and (not s.when or s.when(job)))
     return [control(job, setting) for setting in shown]
 
 

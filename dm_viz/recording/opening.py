@@ -3,11 +3,11 @@
 from functools import cache
 
 from dm_viz.lesson.catalog import Page
-from dm_viz.lesson.job import Job
 from dm_viz.lesson.lesson import Try
-from dm_viz.lesson.links import Place
-from dm_viz.lesson.scenes import try_spec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.tries import try_spec
 from dm_viz.recording.solve import solve
+from dm_viz.spec.links import Place
 
 
 @cache
@@ -16,5 +16,5 @@ def try_place(page: Page, scene: Try) -> Place:
         return 0
     if scene.at is None:
         return "end"
-    steps = solve(Job(try_spec(page, scene, "en"))).steps
+    steps = solve(load_job(try_spec(page, scene, "en"))).steps
     return max(at for at, step in enumerate(steps) if type(step) is scene.at)

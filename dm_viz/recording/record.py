@@ -5,21 +5,23 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from dm_core.steps import Step
-from dm_viz.lesson.job import Job, Note
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.catalog import page_of
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording import controls
 from dm_viz.recording.encode import encode
 from dm_viz.recording.patch import diff
 from dm_viz.recording.questions import question
 from dm_viz.recording.solve import Solved, solve
 from dm_viz.recording.worksheet import question_keys, worksheet
+from dm_viz.spec.job import Job, Note
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import Words, load
 from dm_viz.views import markup
 from dm_viz.views.traces import Json, Tracer
 
 
 def record(spec: RunSpec) -> Json:
-    return recording(solve(Job(spec)))
+    return recording(solve(load_job(spec)))
 
 
 def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None] | None = None) -> Json:
@@ -36,11 +38,11 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
         frames.append(diff(before, after))
         layers.add(after["panels"])
         before = after
-        if only is None and (asked := run.view.ask(steps[at])):
+        if only is None and (asked := run.ask(steps[at])):
             questions[str(at)] = question(asked, job.words)
     return {
         "id": run_id(job),
-        "lesson": job.page.name,
+        "lesson": job.spec.lesson,
         "lang": job.words.lang,
         "title": job.words("title"),
         "controls": controls.headline(job),
@@ -61,13 +63,13 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
 
 
 def scene(run: Solved, step: Step, tracer: Tracer) -> Json:
-    told = run.view.explain(step)
+    told = run.explain(step)
     return {
         "heading": told.heading,
         "text": told.text,
         "formulas": markup.formulas(told.formulas),
         "grid": markup.table(told.grid) if told.grid else "",
-        "panels": tracer.panels(run.view.picture(step)),
+        "panels": tracer.panels(run.picture(step)),
     }
 
 
@@ -88,7 +90,7 @@ class Layers:
 
 def run_id(job: Job) -> str:
     source = job.example or job.data
-    return hashlib.blake2b(encode([job.page.name, source, job.texts, job.words.lang]), digest_size=8).hexdigest()
+    return hashlib.blake2b(encode([job.spec.lesson, source, job.texts, job.words.lang]), digest_size=8).hexdigest()
 
 
 def notes(told: Iterable[Note], say: Words) -> list[Json]:
@@ -106,7 +108,7 @@ def pseudocode(job: Job, steps: Sequence[Step]) -> list[Json]:
     """The lesson's lines, less the optional ones that this run never reaches. **Keywords** are bold."""
     kinds = {step.kind for step in steps}
     lines = []
-    for key, line in load(job.page.files[0]).items():
+    for key, line in load(page_of(job).files[0]).items():
         if key.startswith("code.") and (not line.get("optional") or kinds.intersection(line["steps"])):
             parts = escape(line[job.words.lang]).split("**")
             html = "".join(f"<b>{part}</b>" if at % 2 else part for at, part in enumerate(parts))

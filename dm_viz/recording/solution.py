@@ -3,9 +3,9 @@
 import unicodedata
 
 from dm_viz.data.kinds import Baskets, Graph, Table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.view import Explanation
+from dm_viz.lesson.parts import Explanation
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.job import Job
 from dm_viz.text.formula import plain
 from dm_viz.views.grid import Grid, in_full
 from dm_viz.views.marks import Sheet
@@ -15,11 +15,11 @@ from dm_viz.views.traces import Json
 def solution_json(run: Solved) -> Json:
     job = run.job
     return {
-        "lesson": job.page.name,
+        "lesson": job.spec.lesson,
         "settings": {setting.name: setting.plain(job) for setting in job.settings},
         "data": data_summary(job),
         "notes": written_notes(run),
-        "steps": [{"kind": step.kind, "text": run.view.explain(step).text, "values": step} for step in run.steps],
+        "steps": [{"kind": step.kind, "text": run.explain(step).text, "values": step} for step in run.steps],
         "result": run.view.result(),
     }
 
@@ -45,7 +45,7 @@ def data_summary(job: Job) -> Json:
         samples = job.samples
         summary["rows"] = len(samples.names) + len(samples.test_names)
         summary["features"] = [feature.name for feature in samples.features]
-        if job.lesson.takes.target != "none":
+        if job.takes.target != "none":
             summary["target"] = samples.target.name if samples.target else job.texts["target"]
     elif isinstance(data, Baskets):
         summary["features"] = list(data.items)
@@ -55,19 +55,19 @@ def data_summary(job: Job) -> Json:
 
 
 def solution_text(run: Solved) -> str:
-    say, view = run.job.words, run.view
+    say = run.job.words
     blocks = [f"{say('title')}\n{say('summary')}", *written_notes(run)]
     printed: dict[str, str] = {}
     for number, step in enumerate(run.steps, 1):
-        told = view.explain(step)
+        told = run.explain(step)
         tables = {"": _lines(told.grid)} if told.grid else {}
         tables |= {
-            p.id: "\n".join(filter(None, (p.title, _lines(p.grid)))) for p in view.picture(step) if isinstance(p, Sheet)
+            p.id: "\n".join(filter(None, (p.title, _lines(p.grid)))) for p in run.picture(step) if isinstance(p, Sheet)
         }
         fresh = [text for key, text in tables.items() if printed.get(key) != text]
         printed |= tables
         blocks.append(f"{number}. {_told(told, fresh)}")
-    blocks.append("\n".join(f"{title}: {figure}" for title, figure in view.scores().items()))
+    blocks.append("\n".join(f"{title}: {figure}" for title, figure in run.view.scores().items()))
     return "".join(
         character for character in "\n\n".join(blocks) if character == "\n" or unicodedata.category(character) != "Cc"
     )

@@ -18,7 +18,7 @@ from operator import attrgetter
 import psutil
 
 from dm_viz.recording.worker import Make, Worker
-from dm_viz.text.words import Phrase, Problem
+from dm_viz.text.words import InputError, Phrase
 
 
 class Weight(IntEnum):
@@ -177,7 +177,7 @@ def _settle(task: Task, running: Future[bytes]) -> None:
         task.deaths += 1
         if task.deaths < ATTEMPTS:
             return
-        error = Problem(Phrase("problem.died"))
+        error = InputError(Phrase("problem.died"))
     # It may have been dropped at the last moment.
     with suppress(InvalidStateError):
         if error:

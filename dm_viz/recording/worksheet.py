@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
 
-from dm_viz.lesson.job import Job
 from dm_viz.lesson.questions import FIRST_ROUNDS
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solve import Solved
+from dm_viz.spec.job import Job
 from dm_viz.text.words import Phrase
 from dm_viz.views import markup
 from dm_viz.views.traces import Json
@@ -22,13 +22,13 @@ LONGEST_PART = 40
 def worksheet(run: Solved, questions: Mapping[str, Json]) -> Json:
     """The statement as markup, with the keys and the tables that may be skipped; or else why there are no tables."""
     job, say = run.job, run.job.words
-    for what, size, most in run.view.bounds():
+    for what, size, most in run.bounds():
         if size > most:
             return {"refusal": say("bound", what=Phrase(f"bound.{what}"), size=f"{size:,}", most=most)}
     tables = {at: asked for at, asked in questions.items() if asked["use"] != "quiz"}
     if not tables:
         return {"refusal": say("bound.nothing")}
-    told = run.view.statement()
+    told = run.statement()
     statement = (
         f"<p>{escape(told.text)}</p>",
         markup.formulas(told.formulas),
@@ -38,7 +38,7 @@ def worksheet(run: Solved, questions: Mapping[str, Json]) -> Json:
     # Work on a sheet that is the start or the end of this one is taken over, as when a run is given more rounds.
     sizes = range(min(len(answers) - 1, LONGEST_PART), 0, -1)
     parts = [answers, *(part for size in sizes for part in (answers[:size], answers[-size:]))]
-    keys = [_digest(job.page.name, dict(part)) for part in parts]
+    keys = [_digest(job.spec.lesson, dict(part)) for part in parts]
     return {"keys": keys, "statement": "".join(statement), "further": _further(run, tables)}
 
 

@@ -122,7 +122,7 @@ class Phrase:
         return words(self.key, **self.values)
 
 
-class Problem(ValueError):
+class InputError(ValueError):
     """Bad input, to be told to the user. Each fix is a label and the settings that would put it right."""
 
     def __init__(self, message: Phrase, fixes: Sequence[tuple[Phrase, Mapping[str, str]]] = ()) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dm_core.trees.tree import Node, Path, Test
-from dm_viz.lesson.samples import Feature
+from dm_viz.data.samples import Feature
 from dm_viz.text.names import Family, Joined, Name, join
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from dm_core.clustering.pairs import blocks, distance_matrix
+from dm_core.clustering.pairs import blocks
 from dm_core.evaluation import Labelled
 from dm_core.numeric import pairwise
 from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Distances
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.samples import Feature, Samples
+from dm_viz.data.samples import Feature, Samples
 from dm_viz.text.numbers import fixed, num
 from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
@@ -25,21 +24,6 @@ from dm_viz.views.shapes import clipped
 SHOWN = 8
 """A matrix is readable up to this many objects; of a larger one, show those `around` the objects in hand."""
 LANDMARKS = 150
-
-
-def names_of(job: Job) -> tuple[str, ...]:
-    return tuple(map(job.data.known, job.data.names)) if isinstance(job.data, Distances) else job.samples.names
-
-
-def distances_of(job: Job) -> Floats:
-    """The matrix (n, n) as given, or the Euclidean distances between a table's rows."""
-    return job.data.matrix if isinstance(job.data, Distances) else distance_matrix(job.samples.x)
-
-
-def plane_of(job: Job, box: Box = MAIN) -> Plane:
-    if isinstance(job.data, Distances):
-        return DistancePlane(job.data, job.words, box)
-    return Plane(job.samples, job.words, box)
 
 
 def around(distances: Floats, rows: Sequence[int] | Ints) -> Ints:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dm_core.steps import Bools, Floats, Ints
-from dm_viz.lesson.samples import Feature, Samples, is_lopsided
+from dm_viz.data.samples import Feature, Samples, is_lopsided
 from dm_viz.text.numbers import point
 from dm_viz.text.words import Words
 from dm_viz.views.chart import upright_axis

@@ -13,8 +13,8 @@ from starlette.routing import Route
 
 from dm_viz.app import lectures
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.scenes import cover_spec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.tries import cover_spec
 from dm_viz.paths import PACKAGE, PAGES
 from dm_viz.player import files
 from dm_viz.recording.solve import solve
@@ -83,8 +83,8 @@ def _covers() -> dict[str, tuple[str, Lang]]:
 def gzipped(name: str) -> bytes:
     if name in _covers():
         lesson, lang = _covers()[name]
-        run = solve(Job(cover_spec(catalog.page(lesson), lang)))
-        return gzip.compress(svg(run.view.picture(run.steps[-1])[:1], bare=True).encode())
+        run = solve(load_job(cover_spec(catalog.page(lesson), lang)))
+        return gzip.compress(svg(run.picture(run.steps[-1])[:1], bare=True).encode())
     return gzip.compress(_static()[name].read_bytes(), 6)
 
 

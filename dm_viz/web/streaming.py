@@ -10,7 +10,7 @@ import anyio
 from starlette.types import Message, Receive, Scope, Send
 
 from dm_viz.app import Work
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from dm_viz.views.traces import Json
 from dm_viz.web import queueing, wire
 
@@ -72,8 +72,8 @@ class Stream:
                 work = replace(work, preview=None)
                 if self._wants_whole or queueing.is_finished(work):
                     await queueing.whole(work, tell)
-            except Problem as problem:
-                await tell({"content": "nothing", "notes": work.refusal(problem)}, b"")
+            except InputError as error:
+                await tell({"content": "nothing", "notes": work.refusal(error)}, b"")
             except Exception:
                 _log.exception("A run failed.")
                 self._has_failed = True

@@ -10,9 +10,9 @@ import pytest
 
 from dm_viz.classroom import lecture as saved
 from dm_viz.intake import MAX_BYTES, from_python, pack
-from dm_viz.lesson import links
 from dm_viz.recording.encode import encode
-from dm_viz.text.words import Problem
+from dm_viz.spec import links
+from dm_viz.text.words import InputError
 from tests.app.test_screen import LARGE
 from tests.app.visitor import Visitor, part
 from tests.intake.test_printed import PROBLEMS
@@ -67,7 +67,7 @@ def test_homework_is_zipped():
 def test_bad_homework_gets_a_message(count, seed):
     me = Visitor("id3")
     me.ask("homework", values={"count": count, "seed": seed, "size": "exercise-small", "lang": "en"})
-    with pytest.raises(Problem, match=r"sheets must be from 1|seed cannot be"):
+    with pytest.raises(InputError, match=r"sheets must be from 1|seed cannot be"):
         me.result()
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.exercises import numeric_table
 from tests.app.visitor import Visitor
 
 FRAME = [[-3, 0], [13, 11]]

@@ -8,7 +8,8 @@ import pytest
 from dm_viz.app import Request, reply
 from dm_viz.app.own import Own
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.catalog import lesson_of
+from dm_viz.lesson.exercises import numeric_table
 from tests.app.visitor import Visitor, part, parts
 
 LARGE = numeric_table(np.random.default_rng(0).normal(size=(700, 2)), list(map(str, range(700))))
@@ -38,7 +39,7 @@ def test_after_any_change_the_address_alone_gives_the_same_screen(lesson):
     me = Visitor(lesson)
     fields = [one for one in parts(me.head["sidebar"]) if one.get("change", {}).get("name") == "set"]
     changes = [("set", {"settings": {field["name"]: other_value(field)}}) for field in fields]
-    changes += [("try", {"scene": scene.name}) for scene in me.job.lesson.tries]
+    changes += [("try", {"scene": scene.name}) for scene in lesson_of(me.job).tries]
     changes += [("view", {"value": "compare"}), ("exercise", {"large": False}), ("with", {"value": "all"})]
     changes += [("view", {"value": "practise"})]
     seen = set()

@@ -6,7 +6,7 @@ from dm_viz.recording.questions import question as sent
 
 def questions(run, skip):
     """By step, from 1, without those whose use is `skip`."""
-    return {at: one for at, step in enumerate(run.steps, 1) if (one := run.view.ask(step)) and one.use != skip}
+    return {at: one for at, step in enumerate(run.steps, 1) if (one := run.ask(step)) and one.use != skip}
 
 
 def sent_numbers(run, asked):

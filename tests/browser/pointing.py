@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
-from dm_viz.lesson.links import unpacked
+from dm_viz.spec.links import unpacked
 
 _PIXEL = """async (plot, [x, y]) => {
   // Opening the tools makes the stage smaller, a frame later.

@@ -5,8 +5,8 @@ import sys
 from playwright.sync_api import expect
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.links import packed
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.spec.links import packed
 from tests.browser.harness import dmviz, free_port, running
 from tests.lessons.variations import SPREAD
 

@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.record import record
+from dm_viz.spec.request import RunSpec
 from tests.browser.pointing import query_of
 
 WALK = """async player => {

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from dm_viz.data import examples
 from dm_viz.lesson import catalog
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.player import files
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import record
+from dm_viz.spec.request import RunSpec
 from tests.browser.harness import Tab
 
 WALK = """async (json) => {

@@ -5,9 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from dm_viz.lesson.links import packed
-from dm_viz.lesson.spelling import spell
 from dm_viz.recording.record import recording
+from dm_viz.spec.links import packed
+from dm_viz.spec.spelling import spell
 from tests.browser.answering import answer, questions
 from tests.browser.test_own_data import paste, use
 from tests.browser.test_practise import practise
@@ -22,7 +22,7 @@ LINKS = "A,B\nA,C\nB,C\nC,A"
 
 def work(tab, run, tables):
     """With the figures of a student who keeps three decimals."""
-    typed = declared("STUDENTS").get(run.job.page.name, lambda run: {})(run)
+    typed = declared("STUDENTS").get(run.job.spec.lesson, lambda run: {})(run)
     for step, table in tables.items():
         form = tab.page.locator(f".dm-parts > form[data-part='{step}']")
         answer(form, table, list(typed.get(run.steps[step - 1], [])))

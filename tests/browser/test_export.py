@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 import dm_viz
 from dm_viz.export.offline import Scene, playable
 from dm_viz.lesson import catalog
-from dm_viz.lesson.scenes import example_names
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.tries import example_names
 from dm_viz.paths import ROOT
 from dm_viz.recording.record import record
+from dm_viz.spec.request import RunSpec
 from tests.export.support import NAMES, awkward_table, notebook_outputs
 
 

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from dm_viz.classroom.lecture import Lecture, Scene, read
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.request import RunSpec
 from tests.browser.acting import beside, rest
 from tests.browser.harness import ROOT
 
@@ -79,7 +79,9 @@ def test_opening_the_saved_lecture_where_it_is_held_adds_nothing_and_opening_ano
 
 def test_a_large_lecture_outlasts_a_reload_at_its_scene_and_step(tab, tmp_path):
     rng, names = np.random.default_rng(0), list(map(str, range(900)))
-    jobs = (Job(RunSpec("kmeans", numeric_table(rng.random((900, 2)), names), {"max_rounds": "1"})) for _ in range(56))
+    jobs = (
+        load_job(RunSpec("kmeans", numeric_table(rng.random((900, 2)), names), {"max_rounds": "1"})) for _ in range(56)
+    )
     (path := tmp_path / "large.json").write_bytes(Lecture(tuple(Scene.of(job, 1) for job in jobs), "Large").file)
     assert path.stat().st_size > 2 * 2**20
     opened(tab, path).page.keyboard.press("PageDown")

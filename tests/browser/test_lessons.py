@@ -9,7 +9,7 @@ from tests.lessons.support import solved
 @pytest.mark.parametrize("name", catalog.names())
 def test_a_lesson_plays_to_its_end_steps_back_scrubs_and_follows_a_slider(tab, name):
     run = solved(name)
-    texts = [" ".join(run.view.explain(step).text.split()) for step in run.steps]
+    texts = [" ".join(run.explain(step).text.split()) for step in run.steps]
     tab.open(name)
     assert (tab.step, tab.steps) == (1, len(texts))
     tab.player.locator("select[name=speed]").select_option("30")
@@ -33,6 +33,6 @@ def test_on_a_phone_in_chinese_and_the_dark_theme(new_tab, server, name):
     tab = new_tab(server, width=390, height=800, locale="zh-CN", color_scheme="dark").open(name)
     tab.press("last")
     run = solved(name, lang="zh")
-    assert tab.text.split() == run.view.explain(run.steps[-1]).text.split()
+    assert tab.text.split() == run.explain(run.steps[-1]).text.split()
     assert tab.player.evaluate("root => getComputedStyle(root).backgroundColor") == "rgb(17, 21, 28)"
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

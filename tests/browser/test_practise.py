@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.links import packed
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.spec.links import packed
 from tests.browser.answering import answer, questions
 from tests.lessons.support import solved
 
@@ -23,7 +23,7 @@ def test_a_whole_exercise_is_finished_one_table_at_a_time(tab, name):
     run = solved(name, "exercise-small", seed=3)
     tables = list(questions(run, "quiz").values())
     forms = practise(tab, f"{name}?example=exercise-small&seed=3")
-    expect(tab.page.locator(".dm-task")).to_contain_text(run.view.statement().text)
+    expect(tab.page.locator(".dm-task")).to_contain_text(run.statement().text)
     expect(tab.player.locator(".dm-stage")).to_be_hidden()
     for done, table in enumerate(tables):
         expect(forms).to_have_count(done + 1)
@@ -98,7 +98,7 @@ def test_large_data_offers_an_exercise_which_has_a_link(tab):
     link = dict(parse_qsl(urlsplit(tab.page.evaluate("location.href")).query))
     assert link["view"] == "practise"
     run = solved("kmeans", "exercise-large", seed=link["seed"])
-    expect(tab.page.locator(".dm-task")).to_contain_text(run.view.statement().text)
+    expect(tab.page.locator(".dm-task")).to_contain_text(run.statement().text)
 
 
 def test_homework_downloads_as_a_zip(tab):

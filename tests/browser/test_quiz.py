@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from dm_viz.export.offline import playable_run
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.exercises import numeric_table
 from tests.browser.answering import answer, questions
 from tests.browser.pointing import pixel
 from tests.lessons.support import solved
@@ -49,7 +49,7 @@ def test_typing_a_slip_names_it_and_the_right_numbers_reveal_the_step(asking):
     expect(tab.form.locator("[aria-invalid=true]")).to_be_focused()
     keys.type("3,61\n√65\n \n")
     assert tab.step == step
-    assert tab.text == run.view.explain(run.steps[step - 1]).text
+    assert tab.text == run.explain(run.steps[step - 1]).text
     expect(tab.player.locator("[data-panel=progress]")).to_be_visible()
     expect(score(tab)).to_have_text("✓ 0 / 1")
 

@@ -7,8 +7,8 @@ import numpy as np
 import orjson
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.links import packed
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.spec.links import packed
 from dm_viz.web import answers, things, upkeep
 from tests.browser.harness import until
 from tests.browser.learner import HEADERS, Learner, alone, begun, learner

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from dm_viz.classroom.addresses import qr_code
 from dm_viz.classroom.lecture import Lecture, Scene
 from dm_viz.cli import main
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.request import RunSpec
 from tests.browser.harness import ROOT, dmviz, free_port
 from tests.browser.pointing import stroke
 
@@ -76,7 +76,7 @@ def test_the_link_is_copied_and_its_code_and_its_frame_show_the_same_step(tab, n
 def test_data_too_large_for_a_link_goes_by_a_file_that_opens_whole(tab, tmp_path):
     table = numeric_table(np.random.default_rng(0).normal(size=(400, 2)), list(map(str, range(400))))
     given = tmp_path / "given.dmviz.json"
-    given.write_bytes(Lecture((Scene.of(Job(RunSpec("kmeans", table, {"k": "2"})), 6),)).file)
+    given.write_bytes(Lecture((Scene.of(load_job(RunSpec("kmeans", table, {"k": "2"})), 6),)).file)
     tab.page.goto(f"{tab.url}/lecture")
     upload(tab, given)
     tab.wait_for_address("kmeans?data=kept.")

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, ExitStack, aclosing
 
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.links import packed
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.spec.links import packed
 from tests.browser import processes
 from tests.browser.harness import until
 from tests.browser.learner import ENDLESS, Learner, alone, begun, learner

@@ -15,7 +15,7 @@ from itertools import pairwise
 
 from dm_viz import intake
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import EXERCISES
+from dm_viz.lesson.lesson import EXERCISES
 from tests.lessons.support import showcase, solved
 
 SEEDS = range(30)
@@ -58,7 +58,7 @@ def all_runs(name):
 
 
 def asked(run):
-    return {step: question for step in run.steps if (question := run.view.ask(step))}
+    return {step: question for step in run.steps if (question := run.ask(step))}
 
 
 def numeric(question):

@@ -32,7 +32,7 @@ def student(run):
         if step.kind == "tested":
             rule = step.rules[0]
             typed[step] = [confidence(rule), confidence(rule) / r(rule.consequents / rule.baskets)]
-        elif step.kind in ("split", "sifted") and (question := run.view.ask(step)):
+        elif step.kind in ("split", "sifted") and (question := run.ask(step)):
             rules = [rule for rule in step.findings.rules if rule.itemset == step.findings.rules[-1].itemset]
             typed[step] = list(map(confidence, rules[: len(question.rows)]))
     return typed

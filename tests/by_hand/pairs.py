@@ -102,7 +102,7 @@ def diana(run):
 
 def dbscan(run):
     """Counts from rounded distances, but for those that the prompt gives with more digits."""
-    question = run.view.ask(run.steps[-1])
+    question = run.ask(run.steps[-1])
     if not question:
         return {}
     table, names, eps = matrix(run), run.view.working.names, float(run.job.texts["eps"])

@@ -49,7 +49,7 @@ def student(logarithm):
 
         score = after if style.merit == "after" else gain
         for step in run.steps:
-            question = run.view.ask(step)
+            question = run.ask(step)
             if not question:
                 continue
             if step.kind == "opened":

@@ -9,17 +9,18 @@ import pytest
 from dm_viz.classroom import rivals
 from dm_viz.classroom.overview import card
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import Rival, from_query, rival_query, to_query
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solve import solve
+from dm_viz.spec.links import Rival, rival_query, to_query
+from dm_viz.spec.request import RunSpec
 from tests.defaults.tables import two_classes
 
 
 def job(lesson, data="", **settings):
-    return Job(RunSpec(lesson, data, {name: str(value) for name, value in settings.items()}), lenient=True)
+    return load_job(RunSpec(lesson, data, {name: str(value) for name, value in settings.items()}), lenient=True)
 
 
 def beside(first, lesson=""):
@@ -66,7 +67,7 @@ def test_a_clusterer_is_refused_beside_a_test_split_and_the_fix_works():
     first = job("cart", "moons")
     ((_, fix),) = beside(first, "kmeans").stopped.fixes
     rival, shared = rivals.changed(rivals.opening(first, "kmeans"), fix)
-    assert not rivals.second(Job(first.spec.changed(shared)), rival).stopped
+    assert not rivals.second(load_job(first.spec.changed(shared)), rival).stopped
 
 
 def test_a_classifier_beside_a_clusterer_trains_on_every_row():
@@ -122,7 +123,7 @@ def test_a_second_lesson_that_the_units_would_spoil_scales_and_the_link_says_so(
     second = beside(first, "svm")
     assert second.texts["scale"] == "true"
     link = from_query(lesson, dict(parse_qsl(f"{to_query(first)}&{urlencode(rival_query(second))}")), "en")
-    assert rivals.second(Job(link.spec), link.rival).texts == second.texts
+    assert rivals.second(load_job(link.spec), link.rival).texts == second.texts
     undone, _ = rivals.changed(link.rival, {"scale": "false"})
     assert rivals.second(first, undone).texts["scale"] == "false"
 
@@ -141,7 +142,7 @@ def test_a_link_holds_both_runs():
     first = job("kmeans", "moons", n=40)
     second = rivals.second(first, Rival("dbscan", {"eps": "0.9"}))
     link = from_query("kmeans", dict(parse_qsl(f"{to_query(first)}&{urlencode(rival_query(second))}")), "en")
-    again = Job(link.spec)
+    again = load_job(link.spec)
     assert (again.texts, rivals.second(again, link.rival).texts, link.problems) == (first.texts, second.texts, [])
 
 

@@ -11,13 +11,13 @@ import pytest
 from dm_viz.classroom.lecture import LONGEST_CAPTION, MOST_MEGABYTES, MOST_SCENES, Lecture, Scene, playable, read
 from dm_viz.cli import main
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import from_query
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
 from dm_viz.recording.record import run_id
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import Problem, Words
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError, Words
 
 KEPT = Path(__file__).parent / "kept"
 FILE = KEPT / "lecture.dmviz.json"
@@ -38,7 +38,7 @@ def test_the_kept_file_opens_whole():
     lecture = read(FILE.read_bytes())
     jobs = [scene.job("en") for scene in lecture.scenes]
     assert lecture.title == "Clustering 聚类"
-    assert [(job.page.name, scene.place) for job, scene in zip(jobs, lecture.scenes, strict=True)] == [
+    assert [(job.spec.lesson, scene.place) for job, scene in zip(jobs, lecture.scenes, strict=True)] == [
         ("kmeans", 9),
         ("kmeans", "end"),
         ("dbscan", "end"),
@@ -50,7 +50,7 @@ def test_the_kept_file_opens_whole():
 def test_the_kept_link_opens_whole():
     address = urlsplit((KEPT / "link.txt").read_text(encoding="utf-8").strip())
     link = from_query(address.path.strip("/"), dict(parse_qsl(address.query)), "en")
-    job = Job(link.spec)
+    job = load_job(link.spec)
     assert (link.problems, link.place, link.spec.lang) == ([], 3, "zh")
     assert (job.data.names, labels(job)) == (("甲", "乙", "丙", "丁", "戊"), [0, 0, 1, 1, 1])
     assert (link.rival.lesson, link.rival.settings) == ("dbscan", {"eps": "1.5", "min_pts": "2"})
@@ -58,16 +58,16 @@ def test_the_kept_link_opens_whole():
 
 @pytest.mark.parametrize("lesson", catalog.names())
 def test_every_lesson_comes_back_as_it_was_saved(lesson):
-    job = Job(RunSpec(lesson))
+    job = load_job(RunSpec(lesson))
     (scene,) = read(Lecture((Scene.of(job, 2, MARKUP),)).file).scenes
     assert (run_id(scene.job("en")), scene.place, scene.caption) == (run_id(job), 2, MARKUP)
-    assert {setting.name for setting in job.lesson.settings} <= scene.spec.settings.keys()
+    assert {setting.name for setting in job.own_settings} <= scene.spec.settings.keys()
 
 
 def test_large_data_is_written_once_and_to_the_last_digit():
     x = np.random.default_rng(0).normal(size=(3000, 2))
     tables = [numeric_table(x, list(map(str, range(3000)))) for _ in range(2)]
-    file = Lecture(tuple(Scene.of(Job(RunSpec("kmeans", table)), 0) for table in tables)).file
+    file = Lecture(tuple(Scene.of(load_job(RunSpec("kmeans", table)), 0) for table in tables)).file
     assert len(json.loads(file)["data"]) == 1
     assert np.array_equal(read(file).scenes[1].job("en").samples.x, x)
 
@@ -95,26 +95,26 @@ def test_large_data_is_written_once_and_to_the_last_digit():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_gets_a_clear_message_in_both_languages(content, said):
-    with pytest.raises(Problem, match=said) as caught:
+    with pytest.raises(InputError, match=said) as caught:
         read(content)
     assert re.search("[一-鿿]", caught.value.message.say(Words("zh")))
 
 
 def test_a_lecture_cannot_grow_past_what_a_file_may_hold():
-    one = Lecture((Scene.of(Job(RunSpec("kmeans")), 0),))
+    one = Lecture((Scene.of(load_job(RunSpec("kmeans")), 0),))
     full = Lecture(one.scenes * MOST_SCENES)
     assert len(read(full.file).scenes) == MOST_SCENES
-    with pytest.raises(Problem, match="101 scenes"):
+    with pytest.raises(InputError, match="101 scenes"):
         full.joined(one)
 
 
 def test_titles_and_captions_stay_text_in_the_offline_file():
-    assert MARKUP not in playable(Lecture((Scene.of(Job(RunSpec("kmeans")), 0, MARKUP),), MARKUP), "en")
+    assert MARKUP not in playable(Lecture((Scene.of(load_job(RunSpec("kmeans")), 0, MARKUP),), MARKUP), "en")
 
 
 def test_the_command_exports_a_saved_lesson_in_any_format(tmp_path):
     saved = tmp_path / "one.dmviz.json"
-    saved.write_bytes(Lecture((Scene.of(Job(RunSpec("kmeans", "han-kmeans", {"k": "2"})), 4),)).file)
+    saved.write_bytes(Lecture((Scene.of(load_job(RunSpec("kmeans", "han-kmeans", {"k": "2"})), 4),)).file)
     main(["export", str(saved), "-o", str(tmp_path / "one.md")])
     assert "with k = 2" in (tmp_path / "one.md").read_text(encoding="utf-8")
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 from dm_core.clustering import starts
-from dm_core.clustering.kmeans import kmeans, online_kmeans
+from dm_core.clustering.kmeans import kmeans, online_kmeans, point_by_point
 from dm_core.steps import finish
 from tests import books
 from tests.core.clouds import blobs, book, groups, lattices, named, only
@@ -55,8 +55,9 @@ def test_agrees_with_scikit_learn(seed):
 
 
 def test_a_tie_is_reported_and_an_empty_cluster_keeps_its_centre():
-    steps = list(kmeans(line(0, 1, 2), line(0, 2, 9), worked=2))
-    assert [list(step.nearest) for step in only("measured", steps)] == [[0], [0, 1]]
+    steps = list(kmeans(line(0, 1, 2), line(0, 2, 9)))
+    measured = point_by_point(only("assigned", steps)[0], 2)
+    assert [list(step.nearest) for step in measured] == [[0], [0, 1]]
     assert list(only("assigned", steps)[0].tied) == [1]
     assert_allclose(steps[-1].state.centres, line(0.5, 2, 9))
 

@@ -5,15 +5,16 @@ import pytest
 
 from dm_core.classification.backprop_network import Network
 from dm_core.clustering.em import em, first_mixture
-from dm_core.clustering.kmeans import kmeans
+from dm_core.clustering.kmeans import kmeans, point_by_point
 from dm_core.evaluation import Labelled
 from dm_core.links.pagerank import pagerank
 from dm_core.steps import Facts, frozen
 from dm_viz.data.kinds import Table
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.catalog import lesson_of
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
+from dm_viz.spec.request import RunSpec
 
 
 def thawed(facts):
@@ -39,11 +40,11 @@ def assert_untouched(run, arrays):
 
 @pytest.mark.parametrize("name", catalog.names())
 def test_writing_to_the_data_afterwards_changes_no_step(name):
-    job = Job(RunSpec(name))
+    job = load_job(RunSpec(name))
     part = "samples" if isinstance(job.data, Table) else "data"
     data, arrays = thawed(getattr(job, part))
     setattr(job, part, data)
-    assert_untouched(job.lesson.run(job), arrays)
+    assert_untouched(lesson_of(job).run(job), arrays)
 
 
 def test_nor_does_writing_to_a_start():
@@ -68,5 +69,6 @@ def test_steps_share_what_is_already_frozen():
     array = frozen(np.zeros((2, 2)))
     assert Labelled(array, array[0]).x is array
     points = np.arange(12.0).reshape(6, 2)
-    *measured, assigned = list(kmeans(points, points[:2], worked=6))[1:8]
+    assigned = list(kmeans(points, points[:2]))[1]
+    measured = point_by_point(assigned, 6)
     assert [np.shares_memory(step.distances, assigned.distances) for step in measured] == [True] * 6

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import dm_viz
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.exercises import numeric_table
 from tests.lessons.support import solved
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from dm_viz.data.kinds import Baskets, Graph
 from dm_viz.export.formats import FORMATS
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import table
+from dm_viz.lesson.exercises import table
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording
 from dm_viz.text.names import Family, Name
@@ -48,7 +48,7 @@ def test_a_name_is_sent_as_plain_text():
 @pytest.mark.parametrize("lesson", ["apriori", "fp-growth"])
 def test_opposite_rules_differ_on_the_screen_and_are_whole_in_text(lesson):
     run = from_file(lesson, "baskets-long-names.csv")
-    rules = [shown(row[0]) for row in run.view.picture(run.steps[-1])[-1].grid.rows]
+    rules = [shown(row[0]) for row in run.picture(run.steps[-1])[-1].grid.rows]
     assert len(set(rules)) == len(rules) == 24
     assert all(re.search("=(for|against)$", item) for rule in rules for item in re.split(", | ⇒ ", rule))
     markdown = FORMATS["markdown"].write(run, None)

@@ -17,7 +17,7 @@ def opening(lesson, name):
 @pytest.mark.parametrize(("lesson", "name"), [("adaboost", "noise"), ("boosting", "weights"), ("boosting", "resample")])
 def test_a_scene_about_weights_opens_where_the_heavy_rows_are_large(lesson, name):
     run, step = opening(lesson, name)
-    points = next(mark for mark in run.view.picture(step)[0].marks if mark and mark.id == "points")
+    points = next(mark for mark in run.picture(step)[0].marks if mark and mark.id == "points")
     assert points.size[step.weights.argmax()] > 2 * np.median(points.size)
     assert step.round == int(run.job.texts["rounds"])
 
@@ -33,4 +33,4 @@ def test_a_scene_about_weights_opens_where_the_heavy_rows_are_large(lesson, name
 )
 def test_a_scene_opens_on_the_sentence_that_bears_it_out(lesson, name, claim):
     run, step = opening(lesson, name)
-    assert claim in run.view.explain(step).text
+    assert claim in run.explain(step).text

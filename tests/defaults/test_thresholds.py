@@ -7,7 +7,7 @@ from dm_core.association.apriori import apriori
 from dm_core.association.fp_growth import fp_growth
 from dm_core.steps import finish
 from dm_viz.data.kinds import Baskets
-from dm_viz.lesson.drawing import numbered
+from dm_viz.lesson.exercises import numbered
 from tests.defaults.tables import clicked, from_file, said
 from tests.lessons.support import solved
 

@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 import dm_viz
 from dm_viz.data.kinds import Distances
-from dm_viz.lesson.drawing import lettered, numeric_table, table
-from dm_viz.views.matrix import plane_of
+from dm_viz.lesson.distances import plane_of
+from dm_viz.lesson.exercises import lettered, numeric_table, table
 from tests.defaults.tables import INPUTS, accuracy, clicked, from_file, said, two_classes
 from tests.lessons.support import on_screen, solved
 
@@ -107,7 +107,7 @@ def test_chosen_scaling_is_undone_by_one_click(lesson):
 )
 def test_age_against_income_fills_the_picture_and_scaling_is_one_click_away(lesson):
     run = solved(lesson, two_classes((4, 15_000)))
-    plot = run.view.picture(run.steps[-1])[0]
+    plot = run.picture(run.steps[-1])[0]
     for axis, values in zip(plot.axes, run.job.samples.x.T, strict=True):
         assert np.ptp(values) > 0.5 * (axis.high - axis.low)
     assert "axes not to one scale" in plot.title

@@ -27,7 +27,7 @@ def test_every_lesson_prints_all_its_steps_with_a_few_pictures(name):
     run = solved(name, "exercise-small", "zh")
     page, notes = paper.worked(run), markdown.worked(run)
     for step in run.steps:
-        text = run.view.explain(step).text
+        text = run.explain(step).text
         assert escape(text) in page
         assert markdown.text(text) in notes
     assert 1 <= page.count('class="dm-picture"') <= outline.PICTURES

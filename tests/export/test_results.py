@@ -13,9 +13,9 @@ from dm_viz.export.results import data_table, result_table
 from dm_viz.intake import read
 from dm_viz.intake.writing import to_rows
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import LANGUAGES
 from tests.lessons.support import on_screen, plain, solved
 
@@ -34,7 +34,7 @@ def cells(text):
 
 def jobs(name, lang):
     """Every stored example, and one that is generated."""
-    every = [Job(RunSpec(name, example.name, lang=lang)) for example in catalog.page(name).lesson.examples]
+    every = [load_job(RunSpec(name, example.name, lang=lang)) for example in catalog.page(name).lesson.examples]
     return [job for job in every if not job.is_generated] + [job for job in every if job.is_generated][:1]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from dm_viz.intake import Options, read
 from dm_viz.intake.writing import texts
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import InputError, Words
 
 TRICKY = ["<img src=x onerror=alert(1)>", "</script>", "[a](b)", "$x$", "%{x}", "=1+1"]
 
@@ -22,7 +22,7 @@ def reading(content, *kinds, **options):
 
 
 def refusal(content, *kinds, **options):
-    with pytest.raises(Problem) as caught:
+    with pytest.raises(InputError) as caught:
         reading(content, *kinds, **options)
     assert caught.value.message.say(Words("zh"))
     return caught.value

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dm_viz.intake import Options, pack, unpack
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import InputError, Words
 from tests.intake.files import baskets, links, notes, reading, refusal, workbook, written
 
 GRAPH = nx.DiGraph([("a", "b"), ("b", "c")])
@@ -58,9 +58,9 @@ def test_json_of_plain_lists_is_read():
     ],
 )
 def test_leftover_syntax_stops_the_reading_unless_it_is_really_a_name(kind, text, name):
-    problem = refusal(text, kind)
-    assert f"“{name}”" in str(problem)
-    ((_, fix),) = problem.fixes
+    error = refusal(text, kind)
+    assert f"“{name}”" in str(error)
+    ((_, fix),) = error.fixes
     assert name in written(reading(text, kind, **vars(Options().corrected(fix))).data)
 
 
@@ -165,7 +165,7 @@ def test_any_scraps_of_notation_give_data_or_a_message(scraps):
     for kinds in (["table"], ["table", "distances"], ["baskets"], ["graph"]):
         try:
             data = reading("".join(scraps), *kinds).data
-        except Problem as problem:
-            assert problem.message.say(Words("zh"))
+        except InputError as error:
+            assert error.message.say(Words("zh"))
         else:
             assert pack(unpack(pack(data))) == pack(data)

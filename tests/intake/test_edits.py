@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dm_viz.intake import edits, pack, unpack
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from tests.intake.files import columns, links, reading
 
 TABLE = reading("id,x,y,z,class\np1,1,2,5,a\np2,3,4,7,b\n").data
@@ -21,7 +21,7 @@ def test_moving_and_deleting_touch_only_that_point():
     assert columns(edits.move_point(TABLE, "p2", {"x": 0, "y": -1})) == columns(TABLE) | {"x": [1, 0], "y": [2, -1]}
     left = edits.delete_points(TABLE, {"p1"})
     assert (left.names, columns(left)["class"], left.columns[-1].levels) == (("p2",), ["b"], ("a", "b"))
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         edits.delete_points(left, {"p2"})
 
 

@@ -7,35 +7,35 @@ import pytest
 
 from dm_viz.intake import Options, read
 from dm_viz.lesson import catalog
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import InputError, Words
 from tests.intake.files import written
 
 PROBLEMS = {
-    f"{path.stem}/{name}": problem
+    f"{path.stem}/{name}": error
     for path in sorted((Path(__file__).parent / "printed").glob("*.toml"))
-    for name, problem in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    for name, error in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
 
 
-def pasted(problem, answer):
-    takes = catalog.page(problem["lesson"]).lesson.takes
+def pasted(error, answer):
+    takes = catalog.page(error["lesson"]).lesson.takes
     options = Options(encoding="utf-8").corrected(answer)
-    return read(problem["text"].encode(), "", takes.kinds, options, takes.target == "class")
+    return read(error["text"].encode(), "", takes.kinds, options, takes.target == "class")
 
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
-def test_a_printed_problem(problem):
-    if "answer" in problem or "says" in problem:
-        with pytest.raises(Problem) as caught:
-            pasted(problem, {})
+def test_a_printed_problem(error):
+    if "answer" in error or "says" in error:
+        with pytest.raises(InputError) as caught:
+            pasted(error, {})
         assert caught.value.message.say(Words("zh"))
-        if "says" in problem:
-            assert problem["says"] in str(caught.value)
+        if "says" in error:
+            assert error["says"] in str(caught.value)
             return
-        assert problem["answer"] in [fix for _, fix in caught.value.fixes]
-    reading = pasted(problem, problem.get("answer", {}))
-    assert written(reading.data) == problem["reads"]
+        assert error["answer"] in [fix for _, fix in caught.value.fixes]
+    reading = pasted(error, error.get("answer", {}))
+    assert written(reading.data) == error["reads"]
     assert all(note.say(Words(lang)) for note in reading.notes for lang in ("en", "zh"))
     if reading.data.kind == "table":
         used = [column.name for column in reading.data.columns if not column.is_label]
-        assert reading.data.target == (used[problem["class"] - 1] if "class" in problem else None)
+        assert reading.data.target == (used[error["class"] - 1] if "class" in error else None)

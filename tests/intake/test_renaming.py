@@ -6,9 +6,9 @@ import pytest
 
 from dm_viz.data.kinds import Distances, Table
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import table
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import table
 from dm_viz.recording.solve import solve
+from dm_viz.spec.request import RunSpec
 from tests.app.visitor import Visitor
 from tests.lessons.support import plain
 

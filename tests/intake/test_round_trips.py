@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from dm_viz.intake import Options, from_python, pack, rows_to_csv, to_csv, unpack
 from dm_viz.intake.options import LAYOUTS, SEPARATORS
 from dm_viz.intake.sheets import blank_sheet, from_sheet, renamed, to_sheet
-from dm_viz.text.words import Problem, Words
+from dm_viz.text.words import InputError, Words
 from tests.intake.files import TRICKY, baskets, columns, links, reading, workbook
 
 TEXTS = {
@@ -78,7 +78,7 @@ def test_python_objects():
     assert links(from_python([(1, 2), (2, 1)], ["graph"])) == {("1", "2"), ("2", "1")}
     assert links(from_python(nx.DiGraph([("a", "b")]), ["graph"])) == {("a", "b")}
     for wrong in (5, np.zeros((2, 2, 2)), [], table):
-        with pytest.raises(Problem):
+        with pytest.raises(InputError):
             from_python(wrong, ["baskets"])
 
 
@@ -92,7 +92,7 @@ def test_a_sheet_shows_and_takes_the_reader_s_language():
 
 def test_half_of_a_blank_matrix_is_enough():
     sheet = blank_sheet("distances")
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         from_sheet(sheet, "distances")
     for row in range(1, 5):
         sheet[row][1:row] = [str(row)] * (row - 1)
@@ -110,8 +110,8 @@ def survives(attempt):
     """Data that is valid, or a message in both languages."""
     try:
         data = attempt()
-    except Problem as problem:
-        phrases = [problem.message, *(label for label, _ in problem.fixes)]
+    except InputError as error:
+        phrases = [error.message, *(label for label, _ in error.fixes)]
         return all(phrase.say(Words(lang)) for phrase in phrases for lang in ("en", "zh"))
     return pack(unpack(pack(data))) == pack(data) and bool(to_csv(data))
 

@@ -4,16 +4,16 @@ import json
 from functools import cache
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solution import solution_text
 from dm_viz.recording.solve import solve
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.spelling import spell
 
 
 def solved(lesson, data="", lang="en", **settings):
-    return solve(Job(RunSpec(lesson, data, {name: spell(value) for name, value in settings.items()}, lang)))
+    return solve(load_job(RunSpec(lesson, data, {name: spell(value) for name, value in settings.items()}, lang)))
 
 
 def tried(lesson, name, **changes):
@@ -29,7 +29,7 @@ def showcase(name, lang):
     specs = [RunSpec(name, example.name, {}, lang) for example in lesson.examples]
     specs += [RunSpec(name, scene.example, scene.settings, lang) for scene in lesson.tries]
     specs += [RunSpec(name, size, {}, lang) for size in ("exercise-small", "exercise-large")]
-    return [solve(Job(spec)) for spec in specs]
+    return [solve(load_job(spec)) for spec in specs]
 
 
 def a_few_of_each_kind(run):

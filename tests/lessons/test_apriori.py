@@ -3,9 +3,9 @@
 import pytest
 
 from dm_viz.data.kinds import Baskets
-from dm_viz.lesson.drawing import lettered, numbered
+from dm_viz.lesson.exercises import lettered, numbered
 from dm_viz.recording.solution import solution_json
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from tests.lessons.support import on_screen, plain, solved, tried
 
 
@@ -39,13 +39,13 @@ def test_a_run_over_budget_offers_a_support_that_finishes():
 
 
 def test_baskets_with_no_item_get_a_message():
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         solved("apriori", Baskets(numbered(2), (), ((), ())))
 
 
 def test_hans_sheet_asks_for_the_books_third_level():
     run = solved("apriori", "han-allelectronics")
-    asked = {step.kind: q.blanks for step in run.steps if step.round == 3 and (q := run.view.ask(step))}
+    asked = {step.kind: q.blanks for step in run.steps if step.round == 3 and (q := run.ask(step))}
     assert len(asked["joined"][0].answer) == 6
     assert asked["pruned"][0].answer == {"{I1, I2, I3}", "{I1, I2, I5}"}
     assert [blank.answer for blank in asked["counted"]] == [2, 2]
@@ -59,9 +59,7 @@ def test_pruning_leaves_under_a_tenth_to_count():
 
 def test_a_strong_rule_has_lift_below_one():
     run = tried("apriori", "lift")
-    assert (
-        "Beware of butter ⇒ coffee: it holds 75% of the time, but Y is in 85%" in run.view.explain(run.steps[-1]).text
-    )
+    assert "Beware of butter ⇒ coffee: it holds 75% of the time, but Y is in 85%" in run.explain(run.steps[-1]).text
 
 
 def test_a_low_support_gives_hundreds_of_rules_with_almost_no_evidence():

@@ -5,9 +5,9 @@ import pytest
 
 from dm_core.classification.backprop_network import forward
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import table
+from dm_viz.lesson.exercises import table
 from dm_viz.recording.room import Marker
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -16,7 +16,7 @@ def accuracy(run):
 
 
 def written(run, step, mark):
-    return list(next(each for each in run.view.picture(step)[0].marks if each and each.id == mark).text)
+    return list(next(each for each in run.picture(step)[0].marks if each and each.id == mark).text)
 
 
 def test_hans_example_shows_the_books_figures():
@@ -36,7 +36,7 @@ def test_the_picture_reveals_one_unit_at_a_time():
 
 def test_updated_weights_in_the_backward_pass_are_a_known_slip():
     run = solved("backprop", "han-backprop")
-    question = run.view.ask([step for step in run.steps if step.kind == "blamed"][1])
+    question = run.ask([step for step in run.steps if step.kind == "blamed"][1])
     (blank,) = question.blanks
     assert blank.slips["new-weights"] == pytest.approx(0.3318122 * 0.6681878 * -0.2608288 * 0.1311691, abs=1e-7)
     assert blank.slips["new-weights"] > Marker(question).room(blank).high
@@ -57,7 +57,7 @@ def test_numbers_beyond_one_get_a_linear_output():
 
 
 def test_typed_weights_must_fit_but_an_examples_give_way():
-    with pytest.raises(Problem) as refusal:
+    with pytest.raises(InputError) as refusal:
         solved("backprop", "han-backprop", weights=[[[1, 2]]], hidden=2)
     assert "3×2 and 2×1" in refusal.value.message.say(catalog.page("backprop").words("en"))
     assert [note.message.key for note in solved("backprop", "han-backprop", hidden=3).notes] == ["shape.replaced"]

@@ -17,7 +17,7 @@ def test_maos_example_shows_the_books_neighbourhoods_and_clusters():
 
 def test_a_neighbourhood_question_knows_both_ways_to_miscount():
     run = solved("dbscan", "mao-dbscan")
-    neighbours, _ = run.view.ask(run.steps[1]).blanks
+    neighbours, _ = run.ask(run.steps[1]).blanks
     assert (neighbours.answer, neighbours.slips) == ({"1", "4"}, {"itself": {"4"}, "circle": {"1"}})
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from dm_viz.lesson.drawing import lettered, numeric_table
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import lettered, numeric_table
+from dm_viz.text.words import InputError
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -36,7 +36,7 @@ def test_two_bells_part_and_find_their_humps():
 
 
 def test_too_many_features_are_refused():
-    with pytest.raises(Problem, match="wide"):
+    with pytest.raises(InputError, match="wide"):
         solved("em", numeric_table(np.eye(31)))
 
 

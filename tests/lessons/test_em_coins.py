@@ -3,8 +3,8 @@
 import pytest
 
 from dm_viz.intake import read
-from dm_viz.lesson.drawing import table
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import table
+from dm_viz.text.words import InputError
 from tests import books
 from tests.by_hand import pasted
 from tests.lessons.support import on_screen, solved, tried
@@ -57,7 +57,7 @@ def test_one_column_is_single_tosses():
 
 @pytest.mark.parametrize(("heads", "tosses"), [(3, 2), (-1, 2), (0.5, 2), (0, 0), (1, 2e6)])
 def test_impossible_counts_are_refused(heads, tosses):
-    with pytest.raises(Problem, match="counts"):
+    with pytest.raises(InputError, match="counts"):
         solved("em-coins", table({"heads": [1, heads], "tosses": [2, tosses]}))
 
 

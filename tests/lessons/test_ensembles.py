@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.text.words import InputError
 from dm_viz.views.marks import Labels
 from tests import books
 from tests.lessons.support import on_screen, solved, tried
 
 
 def labels(run, step, id):
-    marks = (mark for panel in run.view.picture(step) for mark in panel.marks)
+    marks = (mark for panel in run.picture(step) for mark in panel.marks)
     return next(list(mark.text) for mark in marks if isinstance(mark, Labels) and mark.id == id)
 
 
@@ -44,7 +44,7 @@ def test_typed_samples_set_the_rounds_and_must_name_training_rows():
     run = solved("bagging", "moons", n=20, test=0, samples="(1,2,2),(3,20)")
     assert [np.flatnonzero(member.weights).tolist() for member in run.view.model.members] == [[0, 1], [2, 19]]
     assert [note.message.key for note in solved("bagging", rounds=12).notes] == ["samples.short"]
-    with pytest.raises(Problem, match=r"samples\.unknown"):
+    with pytest.raises(InputError, match=r"samples\.unknown"):
         solved("bagging", samples="[[1,11]]")
 
 
@@ -123,7 +123,7 @@ def test_a_full_gallery_puts_the_newest_member_in_the_place_of_the_oldest():
 
 def test_hidden_categories_give_a_table_that_marks_the_rows_out_of_bag():
     run = solved("random-forest", "watermelon-3")
-    table = run.view.picture(run.steps[-1])[0].grid
+    table = run.picture(run.steps[-1])[0].grid
     column = [row[table.head.index("h₂")].value for row in table.rows]
     assert [cell.startswith("(") for cell in column] == (run.view.bag.members[1].weights == 0).tolist()
 
@@ -133,7 +133,7 @@ def test_the_watermelon_forest_replays_the_given_rows_and_features():
     run = solved("random-forest", "watermelon-given")
     assert run.view.result()["votes"].tolist() == [list(votes.values()) for votes in book["expect"]["votes"]]
     assert run.view.result()["oob_error"] == 5 / 15
-    assert "h₁: {root, touch, density}, {root, touch, density}, {sound, texture, density}" in run.view.statement().text
+    assert "h₁: {root, touch, density}, {root, touch, density}, {sound, texture, density}" in run.statement().text
 
 
 def test_given_features_serve_a_whole_tree_if_asked_and_only_the_first_forest():
@@ -146,7 +146,7 @@ def test_given_features_serve_a_whole_tree_if_asked_and_only_the_first_forest():
 
 @pytest.mark.parametrize("drawn", ['[[["nothing"]]]', '[["x"]]', "[[[]]]", "x"])
 def test_given_features_must_be_names_by_tree_and_node(drawn):
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         solved("random-forest", drawn=drawn)
 
 

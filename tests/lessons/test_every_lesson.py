@@ -11,11 +11,12 @@ import plotly.graph_objects as go
 import pytest
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.catalog import lesson_of
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import record, recording, scene
 from dm_viz.recording.solution import solution_json
+from dm_viz.spec.request import RunSpec
 from dm_viz.text.formula import plain as plain_formula
 from dm_viz.text.words import load
 from dm_viz.views.marks import STAGE, Plot
@@ -57,8 +58,8 @@ def test_every_kind_of_step_is_drawn_and_explained(name, lang):
                 .replace("<", " ")
                 .split()
             )
-            assert all(map(plain_formula, run.view.explain(step).formulas))
-        assert run.view.statement().text
+            assert all(map(plain_formula, run.explain(step).formulas))
+        assert run.statement().text
         assert run.view.scores()
 
 
@@ -67,7 +68,7 @@ def test_pictures_stay_on_the_stage_and_are_valid_plotly(name):
     seen = set()
     for run in showcase(name, "en"):
         for step in {step.kind: step for step in run.steps}.values():
-            panels = run.view.picture(step)
+            panels = run.picture(step)
             assert len({panel.id for panel in panels}) == len(panels)
             for panel in panels:
                 x, y, width, height = panel.box
@@ -120,8 +121,8 @@ def test_patches_give_the_scene_that_is_drawn_directly_in_any_order(name):
 
 @every_lesson
 def test_a_yielded_step_never_changes(name):
-    job = Job(RunSpec(name))
-    steps = [(step, encode(step)) for step, _ in zip(job.lesson.run(job), range(300), strict=False)]
+    job = load_job(RunSpec(name))
+    steps = [(step, encode(step)) for step, _ in zip(lesson_of(job).run(job), range(300), strict=False)]
     assert all(encode(step) == then for step, then in steps)
 
 

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from dm_viz.lesson import catalog
+from dm_viz.lesson.catalog import lesson_of
 from dm_viz.recording.encode import encode
 from dm_viz.recording.questions import question
 from dm_viz.text.words import load
@@ -15,7 +16,7 @@ SEEDS = range(12)
 
 
 def asked(run):
-    return [(step, question) for step in run.steps if (question := run.view.ask(step))]
+    return [(step, question) for step in run.steps if (question := run.ask(step))]
 
 
 @every_lesson
@@ -45,9 +46,9 @@ def test_questions_can_be_answered(name):
 @pytest.mark.parametrize("size", ["exercise-small", "exercise-large"])
 def test_exercises_are_fresh_hand_sized_and_meet_their_own_conditions(name, size):
     runs = [solved(name, size, seed=seed) for seed in SEEDS]
-    assert len({encode([run.job.data, run.view.statement().text]) for run in runs}) >= len(SEEDS) - 1
+    assert len({encode([run.job.data, run.statement().text]) for run in runs}) >= len(SEEDS) - 1
     for run in runs:
-        assert run.job.lesson.exercise.good(run.steps, run.view.model)
+        assert lesson_of(run.job).exercise.good(run.steps, run.view.model)
         assert 4 <= sum(len(asking.blanks) for _, asking in asked(run) if asking.use != "quiz") <= 120
 
 

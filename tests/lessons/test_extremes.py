@@ -3,10 +3,10 @@
 import pytest
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.settings import Typed
-from dm_viz.lesson.spec import RunSpec
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Typed
 from tests.lessons.support import plain, solved
 from tests.lessons.variations import AWKWARD, MARKUP, attempt, varied, varied_on
 

@@ -21,7 +21,7 @@ def test_the_itemsets_and_rules_are_aprioris(example):
 
 def test_a_student_who_reads_the_counts_off_the_path_is_recognised():
     run = solved("fp-growth", "han-allelectronics")
-    asked = run.view.ask(next(step for step in run.steps if step.kind == "conditioned")).blanks
+    asked = run.ask(next(step for step in run.steps if step.kind == "conditioned")).blanks
     assert [(blank.answer, blank.slips["own-count"]) for blank in asked] == [(2, 7), (2, 4), (1, 2)]
 
 
@@ -34,6 +34,6 @@ def test_habits_make_a_small_tree_and_whims_a_large_one():
 def test_a_tree_of_few_paths_spells_out_long_names():
     items = ("semi-skimmed milk", "wholemeal bread")
     run = solved("fp-growth", Baskets(("1", "2"), items, ((0, 1), (0, 1))))
-    tree = run.view.picture(run.steps[-1])[0]
+    tree = run.picture(run.steps[-1])[0]
     (nodes,) = (mark for mark in tree.marks if isinstance(mark, Labels) and "null" in mark.text)
     assert set(items) <= set(nodes.text)

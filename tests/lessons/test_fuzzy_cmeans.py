@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from pages.clustering._soft import BUDGET, affordable
 from sklearn.cluster import KMeans
 
-from pages.clustering._soft import BUDGET, affordable
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -17,7 +17,7 @@ def test_hans_example_shows_the_books_memberships_and_centres():
 def test_unsquared_distances_are_a_known_slip():
     run = solved("fuzzy-cmeans", "han-fuzzy-c-means")
     (point_d,) = (step for step in run.steps if step.kind == "measured" and step.point == 3)
-    assert run.view.ask(point_d).blanks[0].slips["unsquared"] == pytest.approx(0.458, abs=0.001)
+    assert run.ask(point_d).blanks[0].slips["unsquared"] == pytest.approx(0.458, abs=0.001)
 
 
 @pytest.mark.parametrize(("k", "note"), [(1, "start.shortened"), (3, "start.completed")])

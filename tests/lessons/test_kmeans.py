@@ -57,20 +57,20 @@ def test_the_watermelons_take_five_rounds_or_two_by_their_start():
 def test_the_table_of_a_long_sum_adds_up():
     run = solved("kmeans", "five-blobs")
     drawn = [step for step in run.steps if step.kind == "picked"][1]
-    *terms, total = run.view.explain(drawn).grid.rows
+    *terms, total = run.explain(drawn).grid.rows
     assert sum(float(row[2]) for row in terms) == approx(float(total[2].value), abs=0.005)
     averaged = next(step for step in run.steps if step.kind == "averaged")
-    *terms, total = run.view.explain(averaged).grid.rows
+    *terms, total = run.explain(averaged).grid.rows
     places = np.array([literal_eval(row[1].replace("−", "-")) for row in terms])
     assert places.sum(axis=0) == approx(literal_eval(total[1].value))
 
 
 def test_large_data_asks_three_kinds_of_question():
     run = solved("kmeans", "five-blobs")
-    assert {step.kind for step in run.steps if run.view.ask(step)} == {"measured", "assigned", "averaged"}
+    assert {step.kind for step in run.steps if run.ask(step)} == {"measured", "assigned", "averaged"}
 
 
 def test_a_column_of_members_is_not_headed_as_a_count():
     for example, head in (("han-kmeans", "成员"), ("blobs", "样本数")):
         run = solved("kmeans", example, "zh")
-        assert head in run.view.explain(run.steps[-1]).grid.head
+        assert head in run.explain(run.steps[-1]).grid.head

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.text.words import InputError
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -18,7 +18,7 @@ def test_a_short_start_is_completed_and_a_repeated_one_refused():
     run = solved("kmedoids", "mao-pam", start="E", k=2)
     assert [step.kind for step in run.steps[:2]] == ["picked", "started"]
     assert run.notes
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         solved("kmedoids", "mao-pam", start="A,A")
 
 

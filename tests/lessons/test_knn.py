@@ -25,7 +25,7 @@ def test_exact_matches_are_explained_when_votes_are_weighted():
 @pytest.mark.parametrize(("metric", "p"), [("euclidean", 2), ("manhattan", 1), ("chebyshev", np.inf), ("minkowski", 3)])
 def test_the_neighbourhood_has_the_metrics_shape(metric, p):
     run = solved("knn", metric=metric)
-    outline = next(mark for mark in run.view.picture(run.steps[-1])[0].marks if mark and mark.id == "neighbourhood")
+    outline = next(mark for mark in run.picture(run.steps[-1])[0].marks if mark and mark.id == "neighbourhood")
     third = np.sort(np.linalg.norm(run.job.samples.x - (5, 4), p, axis=1))[2]
     assert np.linalg.norm(outline.xy - (5, 4), p, axis=1) == pytest.approx(third)
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from dm_viz.data.kinds import Graph
-from dm_viz.lesson.drawing import numbered
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import numbered
+from dm_viz.text.words import InputError
 from tests.lessons.support import on_screen, solved, tried
 
 
@@ -35,7 +35,7 @@ def test_a_typed_start_leads_to_the_same_ranks(start, first):
 def test_a_start_is_scaled_with_a_note_and_must_cover_every_page():
     run = solved("pagerank", "mmds-spider-trap", start="1,1,1,1")
     assert (run.steps[0].ranks[0], [note.message.key for note in run.notes]) == (0.25, ["rescaled"])
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         solved("pagerank", "mmds-spider-trap", start="1,1,1")
 
 
@@ -43,7 +43,7 @@ def test_a_large_graph_is_ranked_whole_and_drawn_in_part():
     links = np.column_stack([np.arange(1, 3000), np.arange(1, 3000) // 7])
     run = solved("pagerank", Graph(numbered(3000), links))
     assert sum(ranks(run).values()) == pytest.approx(1)
-    panel = run.view.picture(run.steps[-1])[0]
+    panel = run.picture(run.steps[-1])[0]
     (nodes,) = (mark for mark in panel.marks if mark and mark.id == "nodes")
     assert panel.title == f"{len(nodes.names)} of 3,000 nodes"
     assert max(ranks(run), key=ranks(run).get) in nodes.names

@@ -8,14 +8,14 @@ import pytest
 from dm_core.numeric import pairwise
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numbered, numeric_table
-from dm_viz.lesson.settings import Choice
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numbered, numeric_table
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import recording, scene
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Choice
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, num
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from dm_viz.views.traces import Tracer
 from tests.lessons.support import on_screen, plain, solved
 from tests.lessons.variations import attempt
@@ -54,7 +54,7 @@ def test_the_size_of_the_data_does_not_change_the_run(name):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_values_of_very_different_sizes_give_a_run_or_a_message(name):
-    choices = (s for s in catalog.page(name).lesson.settings if isinstance(s, Choice) and s.place == "headline")
+    choices = (s for s in catalog.page(name).lesson.settings if isinstance(s, Choice) and s.where == "headline")
     for settings in ({}, *({setting.name: option} for setting in choices for option in setting.options[1:])):
         runs = [attempt(RunSpec(name, sized(scale), settings)) for scale in UNEVEN]
         assert any(runs) or name == "em-coins"
@@ -78,7 +78,7 @@ def test_values_too_small_to_square_are_worked_in_a_unit_that_a_note_names(name)
 
 
 def test_a_power_that_would_vanish_is_refused():
-    with pytest.raises(Problem, match="too small"):
+    with pytest.raises(InputError, match="too small"):
         solved("knn", sized(1e-40), metric="minkowski", p=10)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from tests import books
 from tests.lessons.support import on_screen, solved, tried
 
@@ -49,7 +49,7 @@ def test_a_grid_can_be_spelt_several_ways(grid):
 
 
 def test_weights_that_do_not_fit_the_grid_are_refused_with_a_fix():
-    with pytest.raises(Problem, match="misfit") as refusal:
+    with pytest.raises(InputError, match="misfit") as refusal:
         solved("som", "fausett-som", grid="2,2")
     ((_, fix),) = refusal.value.fixes
     assert len(solved("som", "fausett-som", grid="2,2", **fix).view.start) == 4

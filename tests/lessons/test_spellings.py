@@ -9,16 +9,17 @@ import pytest
 import dm_viz
 from dm_viz.cli import main
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table, table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import from_query, to_query
-from dm_viz.lesson.settings import Choice, Ranged, Switch
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import number, spell
+from dm_viz.lesson.exercises import numeric_table, table
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
 from dm_viz.paths import PAGES
 from dm_viz.recording.encode import encode
 from dm_viz.recording.record import record, run_id
-from dm_viz.text.words import Problem
+from dm_viz.spec.links import to_query
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Choice, Ranged, Switch
+from dm_viz.spec.spelling import number, spell
+from dm_viz.text.words import InputError
 from tests.lessons.support import solved
 from tests.lessons.variations import other_values
 
@@ -49,7 +50,7 @@ def cases(name):
     """(example, setting, text): each value that an example gives a setting, and the ends of its range."""
     found = {}
     for example in catalog.page(name).lesson.examples:
-        job = Job(RunSpec(name, example.name))
+        job = load_job(RunSpec(name, example.name))
         for setting in job.settings:
             for text in (job.texts[setting.name], *map(spell, other_values(setting, job))):
                 found.setdefault((setting.name, text), (example.name, setting, text))
@@ -65,18 +66,18 @@ def test_every_setting_has_one_spelling(name):
     checked = set()
     for example, setting, text in cases(name):
         try:
-            job = Job(RunSpec(name, example, {setting.name: text}))
-        except Problem:
+            job = load_job(RunSpec(name, example, {setting.name: text}))
+        except InputError:
             continue
         for way in (job.texts[setting.name], *respelt(setting, text)):
-            assert identity(Job(RunSpec(name, example, {setting.name: way}))) == identity(job), (setting.name, way)
+            assert identity(load_job(RunSpec(name, example, {setting.name: way}))) == identity(job), (setting.name, way)
         checked.add(setting.name)
     assert checked >= {setting.name for setting in catalog.page(name).lesson.settings}
 
 
 @every_lesson
 def test_respelling_every_setting_gives_the_same_recording(name):
-    job = Job(RunSpec(name))
+    job = load_job(RunSpec(name))
     ways = {setting.name: respelt(setting, job.texts[setting.name]) for setting in job.settings}
     usual = encode(record(RunSpec(name, "", job.texts)))
     for at in (1, -1):
@@ -120,21 +121,21 @@ def test_links_and_json_hold_the_one_spelling(lesson, example, name, typed, spel
 
 
 def test_a_choice_in_capitals_runs_from_a_link_and_from_the_command_line(capsys):
-    assert Job(from_query("agnes", {"linkage": "Ward"}, "en").spec).texts["linkage"] == "ward"
+    assert load_job(from_query("agnes", {"linkage": "Ward"}, "en").spec).texts["linkage"] == "ward"
     main(["run", "agnes", "--json", "--set", "linkage=Ward"])
     assert json.loads(capsys.readouterr().out)["settings"]["linkage"] == "ward"
 
 
 @pytest.mark.parametrize("lesson", ["id3", "bagging"])
 def test_a_statement_gives_the_depth(lesson):
-    told = [solved(lesson, max_depth=depth).view.statement().text for depth in ("2.0", "2", "none")]
+    told = [solved(lesson, max_depth=depth).statement().text for depth in ("2.0", "2", "none")]
     assert told[0] == told[1] != told[2]
 
 
 def test_a_comma_that_could_be_either_is_refused_with_both_readings():
     with pytest.raises(ValueError, match=r"could mean 1000 or 1\..*c='1000'.*c='1'"):
         dm_viz.run("svm", c="1,000")
-    (note,) = Job(RunSpec("pagerank", "", {"damping": "1,000"}), lenient=True).notes
+    (note,) = load_job(RunSpec("pagerank", "", {"damping": "1,000"}), lenient=True).notes
     assert [settings for _, settings in note.fixes] == [{"damping": "1"}, {"damping": None}]
 
 

@@ -19,7 +19,7 @@ def test_updates_that_are_not_shown_are_counted():
     run = solved("svm", "circles")
     shown, passed = run.view.working.updates, sum(run.view.working.skipped.values())
     assert 0 < passed == shown[-1].round - len(shown)
-    assert "not shown" in run.view.explain(shown[-1]).text
+    assert "not shown" in run.explain(shown[-1]).text
 
 
 def test_an_impossible_hard_margin_is_said_so():
@@ -56,8 +56,8 @@ def test_the_lift_raises_the_inner_ring():
 def test_a_small_quiz_shows_all_that_the_errors_need():
     run = solved("svm", "lihang-svm")
     at = next(at for at, step in enumerate(run.steps) if step.kind == "solved")
-    assert "lie at (3, 3) and (1, 1), and their y are +1 and −1." in run.view.ask(run.steps[at]).prompt
-    assert [key.text for key in run.view.picture(run.steps[at - 1])[0].legend[-2:]] == [
+    assert "lie at (3, 3) and (1, 1), and their y are +1 and −1." in run.ask(run.steps[at]).prompt
+    assert [key.text for key in run.picture(run.steps[at - 1])[0].legend[-2:]] == [
         "i: α = 0, f = 0",
         "j: α = 0, f = 0",
     ]

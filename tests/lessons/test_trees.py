@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 import dm_viz
-from dm_viz.lesson.drawing import numeric_table, table
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import numeric_table, table
+from dm_viz.text.words import InputError
 from tests.defaults.tables import INPUTS
 from tests.lessons.support import on_screen, solved, tried
 
@@ -38,7 +38,7 @@ def test_id3_works_out_the_weather_data_as_the_books_do():
 
 def test_an_unweighted_average_and_natural_logarithms_are_known_slips():
     run = solved("id3")
-    (gain,) = run.view.ask(of_kind(run, "scored")[0]).blanks
+    (gain,) = run.ask(of_kind(run, "scored")[0]).blanks
     assert (gain.slips["unweighted"], gain.slips["ln"]) == approx((0.293, 0.171), abs=1e-3)
 
 
@@ -100,7 +100,7 @@ def test_zhous_pruned_trees(example, count):
 
 
 def test_validation_cannot_take_every_row():
-    with pytest.raises(Problem):
+    with pytest.raises(InputError):
         solved("c45", prune="validation", validation=list(range(1, 15)))
 
 
@@ -132,7 +132,7 @@ def test_a_diagonal_needs_a_staircase():
 
 def test_the_boxes_drawn_are_the_trees_predictions():
     run = solved("cart", "moons")
-    for label, area in enumerate(run.view.picture(run.steps[-1])[0].marks[:2]):
+    for label, area in enumerate(run.picture(run.steps[-1])[0].marks[:2]):
         middles = area.xy.reshape(-1, 6, 2)[:, :4].mean(axis=1)
         assert set(run.view.model.predict(middles)) == {label}
 
@@ -143,5 +143,5 @@ def test_subsets_can_pair_values_where_one_against_the_rest_cannot():
 
 
 def test_a_problem_names_its_attributes_only_if_the_table_has_others():
-    assert "Use only these attributes: density, sugar." in solved("cart").view.statement().text
-    assert "Use only" not in solved("id3").view.statement().text
+    assert "Use only these attributes: density, sugar." in solved("cart").statement().text
+    assert "Use only" not in solved("id3").statement().text

@@ -6,11 +6,11 @@ from string import Formatter
 import pytest
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.settings import Choice, Typed
 from dm_viz.paths import PACKAGE, PAGES, ROOT
+from dm_viz.spec.settings import Choice, Typed
 from dm_viz.text.words import load, shared_files
 
-FILES = [*shared_files(), *sorted(PAGES.glob("*/*.toml"))]
+FILES = [*shared_files(), *sorted(PAGES.rglob("*.toml"))]
 
 
 def placeholders(text):
@@ -43,7 +43,7 @@ def test_a_lesson_has_all_its_words(name):
         keys += [f"setting.{setting.name}{ending}" for ending in endings]
     assert [key for key in keys if key not in page.words("en")] == []
     assert 2 <= len(lesson.tries) <= 4
-    assert 1 <= sum(setting.place == "headline" for setting in lesson.settings) <= 3
+    assert 1 <= sum(setting.where == "headline" for setting in lesson.settings) <= 3
 
 
 def test_every_key_that_the_code_spells_out_has_words():

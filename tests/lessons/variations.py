@@ -6,14 +6,14 @@ import numpy as np
 
 from dm_viz.data.kinds import Baskets, Distances, Graph
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numbered, numeric_table, table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.settings import Choice, Limit, Pick, Ranged, Switch, Typed
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.lesson.spelling import spell
+from dm_viz.lesson.exercises import numbered, numeric_table, table
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording.record import scene
 from dm_viz.recording.solve import solve
-from dm_viz.text.words import LANGUAGES, Problem
+from dm_viz.spec.request import RunSpec
+from dm_viz.spec.settings import Choice, Limit, Pick, Ranged, Switch, Typed
+from dm_viz.spec.spelling import spell
+from dm_viz.text.words import LANGUAGES, InputError
 from dm_viz.views.traces import Tracer
 from tests.lessons.support import plain
 
@@ -78,17 +78,17 @@ MARKUP = {
 def attempt(spec):
     """The run, with one step of each kind drawn and asked; or None, after a message that both languages can give."""
     try:
-        run = solve(Job(spec))
-    except Problem as problem:
+        run = solve(load_job(spec))
+    except InputError as error:
         for lang in LANGUAGES:
             say = catalog.page(spec.lesson).words(lang)
-            assert all(phrase.say(say) for phrase in (problem.message, *(label for label, _ in problem.fixes)))
+            assert all(phrase.say(say) for phrase in (error.message, *(label for label, _ in error.fixes)))
         return None
     for step in {step.kind: step for step in run.steps}.values():
         plain(scene(run, step, Tracer()))
-        run.view.ask(step)
+        run.ask(step)
     assert all(note.message.say(run.job.words) for note in run.notes)
-    plain([run.view.result(), run.view.scores(), run.view.handles(), run.view.statement().text])
+    plain([run.view.result(), run.view.scores(), run.handles(), run.statement().text])
     return run
 
 
@@ -108,7 +108,7 @@ def other_values(setting, job):
 
 
 def varied_on(name, example, setting):
-    job = Job(RunSpec(name, example))
+    job = load_job(RunSpec(name, example))
     for value in other_values(setting, job):
         if spell(value) != job.texts[setting.name]:
             yield attempt(RunSpec(name, example, {setting.name: spell(value)}))

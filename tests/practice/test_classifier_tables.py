@@ -115,7 +115,7 @@ def test_an_error_that_rounding_takes_to_a_half_is_given():
 
 def test_naive_bayes_states_a_variance_that_the_rows_cannot_give():
     run = pasted("naive-bayes", "x,kind\n1,a\n1,a\n3,b\n7,b", query=2)
-    assert "“a”, x has no variance of its own: take μ = 1 and σ² = 0.06." in run.view.statement().text
+    assert "“a”, x has no variance of its own: take μ = 1 and σ² = 0.06." in run.statement().text
 
 
 def test_a_shuffled_batch_names_its_first_row_and_gives_the_means():
@@ -158,4 +158,4 @@ def test_the_votes_are_given_only_if_the_rounds_are_too_many_to_work():
 
 @pytest.mark.parametrize("lesson", ["svm", "bagging", "adaboost"])
 def test_the_statement_names_the_features_since_the_data_may_have_more(lesson):
-    assert "Use density and sugar." in solved(lesson, "watermelon-3").view.statement().text
+    assert "Use density and sugar." in solved(lesson, "watermelon-3").statement().text

@@ -10,13 +10,13 @@ import pytest
 from dm_viz.cli import main
 from dm_viz.export import paper
 from dm_viz.lesson import catalog
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import EXERCISES, exercise
-from dm_viz.lesson.lesson import Exercise
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.lesson import EXERCISES, Exercise
+from dm_viz.lesson.loading import exercise
 from dm_viz.practice import key, sheets
 from dm_viz.practice.homework import MOST, exercises, homework
 from dm_viz.recording.record import recording
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 from tests.lessons.support import solved
 
 every_lesson = pytest.mark.parametrize("name", catalog.names())
@@ -42,7 +42,7 @@ def test_the_files_agree_with_the_exercises_that_their_seeds_open(name):
     for number, (sheet, solution) in enumerate(pages, 1):
         own = [dict(zip(key.COLUMNS, row, strict=True)) for row in rows if row[0] == str(number)]
         run = solved(name, EXERCISES[1], "zh", seed=own[0]["seed"])
-        assert run.view.statement().text in html.unescape(sheet)
+        assert run.statement().text in html.unescape(sheet)
         assert own[0]["seed"] not in sheet
         assert own[0]["seed"] in solution
         assert "<svg" in solution
@@ -71,8 +71,8 @@ def test_a_lesson_that_runs_out_of_exercises_says_so(monkeypatch):
     page, data = catalog.page("kmeans"), numeric_table([[0, 0], [1, 1], [5, 5]], "ABC")
     only = Exercise(lambda *_: (data, {"start": "A,B"}), lambda *_: True)
     monkeypatch.setitem(vars(page), "lesson", replace(page.lesson, exercise=only))
-    monkeypatch.setattr("dm_viz.lesson.job.exercise", exercise.__wrapped__)
-    with pytest.raises(Problem, match="Only 1 different"):
+    monkeypatch.setattr("dm_viz.spec.job.exercise", exercise.__wrapped__)
+    with pytest.raises(InputError, match="Only 1 different"):
         homework("kmeans", EXERCISES[0], 2, 0, "en")
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from dm_viz.export.outline import data_grid
 from dm_viz.lesson import catalog
-from dm_viz.lesson.questions import FIRST_ROUNDS, PAIRS_BY_HAND
+from dm_viz.lesson.questions import FIRST_ROUNDS
 from dm_viz.recording.record import recording
+from dm_viz.spec.sizes import PAIRS_BY_HAND
 from tests.by_hand import declared, exercises, pasted, problems
 from tests.by_hand.association import BREAD
 from tests.lessons.support import showcase, solved
@@ -21,7 +22,7 @@ def sheet(run):
 
 
 def tables(run):
-    return [(step, asked) for step in run.steps if (asked := run.view.ask(step)) and asked.use != "quiz"]
+    return [(step, asked) for step in run.steps if (asked := run.ask(step)) and asked.use != "quiz"]
 
 
 @every_lesson
@@ -36,7 +37,7 @@ def test_the_first_example_the_small_ones_and_exam_problems_have_tables(name):
 @every_lesson
 def test_a_refusal_names_the_size_and_the_limit(name):
     for run in showcase(name, "zh"):
-        passed = [bound for bound in run.view.bounds() if bound.size > bound.most]
+        passed = [bound for bound in run.bounds() if bound.size > bound.most]
         refusal = sheet(run).get("refusal", "")
         assert bool(refusal) == bool(passed), run.job.example
         assert not passed or (f"{passed[0].size:,}" in refusal and str(passed[0].most) in refusal)

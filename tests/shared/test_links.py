@@ -7,31 +7,32 @@ from urllib.parse import parse_qsl
 import pytest
 
 from dm_viz.lesson import catalog
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.links import from_query, packed, to_query
-from dm_viz.lesson.scenes import example_names
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.loading import load_job
+from dm_viz.lesson.queries import from_query
+from dm_viz.lesson.tries import example_names
 from dm_viz.recording.record import run_id
+from dm_viz.spec.links import packed, to_query
+from dm_viz.spec.request import RunSpec
 from tests.lessons.variations import MARKUP
 
 
 def reopened(job):
-    return from_query(job.page.name, dict(parse_qsl(to_query(job), keep_blank_values=True)), "en")
+    return from_query(job.spec.lesson, dict(parse_qsl(to_query(job), keep_blank_values=True)), "en")
 
 
 @pytest.mark.parametrize("name", catalog.names())
 def test_every_example_has_a_link_that_holds_every_setting(name):
     page = catalog.page(name)
     for example in example_names(page):
-        job = Job(RunSpec(name, example, lang="zh"))
+        job = load_job(RunSpec(name, example, lang="zh"))
         assert {setting.name for setting in page.lesson.settings} <= dict(parse_qsl(to_query(job), True)).keys()
         link = reopened(job)
-        assert (run_id(Job(link.spec)), link.problems, link.spec.settings) == (run_id(job), [], {})
+        assert (run_id(load_job(link.spec)), link.problems, link.spec.settings) == (run_id(job), [], {})
 
 
 def test_small_data_travels_inside_the_link():
-    job = Job(RunSpec("kmeans", MARKUP["table"], {"k": "2"}))
-    assert run_id(Job(reopened(job).spec)) == run_id(job)
+    job = load_job(RunSpec("kmeans", MARKUP["table"], {"k": "2"}))
+    assert run_id(load_job(reopened(job).spec)) == run_id(job)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_small_data_travels_inside_the_link():
 def test_a_bad_link_gets_a_message_and_a_lesson(query, key):
     link = from_query("kmeans", query, "en")
     assert [note.message.key for note in link.problems] == [key]
-    assert Job(link.spec).example == "han-kmeans"
+    assert load_job(link.spec).example == "han-kmeans"
 
 
 ADDED = (
@@ -67,7 +68,7 @@ def test_what_chat_apps_and_trackers_add_is_ignored(name):
 
 
 def pointed_out(lesson, name):
-    job = Job(from_query(lesson, {name: "1"}, "en").spec, lenient=True)
+    job = load_job(from_query(lesson, {name: "1"}, "en").spec, lenient=True)
     return any(note.message.key == "problem.setting" and note.message.values["name"] == name for note in job.notes)
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table, table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
-from dm_viz.text.words import Problem
+from dm_viz.lesson.exercises import numeric_table, table
+from dm_viz.lesson.loading import load_job
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError
 
 MIXED = table(
     {"u": [1, 2, 3, 6], "v": [0, np.nan, 4, 8], "w": ["p", "q", "r", "p"], "c": ["a", "b", "a", "b"]}, target="c"
@@ -14,7 +14,7 @@ MIXED = table(
 
 
 def job(lesson, data, **settings):
-    return Job(RunSpec(lesson, data, settings))
+    return load_job(RunSpec(lesson, data, settings))
 
 
 def said(job):
@@ -22,7 +22,7 @@ def said(job):
 
 
 def test_missing_values_stop_a_run_and_each_fix_works():
-    with pytest.raises(Problem, match=r"They are in v, in 1 row: 2") as refusal:
+    with pytest.raises(InputError, match=r"They are in v, in 1 row: 2") as refusal:
         job("kmeans", MIXED)
     dropped, filled = (job("kmeans", MIXED, **settings) for _, settings in refusal.value.fixes)
     assert dropped.samples.names == ("1", "3", "4")
@@ -42,13 +42,13 @@ def test_a_nominal_column_is_left_out_with_an_offer_to_encode_it():
 def test_a_query_is_typed_in_the_tables_units():
     scaled = job("knn", MIXED, features="U, w", scale="true", query="3.5,Q")
     assert scaled.samples.query.tolist() == [0.5, 0, 1, 0]
-    with pytest.raises(Problem, match="has 1 value, and needs 2"):
+    with pytest.raises(InputError, match="has 1 value, and needs 2"):
         job("knn", MIXED, features="u,w", query="3")
 
 
 def test_too_many_rows_are_refused_with_an_offer_of_a_seeded_sample():
     data = numeric_table(np.arange(12_000).reshape(-1, 2))
-    with pytest.raises(Problem, match="limit is 5,000") as refusal:
+    with pytest.raises(InputError, match="limit is 5,000") as refusal:
         job("kmeans", data)
     one, same, other = (job("kmeans", data, seed=seed, **refusal.value.fixes[0][1]) for seed in "112")
     assert len(one.samples.names) == 5000

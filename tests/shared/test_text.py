@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dm_viz.lesson.spelling import items, number, numbers, spell
+from dm_viz.spec.spelling import items, number, numbers, spell
 from dm_viz.text import tex
 from dm_viz.text.formula import mathml, plain
 from dm_viz.text.words import Words

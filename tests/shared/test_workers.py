@@ -13,12 +13,12 @@ import pytest
 
 from dm_viz.app import Work
 from dm_viz.app.runs import run_work
-from dm_viz.lesson.drawing import numeric_table
-from dm_viz.lesson.job import Job
-from dm_viz.lesson.spec import RunSpec
+from dm_viz.lesson.exercises import numeric_table
+from dm_viz.lesson.loading import load_job
 from dm_viz.recording import preview
 from dm_viz.recording.workers import ALLOWANCE, ATTEMPTS, Task, Weight, Workers
-from dm_viz.text.words import Problem, Words
+from dm_viz.spec.request import RunSpec
+from dm_viz.text.words import InputError, Words
 from dm_viz.web import queueing
 from tests.browser import processes
 from tests.browser.harness import HUNG, until
@@ -140,7 +140,7 @@ def test_workers_that_died_idle_count_against_no_task(workers):
 
 def test_a_task_that_kills_every_worker_ends_in_a_message_and_harms_no_other(workers, tmp_path):
     other = started(workers, spin)
-    with pytest.raises(Problem, match="lack of memory"):
+    with pytest.raises(InputError, match="lack of memory"):
         call(workers, partial(die, 99, tmp_path))
     assert not other.deaths
     assert call(workers, partial(echo, b"well")) == b"well"
@@ -165,7 +165,7 @@ def test_work_goes_on_while_anyone_wants_it_and_stops_when_the_last_has_left(wor
 def test_equal_requests_share_one_computation_and_own_data_is_not_kept(tasks):
     def work(last):
         table = numeric_table([[0, 0], [1, 0], [5, 5], [last, 1]], "ABCD")
-        return run_work(Job(RunSpec("kmeans", table, {"k": "2"})))
+        return run_work(load_job(RunSpec("kmeans", table, {"k": "2"})))
 
     async def visit(*works):
         await asyncio.gather(*(queueing.whole(one, unheard) for one in works))
@@ -209,7 +209,7 @@ def test_a_run_counts_as_light_only_if_its_preview_saw_all_of_it(tasks, monkeypa
     monkeypatch.setattr(preview, "BEFORE_SKETCH", -1)
     for each in Weight:
         monkeypatch.setitem(ALLOWANCE, each, math.inf)
-    work = run_work(Job(RunSpec(lesson)), 0)
+    work = run_work(load_job(RunSpec(lesson)), 0)
 
     async def visit():
         await queueing.preview(work, unheard)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dm_viz.lesson.drawing import numeric_table
+from dm_viz.lesson.exercises import numeric_table
 from dm_viz.views.chart import upright_axis
 from dm_viz.views.plane import Plane
 from tests.lessons.support import solved

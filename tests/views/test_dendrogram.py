@@ -3,7 +3,7 @@ import numpy as np
 from dm_core.clustering.agnes import agnes, complete
 from dm_core.clustering.pairs import distance_matrix
 from dm_core.steps import finish
-from dm_viz.lesson.drawing import numbered
+from dm_viz.lesson.exercises import numbered
 from dm_viz.views.dendrogram import Dendrogram
 from dm_viz.views.marks import MAIN
 from tests.clusters import cloud

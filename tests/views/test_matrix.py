@@ -4,7 +4,7 @@ import pytest
 from dm_core.clustering.pairs import distance_matrix
 from dm_viz.data import examples
 from dm_viz.data.kinds import Distances
-from dm_viz.lesson.drawing import numbered
+from dm_viz.lesson.exercises import numbered
 from dm_viz.text.words import Words
 from dm_viz.views.grid import shown
 from dm_viz.views.matrix import DistancePlane, around, lay_out, matrix_grid

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from dm_viz.intake.grid import Doubt, Grid, doubt
 from dm_viz.intake.names import IN_LINKS, SOURCE, TARGET
+from dm_viz.intake.raw import Doubt, RawTable, doubt
 from dm_viz.intake.typed.arrows import NOTHING, WEIGHT, bare, statements
 from dm_viz.intake.typed.lists import bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import NOUNS, Found, Piece, split_list, without_asked
@@ -24,7 +24,7 @@ _ARTICLE = r"A (?:\w++ )?(?:graph|web|network|site)|a "
 _JOINS = r"(?i:link|point|edge|connect|refer)|指向|链|连"
 
 
-def notations(text: str, grid: Grid) -> Iterator[Found]:
+def notations(text: str, grid: RawTable) -> Iterator[Found]:
     pieces = without_asked(text, list(statements(text)))
     found = _graph(text, pieces)
     if any(WEIGHT.search(text, piece.start, piece.end) for piece in pieces):

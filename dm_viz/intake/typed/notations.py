@@ -7,16 +7,16 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from dm_viz.data.kinds import Kind
-from dm_viz.intake.grid import Grid, Row, excerpt, problem
+from dm_viz.intake.raw import RawTable, Row, excerpt, refusal
 from dm_viz.intake.typed import links, points, sets
 from dm_viz.intake.typed.markup import folded, uncommented, without_emphasis
 from dm_viz.intake.typed.pieces import Found
 from dm_viz.intake.typed.prose import is_prose
 from dm_viz.intake.typed.remarks import Remark, remarks
-from dm_viz.text.words import Problem
+from dm_viz.text.words import InputError
 
-Finder: TypeAlias = Callable[[str, Grid], Iterator[Found]]
-Fill: TypeAlias = Callable[[Grid], Grid]
+Finder: TypeAlias = Callable[[str, RawTable], Iterator[Found]]
+Fill: TypeAlias = Callable[[RawTable], RawTable]
 _FINDERS: dict[Kind, Finder] = {
     "table": points.notations,
     "distances": points.notations,
@@ -49,7 +49,7 @@ class Parse(NamedTuple):
         return sum(remark.end - remark.start for remark in self.missed)
 
 
-def particular(text: str, blank: Grid) -> list[Fill]:
+def particular(text: str, blank: RawTable) -> list[Fill]:
     finder = _FINDERS[blank.kinds[0]]
     # A few lines from the middle show that a long file is in no notation.
     middle = text[len(text) // 2 :][:_GLANCE].split("\n")[1:-1]
@@ -59,12 +59,12 @@ def particular(text: str, blank: Grid) -> list[Fill]:
     return _fills(finder, text, blank)
 
 
-def loose(text: str, blank: Grid) -> list[Fill]:
+def loose(text: str, blank: RawTable) -> list[Fill]:
     """Those that any file would pass for."""
     return _fills(sets.loose_notations, text, blank) if "baskets" in blank.kinds else []
 
 
-def _fills(finder: Finder, text: str, blank: Grid) -> list[Fill]:
+def _fills(finder: Finder, text: str, blank: RawTable) -> list[Fill]:
     first = next(_blocks(text))
     return [partial(_fill, finder, text, parse) for parse in _parses(finder, first, blank)]
 
@@ -78,7 +78,7 @@ def _blocks(text: str) -> Iterator[Block]:
         start, line = end, line + text.count("\n", start, end)
 
 
-def _parses(finder: Finder, block: Block, grid: Grid) -> list[Parse]:
+def _parses(finder: Finder, block: Block, grid: RawTable) -> list[Parse]:
     """Those that explain a fair part of the block, with the ones that miss least first."""
     text = folded(block.text)
     parses = (Parse(found, list(remarks(text, found))) for found in finder(text, grid) if found.pieces)
@@ -86,7 +86,7 @@ def _parses(finder: Finder, block: Block, grid: Grid) -> list[Parse]:
     return sorted(fitting, key=lambda parse: (len(parse.missed), parse.missed_length))
 
 
-def _fill(finder: Finder, text: str, parse: Parse, grid: Grid) -> Grid:
+def _fill(finder: Finder, text: str, parse: Parse, grid: RawTable) -> RawTable:
     blocks, found = _blocks(text), parse.found
     first = _rows(next(blocks), parse, grid)
     if found.undirected is None and not grid.options.undirected and not grid.options.layout:
@@ -102,7 +102,7 @@ def _fill(finder: Finder, text: str, parse: Parse, grid: Grid) -> Grid:
     return grid.fill(chain(first, chain.from_iterable(_more(finder, block, found, grid) for block in blocks)))
 
 
-def _more(finder: Finder, block: Block, first: Found, grid: Grid) -> list[Row]:
+def _more(finder: Finder, block: Block, first: Found, grid: RawTable) -> list[Row]:
     alike = (p for p in _parses(finder, block, grid) if _form(p.found) == _form(first))
     if parse := next(alike, None):
         return _rows(block, parse, grid)
@@ -113,7 +113,7 @@ def _form(found: Found) -> object:
     return found.layout, found.header, found.has_ids
 
 
-def _rows(block: Block, parse: Parse, grid: Grid) -> list[Row]:
+def _rows(block: Block, parse: Parse, grid: RawTable) -> list[Row]:
     if parse.missed:
         piece = max(parse.found.pieces[:2], key=lambda piece: piece.end - piece.start)
         raise _unexplained(block, parse.missed[0], excerpt(block.text[piece.start : piece.end]))
@@ -127,6 +127,6 @@ def _rows(block: Block, parse: Parse, grid: Grid) -> list[Row]:
     return rows
 
 
-def _unexplained(block: Block, remark: Remark, example: str) -> Problem:
+def _unexplained(block: Block, remark: Remark, example: str) -> InputError:
     line = block.first_line + block.text.count("\n", 0, remark.start)
-    return problem("unexplained", text=block.quoted(remark.start, remark.end), line=line, example=example)
+    return refusal("unexplained", text=block.quoted(remark.start, remark.end), line=line, example=example)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from dm_viz.intake.grid import Grid
 from dm_viz.intake.names import NUMBERED
 from dm_viz.intake.numerals import is_number, ratio, spelled
+from dm_viz.intake.raw import RawTable
 from dm_viz.intake.typed import rows
 from dm_viz.intake.typed.lists import NAME, bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import PROSE_WORD, Found, Piece, around, asks, runs, without_asked
@@ -32,7 +32,7 @@ _NOT_DATA = re.compile(r"(?i)cent(?:re|er|roid)|seed|medoid|means?\b|initial|que
 _CENTRES = ("μ", "mu", "m", "c", "z")
 
 
-def notations(text: str, grid: Grid) -> Iterator[Found]:
+def notations(text: str, grid: RawTable) -> Iterator[Found]:
     if not grid.needs_class:
         yield tosses(text)
     yield rows.distances(text)
@@ -63,7 +63,7 @@ def _plain(pieces: list[Piece]) -> list[Piece]:
     return [] if any(re.search(r"[=:()\[\]{}]", cell) for piece in pieces for cell in piece.cells) else pieces
 
 
-def _points(text: str, pieces: list[Piece], titles: list[list[str]], grid: Grid) -> Iterator[Found]:
+def _points(text: str, pieces: list[Piece], titles: list[list[str]], grid: RawTable) -> Iterator[Found]:
     """With a class after each point, with a list of classes, with one for each run of points, or with none."""
     labelled = [
         piece._replace(end=label.end(), cells=[*piece.cells, label[1]])
@@ -95,7 +95,7 @@ def _centres(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece, prefix in zip(pieces, prefixes, strict=True) if prefix == counts[1][0]]
 
 
-def _classed_by_run(text: str, pieces: list[Piece], grid: Grid) -> list[Piece]:
+def _classed_by_run(text: str, pieces: list[Piece], grid: RawTable) -> list[Piece]:
     """As in "Positive: (3, 1), (6, 1). Negative: (1, 0)", or with each class named after its points."""
     together = runs(text, pieces)
     for is_before in (True, False):
@@ -118,7 +118,7 @@ def _classed_by_run(text: str, pieces: list[Piece], grid: Grid) -> list[Piece]:
     return []
 
 
-def _table(pieces: list[Piece], titles: list[list[str]], grid: Grid, has_class: bool = False) -> Found:
+def _table(pieces: list[Piece], titles: list[list[str]], grid: RawTable, has_class: bool = False) -> Found:
     """Columns are named as the text names them, as in "(height, weight)", or else x, y and z."""
     lengths = [len(piece.cells) for piece in pieces]
     width = Counter(lengths).most_common(1)[0][0] if pieces else 0

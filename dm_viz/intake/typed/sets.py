@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from dm_viz.intake.grid import Grid
 from dm_viz.intake.names import are_ids
+from dm_viz.intake.raw import RawTable
 from dm_viz.intake.typed.lists import NAME, at_and, bracketed, headed, in_a_row
 from dm_viz.intake.typed.pieces import Found, Piece, of_the_series, split_list, without_asked
 from dm_viz.intake.typed.prose import is_prose
@@ -25,7 +25,7 @@ _LOOSE = re.compile(rf"(?m){_AMOUNT_IN_LINE}|{JOINER.pattern}|[.。;] ?$| and |[
 """Some sign that the lines were written by a person, not by a program."""
 
 
-def notations(text: str, grid: Grid) -> Iterator[Found]:
+def notations(text: str, grid: RawTable) -> Iterator[Found]:
     for named in (True, False):
         pieces = without_asked(text, bracketed(text, named))
         # "milk (1l)" is an item, not a basket.
@@ -47,7 +47,7 @@ def notations(text: str, grid: Grid) -> Iterator[Found]:
     yield _baskets(in_a_row(text))
 
 
-def loose_notations(text: str, grid: Grid) -> Iterator[Found]:
+def loose_notations(text: str, grid: RawTable) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
     if not _LOOSE.search(text):
         return

@@ -1,1 +1,0 @@
-"""How the Apriori lesson is drawn, explained and asked."""

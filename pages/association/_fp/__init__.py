@@ -1,1 +1,0 @@
-"""How the FP-growth lesson is drawn, explained and asked."""

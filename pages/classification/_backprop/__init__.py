@@ -1,1 +1,0 @@
-"""How the backpropagation lesson is set up, drawn and asked."""

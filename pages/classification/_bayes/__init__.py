@@ -1,1 +1,0 @@
-"""How the naive Bayes lesson is drawn, explained and asked."""

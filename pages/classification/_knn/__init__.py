@@ -1,1 +1,0 @@
-"""How the k-NN lesson is drawn, explained and asked."""

@@ -1,1 +1,0 @@
-"""How the SVM lesson is drawn, explained and asked."""

@@ -1,0 +1,93 @@
+"""The k-nearest neighbours lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.classification.knn import Neighbours, Voted, compare, knn, predict
+from dm_core.evaluation import evaluate
+from dm_core.steps import Floats, Step, Steps
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.exercises import lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import PAIRED_ROWS, Takes
+from dm_viz.text.words import InputError, Phrase
+
+from ..common.checks import check_pairs
+from ..common.units import spoil_neighbours
+from .settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P
+from .view import KnnView
+
+
+def run(job: Job) -> Steps[Neighbours]:
+    samples, k = job.samples, job[K]
+    n, p = len(samples.x), ORDERS.get(job[METRIC], job[P])
+    if k > n:
+        raise InputError(Phrase("few", k=k, rows=n), [(Phrase("few.fix", k=n), {K.name: str(n)})])
+    check_pairs(job)
+    query = samples.x.mean(axis=0) if samples.query is None else samples.query
+    check_powers(np.vstack([samples.x, samples.test.x, query]), p)
+    model = Neighbours(samples.train, len(samples.classes), k, p, POWERS[job[VOTE]])
+    yield from knn(model, query, worked=n if n <= 15 else 3)
+    if n > 1:
+        yield compare(model, samples.test, min(n - 1, max(k, COMPARED)))
+    yield evaluate(lambda x: predict(model, x), samples.train, samples.test, model.classes)
+    return model
+
+
+def check_powers(rows: Floats, p: float) -> None:
+    """A distance raises each gap to the power p, and a float holds only so much, or so little."""
+    if np.isinf(p):
+        return
+    widest, scale = np.ptp(rows, axis=0).max(), (Phrase("fix.scale"), {"scale": "true"})
+    if widest > 10 ** (300 / max(p, 1)):
+        raise InputError(Phrase("problem.overflow"), [scale])
+    if 0 < widest < 10 ** (-250 / max(p, 1)):
+        raise InputError(Phrase("problem.underflow"), [scale])
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    count = 9 if large else 6
+    *points, query = np.column_stack(divmod(rng.choice(64, count + 1, replace=False), 8)) + 1
+    classes = rng.permutation(np.resize(["yes", "no"], count)).tolist()
+    settings = {"query": query, "k": 5 if large else 3, "vote": "inverse-square" if large else "majority"}
+    return numeric_table(points, lettered(count), classes), settings
+
+
+def good(steps: Sequence[Step], model: Neighbours) -> bool:
+    """No tie in or at the edge of the neighbourhood, and the result is not what a glance would say."""
+    step = next(step for step in steps if isinstance(step, Voted))
+    labels = model.train.y[step.nearest]
+    glance = np.bincount(labels).argmax() if model.power else labels[0]
+    apart = np.diff(step.distances[step.order[: model.k + 1]]).min() > 0.05
+    return bool(apart and abs(step.votes[0] - step.votes[1]) > 0.04 and glance != step.prediction)
+
+
+LESSON = Lesson(
+    rank=1,
+    task="classify",
+    takes=Takes(target="class", rows=PAIRED_ROWS, spoilt_by=spoil_neighbours),
+    settings=(K, METRIC, P, VOTE),
+    examples=(
+        Example("near-neighbours", query="5,4"),
+        Example("height-knn", features="height", query="1.6", k=5),
+        Example("fruit", query="150,0.94", scale=True),
+        Example("iris", axes="petal_length,petal_width", test=0.3, query="6,3,4.8,1.6", k=5),
+        Example("moons", query="5,5.6", k=7, noise=0.8),
+        Example("blobs", query="5,4.6", k=9, noise=0.8),
+        Example("circles", query="7,7", k=5, noise=0.8),
+        Example("spiral", query="6,6.5"),
+        Example("xor", query="5.3,6", k=5),
+    ),
+    tries=(
+        Try("disagree", "near-neighbours", k=5),
+        Try("unscaled", "fruit", scale=False),
+        Try("noise", "blobs", k=1, noise=1, n=200),
+    ),
+    run=run,
+    view=KnnView,
+    exercise=Exercise(draw, good),
+    contrast={"k": 1},
+    cover="moons",
+)

@@ -1,8 +1,0 @@
-"""The settings that only bisecting k-means has."""
-
-from dm_viz.lesson.settings import Choice, Switch, Whole
-
-CHOOSE = Choice("choose", "best", ("best", "largest"), place="headline")
-START = Choice("start", "farthest", ("farthest", "random"))
-TRIALS = Whole("trials", 3, 1, 10, when=lambda job: job[START] == "random")
-COMPARE = Switch("compare", False)

@@ -1,0 +1,69 @@
+"""The AGNES lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.agnes import LINKAGES, Closest, agnes
+from dm_core.clustering.hierarchy import Hierarchy
+from dm_core.steps import Step, Steps
+from dm_viz.data.kinds import Distances
+from dm_viz.lesson.distances import distances_of
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import PAIRED_ROWS, Takes
+
+from ..common.hierarchy import K, clusters_wanted, whole_distances
+from .settings import LINKAGE
+from .view import AgnesView
+
+
+def run(job: Job) -> Steps[Hierarchy]:
+    return agnes(distances_of(job), clusters_wanted(job), LINKAGES[job[LINKAGE]])
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+    linkage = rng.choice(["complete", "average"] if large else ["single", "complete"])
+    return whole_distances(rng, 6 if large else 5), {"linkage": linkage, "k": 2}
+
+
+def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+    """No ties, and at some point two clusters merge that both have several points."""
+    untied = all(len(step.tied) == 1 for step in steps if isinstance(step, Closest))
+    return untied and any(min(len(part.members) for part in fork.parts) > 1 for fork in model.forks)
+
+
+LESSON = Lesson(
+    rank=7,
+    task="cluster",
+    takes=Takes(("table", "distances"), rows=PAIRED_ROWS),
+    settings=(K, LINKAGE),
+    examples=(
+        Example("tan-six-points"),
+        Example("mao-8-points"),
+        Example("watermelon-4", linkage="complete", k=7),
+        Example("mao-pam"),
+        Example("iris", linkage="average", k=3, axes="petal_length,petal_width"),
+        Example("blobs", linkage="ward", k=3),
+        Example("five-blobs", linkage="average", k=5),
+        Example("bridge"),
+        Example("moons", noise=0.2),
+        Example("circles", noise=0.2),
+        Example("spiral", noise=0.2),
+        Example("uneven", linkage="average", k=3),
+        Example("stretched", linkage="ward", k=3),
+        Example("outliers", linkage="ward", k=3),
+        Example("xor", linkage="ward", k=4),
+    ),
+    tries=(
+        Try("chaining", "bridge"),
+        Try("moons", "moons", play=True),
+        Try("linkage", "tan-six-points", linkage="complete"),
+    ),
+    run=run,
+    view=AgnesView,
+    exercise=Exercise(draw, good),
+    heavy=True,
+    contrast={"linkage": "complete"},
+    cover="five-blobs",
+)

@@ -1,0 +1,61 @@
+"""The DIANA lesson."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.diana import RULES, Moved, Seeded, Weighed, Widest, diana
+from dm_core.clustering.hierarchy import Hierarchy
+from dm_core.steps import Step, Steps
+from dm_viz.data.kinds import Distances
+from dm_viz.lesson.distances import distances_of
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import PAIRED_ROWS, Takes
+
+from ..common.hierarchy import SHAPES, K, clusters_wanted, whole_distances
+from .settings import RULE
+from .view import DianaView
+
+
+def run(job: Job) -> Steps[Hierarchy]:
+    return diana(distances_of(job), clusters_wanted(job), RULES[job[RULE]])
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+    return whole_distances(rng, 6 if large else 5), {"k": 3 if large else 2}
+
+
+def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+    """A point follows the first seed, every split has a few points to weigh, and no choice is close."""
+    gains = [np.append(s.parties.to_old - s.parties.to_splinter, 0) for s in steps if isinstance(s, Weighed)]
+    means = [step.means for step in steps if isinstance(step, Seeded)]
+    clear = all(np.diff(np.sort(values)[-2:]) > 0.2 for values in gains + means)
+    single = all(len(s.tied) == 1 and len(s.cluster.members) > 2 for s in steps if isinstance(s, Widest))
+    return clear and single and any(isinstance(step, Moved) and step.round == 1 for step in steps)
+
+
+LESSON = Lesson(
+    rank=8,
+    task="cluster",
+    takes=Takes(("table", "distances"), rows=PAIRED_ROWS),
+    settings=(K, RULE),
+    examples=(
+        Example("tan-six-points", k=3),
+        Example("mao-8-points", rule="nearest"),
+        Example("five-on-a-line"),
+        Example("watermelon-4", k=4),
+        Example("mao-pam", k=3),
+        *SHAPES,
+    ),
+    tries=(
+        Try("rules", "five-on-a-line", rule="nearest"),
+        Try("snowball", "blobs", play=True, n=60),
+        Try("moons", "moons"),
+    ),
+    run=run,
+    view=DianaView,
+    exercise=Exercise(draw, good),
+    heavy=True,
+    cover="watermelon-4",
+)

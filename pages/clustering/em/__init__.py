@@ -1,0 +1,95 @@
+"""The lesson on EM for a Gaussian mixture."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.em import SHAPES, Expected, Fit, GaveUp, em, first_mixture
+from dm_core.clustering.kmeans import kmeans
+from dm_core.clustering.starts import plus_plus, random_start
+from dm_core.steps import Floats, Step, Steps, finish
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.exercises import lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import Takes
+from dm_viz.text.words import InputError, Phrase
+
+from ..common.soft import WORKED, affordable, exactly
+from ..common.starts import check_clusters
+from .settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
+from .view import MixtureView
+
+MOST_FEATURES = 30
+"""Each round costs the square of the number of features."""
+
+
+def first_means(job: Job) -> Floats:
+    points, k, start = job.samples.x, job[K], job[START]
+    if not isinstance(start, str):
+        return exactly(k, start, job)
+    means = finish((random_start if start == "random" else plus_plus)(points, k, job.rng()))
+    return finish(kmeans(points, means)).centres if start == "kmeans" else means
+
+
+def run(job: Job) -> Steps[Fit]:
+    points = job.samples.x
+    n, d = points.shape
+    check_clusters(job[K], n)
+    if d > MOST_FEATURES:
+        raise InputError(Phrase("wide", count=d, limit=MOST_FEATURES))
+    mixture = first_mixture(points, first_means(job), job[VARIANCE])
+    worked, detailed = (n, 10) if n <= WORKED else (3, 2)
+    rounds = affordable(job[MAX_ROUNDS], n * d * d * job[K], job)
+    end = yield from em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds, worked, detailed)
+    ridge = float(f"{points.var(axis=0).max() / 100:.1g}") or 0.01
+    if end.kind == "collapsed" and job[RIDGE] < ridge <= RIDGE.high:
+        job.note(Phrase("collapsed.note"), (Phrase("collapsed.fix", ridge=ridge), {RIDGE.name: str(ridge)}))
+    return end
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    values = np.sort(rng.choice(11, 5, replace=False))
+    means = [[int(rng.integers(1, 5))], [int(rng.integers(6, 9))]]
+    settings = {"start": means, "variance": int(rng.choice([4, 9])), "max_rounds": 2 if large else 1}
+    return numeric_table(values[:, None], lettered(5)), settings
+
+
+def good(steps: Sequence[Step], end: Fit) -> bool:
+    """Some point is really shared, none evenly, and the components end wide and of unequal weight."""
+    lean = np.abs(next(step.shares[:, 0] for step in steps if isinstance(step, Expected)) - 0.5)
+    sound = end.mixture.covariances.min() > 1 and 0.05 < abs(end.mixture.weights[0] - 0.5) < 0.25
+    return isinstance(end, GaveUp) and bool(sound and 0.05 < lean.min() < 0.3)
+
+
+LESSON = Lesson(
+    rank=4,
+    task="cluster",
+    takes=Takes(),
+    settings=(START, K, COVARIANCE, VARIANCE, RIDGE, TOLERANCE, MAX_ROUNDS),
+    examples=(
+        Example("stretched"),
+        Example("watermelon-4", start="6,22,27", variance=0.1),
+        Example("mixture-1d", k=2, n=300),
+        Example("iris", start="kmeans", axes="petal_length,petal_width"),
+        Example("blobs"),
+        Example("five-blobs", k=5, seed=1),
+        Example("uneven", seed=9),
+        Example("outliers"),
+        Example("moons", k=6),
+        Example("circles", k=6),
+        Example("spiral", k=8),
+        Example("xor", k=4),
+    ),
+    tries=(
+        Try("stretched", "stretched", covariance="spherical"),
+        Try("collapse", "watermelon-4", start="6,22,27,11", variance="auto"),
+        Try("curves", "mixture-1d", play=True, start="[[4],[5]]"),
+    ),
+    run=run,
+    view=MixtureView,
+    exercise=Exercise(draw, good),
+    announce=announce,
+    heavy=True,
+    contrast={"covariance": "spherical"},
+)

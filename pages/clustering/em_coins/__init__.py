@@ -1,0 +1,60 @@
+"""The lesson on EM with coins."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering.em_coins import Coins, GaveUp, Guess, Maximised, em_coins
+from dm_core.steps import Step, Steps
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.exercises import table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import Takes
+
+from ..common.soft import WORKED
+from .settings import MAX_ROUNDS, MIX, START, TOLERANCE, UPDATE_MIX, P, Q, counts
+from .view import CoinsView
+
+
+def run(job: Job) -> Steps[Guess]:
+    rows, coins = counts(job), Coins(job[MIX], job[P], job[Q])
+    worked = len(rows) if len(rows) <= WORKED else 3
+    return em_coins(rows, coins, job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS], worked)
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    tosses = int(rng.integers(4, 6))
+    heads = rng.choice(tosses + 1, 4, replace=False).tolist()
+    start = [rng.choice([4, 6, 7]) / 10, rng.integers(6, 9) / 10, rng.integers(3, 6) / 10]
+    return table({"heads": heads, "tosses": [tosses] * 4}), {"start": start, "max_rounds": 2 if large else 1}
+
+
+def good(steps: Sequence[Step], end: Guess) -> bool:
+    """Each coin leads in some row, no row is a toss-up, and the estimates really move."""
+    first = next(step for step in steps if isinstance(step, Maximised))
+    lean = first.shares[:, 0] - 0.5
+    return (
+        isinstance(end, GaveUp) and first.change > 0.08 and bool(lean.min() < 0 < lean.max() and abs(lean).min() > 0.04)
+    )
+
+
+LESSON = Lesson(
+    rank=5,
+    task="cluster",
+    takes=Takes(scalable=False),
+    settings=(START, MIX, P, Q, UPDATE_MIX, TOLERANCE, MAX_ROUNDS),
+    examples=(
+        Example("do-two-coins", start="0.5,0.6,0.5", update_mix=False),
+        Example("lihang-three-coins", start="0.4,0.6,0.7"),
+        Example("coins", n=60, start="0.5,0.3,0.2"),
+    ),
+    tries=(
+        Try("start", "lihang-three-coins", start="0.46,0.55,0.67"),
+        Try("mirror", "do-two-coins", start="0.5,0.15,0.3"),
+        Try("twins", "do-two-coins", start="0.5,0.3,0.3"),
+    ),
+    run=run,
+    view=CoinsView,
+    exercise=Exercise(draw, good),
+)

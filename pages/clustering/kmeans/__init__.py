@@ -1,0 +1,87 @@
+"""The k-means lesson."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from dm_core.clustering import starts
+from dm_core.clustering.kmeans import Assigned, Clustering, Converged, elbow, kmeans, online_kmeans, point_by_point
+from dm_core.steps import Step, Steps, narrated
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.exercises import lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.takes import Takes
+
+from ..common.starts import check_clusters, note_length, placed, shaped
+from .picture import KMeansPicture
+from .questions import KMeansQuestions
+from .settings import MAX_ROUNDS, METHODS, START, UPDATE, K
+from .view import KMeansView
+from .working import KMeansWorking
+
+
+def run(job: Job) -> Steps[Clustering]:
+    points, k, start = job.samples.x, job[K], job[START]
+    check_clusters(k, len(points))
+    if isinstance(start, str):
+        centres = yield from METHODS[start](points, k, job.rng())
+    else:
+        note_length(job, len(start), k)
+        centres = yield from starts.farthest_first(points, k, job.rng(), given=placed(start, job))
+    if job[UPDATE] == "online":
+        state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])
+    else:
+        state = yield from narrated(kmeans(points, centres, job[MAX_ROUNDS]), close_up)
+    yield elbow(points, state, job.rng(1))
+    return state
+
+
+def close_up(step: Step) -> Iterator[Step]:
+    """Round 1 first measures its points one by one: all of a few, or three of many."""
+    if isinstance(step, Assigned) and step.round == 1:
+        n = len(step.distances)
+        yield from point_by_point(step, n if n <= 12 else 3)
+    yield step
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    count, k = (8, 3) if large else (6, 2)
+    cells = rng.choice(100, count, replace=False)
+    names = lettered(count)
+    return numeric_table(np.column_stack(divmod(cells, 10)), names), {"start": names[:k]}
+
+
+def good(steps: Sequence[Step], model: Clustering) -> bool:
+    """A point changes cluster in round 2, round 3 changes nothing, and no choice is close."""
+    rounds = [step for step in steps if isinstance(step, Assigned)]
+    margins = [np.diff(np.sort(step.distances)[:, :2]).min() for step in rounds]
+    settled = any(isinstance(step, Converged) for step in steps)
+    return settled and len(rounds) == 3 and min(margins) > 0.15 and len(set(model.labels)) == len(model.centres)
+
+
+LESSON = Lesson(
+    rank=1,
+    task="cluster",
+    takes=Takes(),
+    settings=(START, K, UPDATE, MAX_ROUNDS),
+    examples=(
+        Example("han-kmeans", start="A1,B1,C1"),
+        Example("mao-8-points", start="1,3"),
+        Example("watermelon-4", start="6,12,24"),
+        Example("watermelon-27", "watermelon-4", start="6,12,27"),
+        *shaped(3, {"iris": {"start": "kmeans++"}, "five-blobs": {"start": "kmeans++"}, "outliers": {"k": 2}}),
+    ),
+    tries=(
+        Try("bad-start", "five-blobs", start="random", seed=6),
+        Try("outlier", "outliers", start="farthest", seed=0),
+        Try("moons", "moons"),
+    ),
+    run=run,
+    view=KMeansView,
+    picture=KMeansPicture,
+    working=KMeansWorking,
+    questions=KMeansQuestions,
+    exercise=Exercise(draw, good),
+    cover="five-blobs",
+)

@@ -1,1 +1,0 @@
-"""The views, settings and exercises that the ensemble lessons share."""

@@ -1,0 +1,52 @@
+"""The boosting lesson: the general scheme, with a choice of base learner and of how it meets the weights."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dm_core.ensembles.boosting import Perfect, Resampled, Voted, boosting, resampler
+from dm_core.ensembles.learners import stumps
+from dm_core.evaluation import Labelled
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+
+from ..common import common as common
+from ..common.boost_view import BoostView
+from ..common.boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
+
+MAX_DEPTH = common.depth_of(lambda job: 1 if len(job.samples.features) == 1 else 2)
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    """The samples come from a trial run, so that they follow the weights."""
+    data, query = common.striped(rng, 8 if large else 6)
+    problem = common.on_a_line(data)
+    trial = boosting(problem, Labelled(problem.x[:0], problem.y[:0]), stumps, 3 if large else 2, resampler(rng))
+    samples = [step.draws for step in trial if isinstance(step, Resampled)]
+    return data, {"samples": common.spelt(samples), "learner": "stump", "query": query}
+
+
+LESSON = Lesson(
+    rank=2,
+    task="classify",
+    takes=common.TAKES,
+    settings=(common.SAMPLES, common.LEARNER, ROUNDS, MAX_DEPTH, RESAMPLE, ERROR),
+    examples=(
+        Example("tan-bagging-boosting", samples=TAN, query=0.65),
+        Example("tan-printed", "tan-bagging-boosting", samples=TAN, error="tan", query=0.65),
+        Example("lihang-adaboost", rounds=3, learner="stump", query=4.5),
+        common.IRIS,
+        *map(Example, ("moons", "spiral", "circles", "xor", "diagonal", "blobs")),
+    ),
+    tries=(
+        Try("weights", "moons", at=Voted, max_depth=1, rounds=30),
+        Try("resample", "moons", at=Voted, max_depth=1, rounds=30, resample=True),
+        Try("depth", "xor", max_depth=2, seed=2),
+        Try("too-strong", "moons", at=Perfect, max_depth="none"),
+    ),
+    run=lambda job: boosted(job, common.learner(job, job[MAX_DEPTH])),
+    view=BoostView,
+    exercise=Exercise(draw, good),
+    contrast={"rounds": 1},
+    cover="spiral",
+)

@@ -1,0 +1,1 @@
+"""What this family's lessons share."""

@@ -1,1 +1,0 @@
-"""The one view that all the tree lessons use, and their shared settings and exercises."""

@@ -1,0 +1,72 @@
+"""The ID3 lesson."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.steps import Steps
+from dm_core.trees.bins import binned
+from dm_core.trees.grow import Policy
+from dm_core.trees.tree import Node
+from dm_core.trees.use import deepened, use
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.settings import Whole
+from dm_viz.spec.takes import Takes
+from dm_viz.text.words import Phrase
+
+from ..common.context import Style
+from ..common.exercises import planted, worthwhile
+from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ..common.view import DecisionView
+
+BINS = Whole("bins", 3, 2, 12, when=lambda job: not all(job.samples.problem.levels))
+
+
+def run(job: Job) -> Steps[Node]:
+    problem, test, query = job.samples.problem, job.samples.test, job.samples.query
+    if not all(problem.levels):
+        yield (bins := binned(problem, job[BINS]))
+        job.note(Phrase("binned.note", columns=[job.samples.features[at].title for at in bins.edges]))
+        problem, test = bins.problem(problem), replace(test, x=bins.rows(test.x))
+        query = None if query is None else bins.rows(query)
+    tree = yield from grown(job, problem, Policy())
+    if len(test.y):
+        yield deepened(tree, problem, test)
+    return (yield from use(tree, problem, test, query))
+
+
+class Id3View(DecisionView):
+    def style(self) -> Style:
+        return Style("entropy", "gain")
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    data, query = planted(rng, 12, (3, 2, 2), 3) if large else planted(rng, int(rng.integers(8, 11)), (3, 2, 2), 2)
+    return data, {"query": query}
+
+
+LESSON = Lesson(
+    rank=2,
+    task="classify",
+    takes=Takes(target="class", nominal=True, scalable=False),
+    settings=(MAX_DEPTH, BINS, OVERRULE),
+    examples=(
+        WEATHER,
+        COMPUTER,
+        Example("watermelon-2"),
+        Example("weather-numeric"),
+        IRIS,
+        Example("useless", n=200),
+        *(Example(each.name, bins=4) for each in GENERATED),
+    ),
+    tries=(
+        Try("id", "weather-nominal", features="id,outlook,temperature,humidity,windy", query=""),
+        Try("noise", "useless", noise=0.9, bins=3, seed=0),
+    ),
+    run=run,
+    view=Id3View,
+    exercise=Exercise(draw, worthwhile),
+)

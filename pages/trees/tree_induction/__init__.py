@@ -1,0 +1,68 @@
+"""The lesson on the recursion that all decision-tree learners share."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from dm_core.steps import Steps
+from dm_core.trees.grow import Policy
+from dm_core.trees.splits import entropy, error, gini
+from dm_core.trees.tree import Node
+from dm_core.trees.use import use
+from dm_viz.data.kinds import Table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.spec.job import Job
+from dm_viz.spec.settings import Choice, Whole
+from dm_viz.spec.takes import Takes
+
+from ..common.context import Style
+from ..common.exercises import planted, worthwhile
+from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
+from ..common.view import DecisionView
+
+IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
+IMPURITY = Choice("impurity", "entropy", tuple(IMPURITIES), where="headline")
+MIN_ROWS = Whole("min_rows", 2, 1, 5000, where="headline", span=(2, 30, 1))
+
+
+def run(job: Job) -> Steps[Node]:
+    problem = job.samples.problem
+    tree = yield from grown(job, problem, Policy(IMPURITIES[job[IMPURITY]], min_rows=job[MIN_ROWS]))
+    return (yield from use(tree, problem, job.samples.test, job.samples.query))
+
+
+class InductionView(DecisionView):
+    def style(self) -> Style:
+        return Style(self.job[IMPURITY], "gain")
+
+
+def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+    data, query = planted(rng, 12, (3, 2, 0), 3) if large else planted(rng, int(rng.integers(8, 11)), (2, 3, 2), 2)
+    return data, {"query": query, "impurity": "gini"}
+
+
+LESSON = Lesson(
+    rank=1,
+    task="classify",
+    takes=Takes(target="class", nominal=True, scalable=False),
+    settings=(IMPURITY, MAX_DEPTH, MIN_ROWS, replace(OVERRULE, where="side")),
+    examples=(
+        Example("watermelon-2"),
+        WEATHER,
+        COMPUTER,
+        Example("tan-loan-default", impurity="gini", query="No,Married,80"),
+        Example("two-switches"),
+        IRIS,
+        *GENERATED,
+    ),
+    tries=(
+        Try("greedy", "two-switches"),
+        Try("overrule", "two-switches", overrule="upstairs"),
+        Try("xor", "two-switches", play=True, features="upstairs,downstairs"),
+    ),
+    run=run,
+    view=InductionView,
+    exercise=Exercise(draw, worthwhile),
+    contrast={"max_depth": 2},
+)
