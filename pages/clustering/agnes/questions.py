@@ -15,7 +15,7 @@ from dm_viz.lesson.parts import Explanation
 from dm_viz.lesson.questions import Blank, Question, within
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
-from ..common.tables import limits
+from ..common.questions import limits
 from .working import DEFINITIONS, WARD, AgnesWorking
 
 MENU = 12

@@ -12,7 +12,7 @@ from dm_viz.lesson.questions import Blank, Question, within
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
 from ..common.hierarchy import ROWS, HierarchyView, K
-from ..common.tables import limits
+from ..common.questions import limits
 from .settings import CHOOSE, START, TRIALS
 from .working import FEW, SSE
 

@@ -23,7 +23,7 @@ from dm_viz.views.marks import Areas, Box, Labels, Lines, Mark, Plot
 from dm_viz.views.matrix import SHOWN
 from dm_viz.views.shapes import NOWHERE, clipped, joined, segments
 
-from .starts import MOST_CLUSTERS, check_clusters, cluster_span, shaped
+from .settings import MOST_CLUSTERS, check_clusters, cluster_span, shaped
 
 K = Whole(
     "k", lambda job: min(2, len(job.names)), 1, MOST_CLUSTERS, where="headline", span=cluster_span, means="clusters"

@@ -17,7 +17,7 @@ from dm_viz.views.marks import HEAD, Areas, Box, Labels, Mark, Plot, Points
 from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.shapes import boxes, clipped, stacked
 
-from .starts import Centres, cluster_span, note_length, placed, start_setting
+from .settings import Centres, cluster_span, note_length, placed, start_setting
 
 MOST_CLUSTERS = 12
 WORKED = 10

@@ -17,7 +17,7 @@ from dm_viz.lesson.questions import Blank, Question, within
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.text.numbers import num
 
-from ..common.tables import CLUSTERS, limits
+from ..common.questions import CLUSTERS, limits
 from .settings import START
 from .working import COLUMNS, Working
 

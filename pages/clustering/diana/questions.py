@@ -16,7 +16,7 @@ from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.views.matrix import as_shown
 
 from ..common.hierarchy import K
-from ..common.tables import limits
+from ..common.questions import limits
 from .working import DianaWorking
 
 LISTED = 12

@@ -15,8 +15,8 @@ from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
+from ..common.settings import check_clusters
 from ..common.soft import WORKED, affordable, exactly
-from ..common.starts import check_clusters
 from .settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
 from .view import MixtureView
 

@@ -26,8 +26,8 @@ from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Entry, Grid
 
+from ..common.questions import CLUSTERS, FEATURES, feature_titles, first_rows, in_full, long_run
 from ..common.soft import COLUMNS, WORKED
-from ..common.tables import CLUSTERS, FEATURES, feature_titles, first_rows, in_full, long_run
 from . import by_hand
 from .settings import COVARIANCE, RIDGE
 from .working import Working, is_plain

@@ -14,8 +14,8 @@ from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 
+from ..common.questions import long_run
 from ..common.soft import WORKED
-from ..common.tables import long_run
 from .settings import UPDATE_MIX
 from .working import COINS, Working, named
 

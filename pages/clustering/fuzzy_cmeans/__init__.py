@@ -13,8 +13,8 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
+from ..common.settings import check_clusters, shaped
 from ..common.soft import WORKED, affordable, exactly
-from ..common.starts import check_clusters, shaped
 from .view import FuzzyView
 from .working import MAX_ROUNDS, START, TOLERANCE, K, M
 

@@ -16,8 +16,8 @@ from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Grid
 
+from ..common.questions import CLUSTERS, feature_titles, first_rows, limits, long_run, positions
 from ..common.soft import WORKED
-from ..common.tables import CLUSTERS, feature_titles, first_rows, limits, long_run, positions
 from .working import MEMBERSHIP, Working
 
 FEW = 4

@@ -13,7 +13,7 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.starts import check_clusters, note_length, placed, shaped
+from ..common.settings import check_clusters, note_length, placed, shaped
 from .picture import KMeansPicture
 from .questions import KMeansQuestions
 from .settings import MAX_ROUNDS, METHODS, START, UPDATE, K

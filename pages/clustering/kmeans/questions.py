@@ -15,7 +15,7 @@ from dm_viz.lesson.parts import Explanation, Questions, for_step
 from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Use
 from dm_viz.spec.sizes import BY_HAND
 
-from ..common.tables import CELLS, CLUSTERS, FEATURES, feature_titles, in_full, limits, long_run, positions
+from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_titles, in_full, limits, long_run, positions
 from .settings import UPDATE
 from .view import COLUMNS, KMeansView
 

@@ -3,7 +3,7 @@
 from dm_core.clustering import starts
 from dm_viz.spec.settings import Choice, Whole
 
-from ..common.starts import MOST_CLUSTERS, cluster_span, start_setting
+from ..common.settings import MOST_CLUSTERS, cluster_span, start_setting
 
 METHODS = {
     "random": starts.random_start,

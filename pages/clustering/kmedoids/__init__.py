@@ -15,7 +15,7 @@ from dm_viz.spec.spelling import items
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
 from ..common.hierarchy import SHAPES, whole_distances
-from ..common.starts import MOST_CLUSTERS, check_clusters, cluster_span, note_length
+from ..common.settings import MOST_CLUSTERS, check_clusters, cluster_span, note_length
 from .view import KMedoidsView
 
 METHODS = ("random", "build")

@@ -14,7 +14,7 @@ from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, 
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.views.matrix import SHOWN, as_shown
 
-from ..common.tables import limits, long_run
+from ..common.questions import limits, long_run
 from .working import Working
 
 SWAPS, CANDIDATES = 60, 4

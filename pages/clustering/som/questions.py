@@ -16,7 +16,7 @@ from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.tables import FEATURES, feature_titles, in_full, long_run
+from ..common.questions import FEATURES, feature_titles, in_full, long_run
 from .settings import DECAY, EPOCHS, GRID, RADIUS, RATE, SHUFFLE
 from .working import FEW, UPDATE, Working, least_few
 
