@@ -14,7 +14,7 @@ from dm_viz.spec.spelling import arrays, numbers, spell
 from dm_viz.text.words import InputError, Phrase
 from dm_viz.views.network import MOST_UNITS
 
-from ..common.checks import check_classes
+from ..common.run import check_classes
 from . import suited
 from .suited import USUAL_EPOCHS, USUAL_RATE
 

@@ -14,7 +14,7 @@ from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 from dm_viz.text.words import InputError, Phrase
 
-from ..common.checks import check_pairs
+from ..common.run import check_pairs
 from ..common.units import spoil_neighbours
 from .settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P
 from .view import KnnView

@@ -13,7 +13,7 @@ from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
-from ..common.checks import check_classes
+from ..common.run import check_classes
 from .settings import LAPLACE, SMOOTH_PRIOR, VARIANCE
 from .view import BayesView
 

@@ -20,7 +20,7 @@ from dm_viz.spec.spelling import number
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 from dm_viz.text.words import InputError, Phrase
 
-from ..common.checks import check_classes, check_pairs
+from ..common.run import check_classes, check_pairs
 from ..common.units import spoil_margin
 from .questions import WORKED
 from .view import SvmView
