@@ -63,12 +63,12 @@ class Run:
     def show(self, step: int | str = 1, height: int = 640) -> Player:
         """The player, opened at a step's number (from 1) or at "end"."""
         say = self._solved.job.words
-        with _told(say):
+        with _as_value_error(say):
             return Player(say("title"), playable_run(self._solved, place_of(self._solved, step) or 0), height)
 
     def save(self, path: str | PathLike[str], step: int | str | None = None) -> None:
         """Write the file that `dmviz export` would. The end of its name picks the format."""
-        with _told(self._solved.job.words):
+        with _as_value_error(self._solved.job.words):
             save(Path(path), format_of(Path(path)).write(self._solved, place_of(self._solved, step)))
 
     def _repr_html_(self) -> str:
@@ -98,13 +98,13 @@ def run(
     """
     if lang not in LANGUAGES:
         raise ValueError(f"lang is one of {', '.join(LANGUAGES)}, not {lang!r}")
-    with _told(Words(lang)):
+    with _as_value_error(Words(lang)):
         page = catalog.page(lesson)
     texts = {name: spell(value) for name, value in settings.items()}
     takes = page.lesson.takes
     options = intake.Options().corrected({f"--{name}": spell(value) for name, value in (reading or {}).items()})
     needs_class = takes.target == "class" and "target" not in settings
-    with _told(page.words(lang)):
+    with _as_value_error(page.words(lang)):
         if isinstance(data, str) and _is_name(data, page):
             return Run(solve(load_job(RunSpec(lesson, data, texts, lang))))
         if isinstance(data, str | PathLike):
@@ -122,7 +122,7 @@ def _is_name(text: str, page: catalog.Page) -> bool:
 
 
 @contextmanager
-def _told(say: Words) -> Iterator[None]:
+def _as_value_error(say: Words) -> Iterator[None]:
     """Turns an InputError into an error in the user's language, with each fix as the arguments that make it."""
     try:
         yield

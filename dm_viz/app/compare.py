@@ -22,7 +22,8 @@ def view(shown: Shown) -> Reply:
 def _pair(job: Job, other: Job) -> Reply:
     say = job.words
     differing = rivals.differences(job, other)
-    alike = [Note(Phrase("compare.alike"), tone="hint")] * (other.spec.lesson == job.spec.lesson and not differing)
+    is_same = other.spec.lesson == job.spec.lesson and not differing
+    alike = [Note(Phrase("compare.alike"), tone="hint")] if is_same else []
     sides = [
         {
             "lesson": one.spec.lesson,
@@ -31,9 +32,9 @@ def _pair(job: Job, other: Job) -> Reply:
             "controls": [] if one.stopped else headline(one),
             "differing": differing,
             "differences": _facts(one, [s.name for s in one.settings if s.name in differing and s.where != "headline"]),
-            "notes": notes(told, say),
+            "notes": notes(hints, say),
         }
-        for letter, one, told in (("A", job, []), ("B", other, alike))
+        for letter, one, hints in (("A", job, []), ("B", other, alike))
     ]
     titles = {page: page.words(say.lang)("title") for page in rivals.candidates(job)}
     titles[page_of(job)] = say("compare.same", title=say("title"))

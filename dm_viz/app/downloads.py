@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dm_viz.app import lectures
-from dm_viz.app.protocol import Progress, Reply, Request, Work
+from dm_viz.app.protocol import OnProgress, Reply, Request, Work
 from dm_viz.app.shown import read
 from dm_viz.classroom.lecture import ENDING, Lecture, Scene, playable
 from dm_viz.export.formats import FORMATS, written
@@ -15,7 +15,7 @@ from dm_viz.text.words import Phrase, Words
 
 
 def answer(request: Request) -> Reply:
-    """Given `file`; `told`, the notes on how own data was read; and from a comparison `first`, its first run's step."""
+    """Given `file`; `remarks` on how own data was read; and from a comparison `first`, its first run's step."""
     file, given = request.given["file"], request.given
     if request.page == lectures.PAGE:
         lecture = lectures.kept(request)
@@ -32,8 +32,8 @@ def answer(request: Request) -> Reply:
         return _file(f"{job.spec.lesson}-result.csv", job.words, result_table, job.spec)
     if file == "lesson":
         return _file(name + ENDING, job.words, bytes, Lecture((Scene.of(job, place),)).file)
-    told = [Phrase("as_is", text=text) for text in given.get("told", ())]
-    return _file(name + FORMATS[file].ending, job.words, written, file, job.spec, told, place)
+    remarks = [Phrase("as_is", text=text) for text in given.get("remarks", ())]
+    return _file(name + FORMATS[file].ending, job.words, written, file, job.spec, remarks, place)
 
 
 def _file(name: str, say: Words, write: Callable[..., str | bytes], *arguments: object) -> Reply:
@@ -42,6 +42,6 @@ def _file(name: str, say: Words, write: Callable[..., str | bytes], *arguments: 
     return Reply({"name": name}, [Work(secrets.token_hex(), partial(_content, encoding, write, arguments), say)])
 
 
-def _content(encoding: str, write: Callable[..., str | bytes], arguments: tuple[object, ...], _: Progress) -> bytes:
+def _content(encoding: str, write: Callable[..., str | bytes], arguments: tuple[object, ...], _: OnProgress) -> bytes:
     content = write(*arguments)
     return content if isinstance(content, bytes) else content.encode(encoding)

@@ -40,5 +40,5 @@ def fitted(shown: Shown) -> Shown:
     if not job.unread:
         return shown
     labels = [Phrase(f"setting.{name}") for name in job.texts if name in job.unread]
-    told = [Note(Phrase("mine.reset", settings=labels))] if labels else []
-    return replace(shown, spec=shown.spec.changed(dict.fromkeys(job.unread)), notes=[*shown.notes, *told])
+    reset = [Note(Phrase("mine.reset", settings=labels))] if labels else []
+    return replace(shown, spec=shown.spec.changed(dict.fromkeys(job.unread)), notes=[*shown.notes, *reset])

@@ -4,7 +4,7 @@ import secrets
 from functools import partial
 
 from dm_viz.app import forms
-from dm_viz.app.protocol import Progress, Reply, Request, Work
+from dm_viz.app.protocol import OnProgress, Reply, Request, Work
 from dm_viz.app.runs import key_of
 from dm_viz.lesson import catalog
 from dm_viz.lesson.lesson import EXERCISES
@@ -40,7 +40,7 @@ def _made(count: str, done: int) -> Phrase:
     return Phrase("homework.made", done=done, count=count)
 
 
-def _zip(lesson: str, size: str, count: str, seed: str, lang: Lang, progress: Progress) -> bytes:
+def _zip(lesson: str, size: str, count: str, seed: str, lang: Lang, progress: OnProgress) -> bytes:
     try:
         sheets = number(count, is_count=True)
     except ValueError:

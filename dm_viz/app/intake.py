@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dm_viz.app import forms
-from dm_viz.app.forms import Part, Parts
+from dm_viz.app.forms import FormPart, Parts
 from dm_viz.app.own import Made, Own, size
 from dm_viz.app.protocol import Given, Reply, Request
 from dm_viz.app.shown import Shown
@@ -54,9 +54,9 @@ def answer(request: Request) -> Reply:
             reading = tried.reading()
             preview = _summary(draft["name"], reading, say)
         except InputError as error:
-            lines = [[str(row.line), *row.cells] for row in tried.grid.head[:ROWS]]
+            lines = [[str(row.line), *row.cells] for row in tried.raw.head[:ROWS]]
             preview = [*refusal(error, say), _rows(lines, header=False)]
-        guesses = _guesses(tried.grid, reading, bool(draft["name"]), say) if tried.grid.head or options.encoding else []
+        guesses = _guesses(tried.raw, reading, bool(draft["name"]), say) if tried.raw.head or options.encoding else []
     source = forms.box("source", *_source(way, takes, say), forms.box("guesses", *guesses))
     body = forms.box("intake", source, forms.box("preview", *preview))
     return Reply(dialog(page, say, way, [body], reading is not None) | {"options": asdict(options)})
@@ -69,8 +69,8 @@ def use(shown: Shown, change: Given, request: Request) -> Shown:
 
 
 def started(shown: Shown, reading: Reading, name: str) -> Shown:
-    told: dict[str, list[str]] = {lang: [note.say(Words(lang)) for note in reading.notes] for lang in LANGUAGES}
-    return replace(shown.started(Own(reading.data, packed(reading.data))), made=Made(name, told=told))
+    remarks: dict[str, list[str]] = {lang: [note.say(Words(lang)) for note in reading.notes] for lang in LANGUAGES}
+    return replace(shown.started(Own(reading.data, packed(reading.data))), made=Made(name, remarks=remarks))
 
 
 def dialog(page: Page, say: Words, way: str, body: Parts, is_usable: bool) -> Json:
@@ -115,14 +115,14 @@ def _corrected(options: Options, correction: Given) -> Options:
 def _attempt(draft: Given, options: Options, takes: Takes, request: Request) -> Attempt:
     """Pasted text has no name."""
     encoding = options.encoding if options.encoding in ENCODINGS else None
-    grid = RawTable(
+    raw = RawTable(
         replace(options, encoding=encoding if draft["name"] else "utf-8"), takes.kinds, takes.target == "class"
     )
     try:
         check_size(draft["size"])
     except InputError as error:
-        return Attempt(grid, error)
-    return attempt(request.thing(draft["id"]).content, draft["name"], grid)
+        return Attempt(raw, error)
+    return attempt(request.thing(draft["id"]).content, draft["name"], raw)
 
 
 def _source(way: str, takes: Takes, say: Words) -> Parts:
@@ -141,11 +141,11 @@ def _summary(name: str, reading: Reading, say: Words) -> Parts:
     else:
         header, *first = to_sheet(data)[: ROWS + 1]
         rows = _rows([header if data.kind == "distances" else [say(f"own.column.{title}") for title in header], *first])
-    told = (forms.text(note.say(say)) for note in reading.notes[:12])
-    return [forms.text(f"{name}: {counts}" if name else counts, "size"), rows, *told]
+    remarks = (forms.text(note.say(say)) for note in reading.notes[:12])
+    return [forms.text(f"{name}: {counts}" if name else counts, "size"), rows, *remarks]
 
 
-def _rows(rows: Sequence[Sequence[str]], header: bool = True) -> Part:
+def _rows(rows: Sequence[Sequence[str]], header: bool = True) -> FormPart:
     def line(cells: Sequence[str], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell[:300])}</{tag}>" for cell in cells[:CELLS]) + "</tr>"
 
@@ -153,7 +153,7 @@ def _rows(rows: Sequence[Sequence[str]], header: bool = True) -> Part:
     return forms.html("own-table", f"<div class='dm-own-rows' tabindex='0'><table>{lines}</table></div>")
 
 
-def _column(table: Table, column: Column, at: int, say: Words) -> Part:
+def _column(table: Table, column: Column, at: int, say: Words) -> FormPart:
     missing, is_class = int(np.isnan(column.values).sum()), column.name == table.target
     facts = [say("own.class") if is_class else "", say("own.lacking", count=missing) if missing else ""]
     about = " · ".join(filter(None, facts)) or (say("own.levels", count=len(column.levels)) if column.levels else "")
@@ -170,31 +170,31 @@ def _column(table: Table, column: Column, at: int, say: Words) -> Part:
     )
 
 
-def _guesses(grid: RawTable, reading: Reading | None, is_file: bool, say: Words) -> Parts:
+def _guesses(raw: RawTable, reading: Reading | None, is_file: bool, say: Words) -> Parts:
     """Each shows the guess. After a refusal, those not yet guessed are blank."""
-    options, kinds = grid.options, grid.kinds
+    options, kinds = raw.options, raw.kinds
 
-    def menu(name: str, titles: Mapping[Any, str]) -> Part:
+    def menu(name: str, titles: Mapping[Any, str]) -> FormPart:
         return forms.choice(name, say(f"own.{name}"), titles, getattr(options, name))
 
-    def named(name: str, values: Sequence[str]) -> Part:
+    def named(name: str, values: Sequence[str]) -> FormPart:
         return menu(name, {value: say(f"own.{name}.{value}") for value in values})
 
-    def field(kind: str, name: str, value: object) -> Part:
+    def field(kind: str, name: str, value: object) -> FormPart:
         return forms.field(kind, name, say(f"own.{name}"), value)
 
     parts: Parts = []
     layouts = {layout: say(f"intake.layout.{layout}") for layout, kind in LAYOUTS.items() if kind in kinds}
     if len(layouts) > 1:
         parts.append(menu("layout", layouts))
-    if grid.sheets:
-        parts.append(menu("sheet", {sheet: sheet for sheet in grid.sheets}))
+    if raw.sheets:
+        parts.append(menu("sheet", {sheet: sheet for sheet in raw.sheets}))
     elif is_file:
         familiar = {"gb18030": "GBK", "cp1252": "Windows-1252"}
         parts.append(menu("encoding", {name: familiar.get(name, name.upper()) for name in ENCODINGS}))
     if options.separator:
         parts.append(named("separator", SEPARATORS))
-    if not grid.is_typed:
+    if not raw.is_typed:
         parts.append(menu("header", {True: say("own.header.yes"), False: say("own.header.no")}))
         parts.append(field("number", "skip", str(options.skip or 0)))
     if kinds[0] in ("table", "distances"):

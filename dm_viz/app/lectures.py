@@ -11,7 +11,7 @@ from itertools import accumulate
 from urllib.parse import urlencode
 
 from dm_viz.app import forms
-from dm_viz.app.forms import Part, Parts
+from dm_viz.app.forms import FormPart, Parts
 from dm_viz.app.own import Own
 from dm_viz.app.protocol import Given, Reply, Request, Work
 from dm_viz.app.runs import key_of, recorded
@@ -108,7 +108,7 @@ def _sidebar(given: Given, say: Words) -> Parts:
     ]
 
 
-def _entry(scene: Given, at: int, count: int, say: Words) -> Part:
+def _entry(scene: Given, at: int, count: int, say: Words) -> FormPart:
     def change(name: str) -> Json:
         return {"name": name, "id": scene["id"]}
 
@@ -132,7 +132,7 @@ def add_scene(request: Request) -> Reply:
     shown, before = read(request), kept(request)
     scene = Scene.of(shown.job, request.given.get("first", shown.place), request.given["caption"][:LONGEST_CAPTION])
     number = len(before.joined(Lecture((scene,))).scenes)
-    return Reply(_additions([scene], request) | {"told": request.say("lecture.added", number=number)})
+    return Reply(_additions([scene], request) | {"message": request.say("lecture.added", number=number)})
 
 
 def open_file(request: Request) -> Reply:
@@ -146,8 +146,8 @@ def open_file(request: Request) -> Reply:
     here = {(scene.key, scene.place, scene.caption) for scene in before.scenes}
     new = tuple(scene for scene in opened.scenes if (scene.key, scene.place, scene.caption) not in here)
     title = before.joined(Lecture(new, opened.title)).title
-    told = say("lecture.joined", count=len(new)) if new else say("lecture.same")
-    return Reply(_additions(list(new), request) | {"title": title, "told": told if here else ""})
+    message = say("lecture.joined", count=len(new)) if new else say("lecture.same")
+    return Reply(_additions(list(new), request) | {"title": title, "message": message if here else ""})
 
 
 def _additions(scenes: list[Scene], request: Request) -> Json:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from dm_viz.app.lazy import lazy
-from dm_viz.data.kinds import Dataset
+from dm_viz.data.kinds import Baskets, Dataset, Distances, Graph, Sequences, Series, Table
 from dm_viz.spec.links import KEPT, LONGEST_DATA, packed
 from dm_viz.text.words import Words
 
@@ -39,10 +39,20 @@ class Made:
     """For a new entry of My data."""
     is_edit: bool = False
     """It is the next version of the data that was on display."""
-    told: dict[str, list[str]] | None = None
+    remarks: dict[str, list[str]] | None = None
     """What the screen must say about how it was read, in each language."""
 
 
 def size(data: Dataset, say: Words) -> str:
-    parts = {"table": "columns", "baskets": "items", "graph": "links", "distances": "names"}
-    return say(f"web.size.{data.kind}", count=len(data.names), other=len(getattr(data, parts[data.kind])))
+    match data:
+        case Table():
+            other = len(data.columns)
+        case Baskets() | Sequences():
+            other = len(data.items)
+        case Series():
+            other = max(map(len, data.series))
+        case Graph():
+            other = len(data.links)
+        case Distances():
+            other = len(data.names)
+    return say(f"web.size.{data.kind}", count=len(data.names), other=other)

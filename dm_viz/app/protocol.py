@@ -14,7 +14,7 @@ from dm_viz.text.words import InputError, Lang, Phrase, Words
 from dm_viz.views.traces import Json
 
 Given: TypeAlias = Mapping[str, Any]
-Progress: TypeAlias = Callable[[int], None]
+OnProgress: TypeAlias = Callable[[int], None]
 """Hears how far a piece of work has got. It may raise an error to call the work off."""
 
 
@@ -86,7 +86,7 @@ class Work:
 
     key: str
     """Work with the same key has the same result."""
-    make: Callable[[Progress], bytes]
+    make: Callable[[OnProgress], bytes]
     """Can be pickled. Raises an InputError if there is no result."""
     say: Words
     is_public: bool = False

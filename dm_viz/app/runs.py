@@ -3,7 +3,7 @@
 import hashlib
 from functools import partial
 
-from dm_viz.app.protocol import Progress, Work
+from dm_viz.app.protocol import OnProgress, Work
 from dm_viz.classroom.overview import card
 from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
@@ -22,9 +22,9 @@ def key_of(*facts: object) -> str:
 def run_work(job: Job, place: Place | None = None, as_card: bool = False) -> Work:
     """With a `place`, it offers the frame there as a preview. A card is the last picture and the scores."""
     # Runs that differ only in what is said about them are different work.
-    told = [note.message.say(job.words) for note in job.notes]
+    texts = [note.message.say(job.words) for note in job.notes]
     return Work(
-        key_of(run_id(job), told, job.stopped and job.stopped.message.say(job.words), as_card),
+        key_of(run_id(job), texts, job.stopped and job.stopped.message.say(job.words), as_card),
         partial(_card if as_card else recorded, job.spec),
         job.words,
         is_public=bool(job.example),
@@ -34,10 +34,10 @@ def run_work(job: Job, place: Place | None = None, as_card: bool = False) -> Wor
     )
 
 
-def recorded(spec: RunSpec, progress: Progress) -> bytes:
+def recorded(spec: RunSpec, progress: OnProgress) -> bytes:
     run = solve(load_job(spec, lenient=True), lambda step: progress(step.round))
     return encode(recording(run, watch=lambda step: progress(step.round)))
 
 
-def _card(spec: RunSpec, progress: Progress) -> bytes:
+def _card(spec: RunSpec, progress: OnProgress) -> bytes:
     return encode(card(solve(load_job(spec, lenient=True), lambda step: progress(step.round))))

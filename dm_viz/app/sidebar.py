@@ -1,7 +1,7 @@
 """The data, the settings that are not in the player, and the scenes to try."""
 
 from dm_viz.app import forms
-from dm_viz.app.forms import Part, Parts
+from dm_viz.app.forms import FormPart, Parts
 from dm_viz.app.own import size
 from dm_viz.data import examples
 from dm_viz.lesson.catalog import lesson_of, page_of
@@ -19,7 +19,7 @@ LONGEST_SLIDER = 50
 def sidebar(job: Job) -> Parts:
     say, settings = job.words, visible(job)
 
-    def fold(title: str, these: list[AnySetting]) -> Part | None:
+    def fold(title: str, these: list[AnySetting]) -> FormPart | None:
         return forms.fold(title, say(title), [setting_part(job, setting) for setting in these])
 
     of_data, side, rare = ([s for s in settings if s.where == where] for where in ("data", "side", "folded"))
@@ -71,12 +71,12 @@ def _data(job: Job) -> Parts:
     ]
 
 
-def setting_part(job: Job, setting: AnySetting, side: int = 0) -> Part:
+def setting_part(job: Job, setting: AnySetting, side: int = 0) -> FormPart:
     """`side` is 1 for the second run of a comparison."""
     return _part(job, setting) | {"help": help_for(job, setting), "change": {"name": "set", "side": side}}
 
 
-def _part(job: Job, setting: AnySetting) -> Part:
+def _part(job: Job, setting: AnySetting) -> FormPart:
     name, say, value = setting.name, job.words, job[setting]
     label = say(f"setting.{name}")
     # A field keeps what was typed, even when the run had to use the default instead.

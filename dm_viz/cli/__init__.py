@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:
-        parser.error(_told(error, arguments))
+        parser.error(_message(error, arguments))
     except KeyboardInterrupt:
         parser.exit(130)
     except BrokenPipeError:
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
-def _told(error: InputError, arguments: argparse.Namespace) -> str:
+def _message(error: InputError, arguments: argparse.Namespace) -> str:
     """The message, and each fix as the option that makes it."""
     lang, lesson = vars(arguments).get("lang", "en"), vars(arguments).get("lesson", "")
     say = catalog.page(lesson).words(lang) if lesson in catalog.names() else Words(lang)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dm_viz.data import generated
-from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Kind, Table
+from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Kind, Sequences, Series, Table
 from dm_viz.paths import ASSETS
 from dm_viz.text.words import Lang, Words
 
@@ -74,6 +74,13 @@ def _stored(name: str, lang: Lang) -> Dataset:
             return Distances(first, np.array(rest, dtype=float), glossary=glossary)
         case "baskets":
             return Baskets(first, *generated.numbered([cell.split() for cell in rest[0]]), glossary=glossary)
+        case "sequences":
+            events = [[event.split() for event in cell.split(";")] for cell in rest[0]]
+            items = tuple(sorted({item for sequence in events for event in sequence for item in event}))
+            sequences = tuple(tuple(tuple(sorted(map(items.index, event))) for event in each) for each in events)
+            return Sequences(first, items, sequences, glossary=glossary)
+        case "series":
+            return Series(first, tuple(np.array(cell.split(), dtype=float) for cell in rest[0]), glossary=glossary)
         case "graph":
             nodes = tuple(notes["places"])
             links = np.array([[nodes.index(end) for end in row] for row in rows], dtype=np.intp)

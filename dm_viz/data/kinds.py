@@ -1,4 +1,4 @@
-"""The four kinds of data. Names are as the file spells them; titles and labels are what a reader is shown."""
+"""The kinds of data. Names are as the file spells them; titles and labels are what a reader is shown."""
 
 from collections.abc import Mapping
 from dataclasses import field
@@ -8,13 +8,13 @@ from typing import ClassVar, Literal, TypeAlias
 from dm_core.steps import Facts, Floats, Ints
 from dm_viz.text.names import Family, Name
 
-Kind: TypeAlias = Literal["table", "distances", "baskets", "graph"]
+Kind: TypeAlias = Literal["table", "distances", "baskets", "sequences", "series", "graph"]
 
 
 class Data(Facts):
     kind: ClassVar[Kind]
     names: tuple[str, ...]
-    """One for each row, object, basket or node; all different."""
+    """One for each row, object, basket, sequence, series or node; all different."""
     glossary: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """An example's columns, categories and items in the reader's language."""
 
@@ -72,6 +72,27 @@ class Baskets(Data):
         return (*self.names, *self.items)
 
 
+class Sequences(Data):
+    kind = "sequences"
+    items: tuple[str, ...]
+    """In sorted order."""
+    sequences: tuple[tuple[tuple[int, ...], ...], ...]
+    """Each sequence's events in their order. An event is like a basket."""
+
+    def vocabulary(self) -> tuple[str, ...]:
+        return (*self.names, *self.items)
+
+    def written(self, row: int) -> list[str]:
+        """A sequence's events, as the reader sees them."""
+        return [", ".join(self.shown(self.items[at]) for at in event) for event in self.sequences[row]]
+
+
+class Series(Data):
+    kind = "series"
+    series: tuple[Floats, ...]
+    """Each one's values in their order. Their lengths may differ."""
+
+
 class Graph(Data):
     kind = "graph"
     links: Ints
@@ -80,4 +101,4 @@ class Graph(Data):
     """(n, 2) where each node is drawn, from 0 to 1 with y down; None for an automatic layout."""
 
 
-Dataset: TypeAlias = Table | Distances | Baskets | Graph
+Dataset: TypeAlias = Table | Distances | Baskets | Sequences | Series | Graph

@@ -51,6 +51,10 @@ class Samples(Facts):
     unit: Floats
     frame: Floats | None = None
     """(2, axes) the plane's low and high corners in the table's units, held still while the user draws on it."""
+    test_outputs: Floats | None = None
+    """(m, t) the same as `outputs`, for the test rows."""
+    weights: Floats | None = None
+    """(n,) how much each row counts, if a column says so."""
 
     @property
     def train(self) -> Labelled:

@@ -34,9 +34,9 @@ FORMATS = {
 }
 
 
-def written(name: str, spec: RunSpec, told: Sequence[Phrase], place: Place) -> str:
+def written(name: str, spec: RunSpec, notes: Sequence[Phrase], place: Place) -> str:
     """From plain values, so that a worker can be asked."""
-    return FORMATS[name].write(solve(load_job(spec, lenient=True, notes=told)), place)
+    return FORMATS[name].write(solve(load_job(spec, lenient=True, notes=notes)), place)
 
 
 def format_of(path: Path) -> Format:

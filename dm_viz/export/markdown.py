@@ -40,8 +40,8 @@ def _blocks(run: Solved) -> Iterator[str]:
     yield _pairs(outline.settings(job))
     yield f"## {say('export.solution')}"
     for passage in outline.passages(run, pictures=0):
-        yield f"### {passage.number}. {text(passage.told.heading)}"
-        yield from _explanation(passage.told)
+        yield f"### {passage.number}. {text(passage.explanation.heading)}"
+        yield from _explanation(passage.explanation)
         for sheet in passage.sheets:
             yield sheet.title and f"**{text(sheet.title)}**"
             yield table(sheet.grid)
@@ -50,10 +50,10 @@ def _blocks(run: Solved) -> Iterator[str]:
         yield _pairs(list(scores.items()))
 
 
-def _explanation(told: Explanation) -> Iterator[str]:
-    yield text(told.text)
-    yield from (f"$$\n{latex(formula)}\n$$" for formula in told.formulas)
-    yield table(told.grid) if told.grid else ""
+def _explanation(explanation: Explanation) -> Iterator[str]:
+    yield text(explanation.text)
+    yield from (f"$$\n{latex(formula)}\n$$" for formula in explanation.formulas)
+    yield table(explanation.grid) if explanation.grid else ""
 
 
 def _pairs(pairs: Sequence[tuple[str, str]]) -> str:
@@ -90,5 +90,6 @@ def _cell(entry: Entry) -> str:
     plain = text(in_full(entry))
     if not plain or not isinstance(entry, Cell):
         return plain
-    marks = "**" * entry.bold + "~~" * entry.struck
-    return marks + plain + marks[::-1]
+    if entry.struck:
+        plain = f"~~{plain}~~"
+    return f"**{plain}**" if entry.bold else plain

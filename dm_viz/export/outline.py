@@ -8,7 +8,7 @@ import numpy as np
 
 from dm_core.steps import Grain, Step
 from dm_viz.data import examples
-from dm_viz.data.kinds import Baskets, Column, Distances, Graph, Table
+from dm_viz.data.kinds import Baskets, Column, Distances, Graph, Sequences, Series, Table
 from dm_viz.intake.writing import texts
 from dm_viz.lesson.catalog import page_of
 from dm_viz.lesson.parts import Explanation
@@ -34,7 +34,7 @@ class Passage:
 
     number: int
     """As in the player, from 1."""
-    told: Explanation
+    explanation: Explanation
     sheets: Sequence[Sheet]
     """The tables on the stage that have changed since they were last printed."""
     plots: Sequence[Plot]
@@ -44,21 +44,25 @@ class Passage:
 def passages(run: Solved, pictures: int = PICTURES) -> list[Passage]:
     """Every step that the player shows. A table that steps repeat or add to is printed once, when it is full."""
     pictured = _important(run.steps, pictures)
-    told = [run.explain(step) for step in run.steps]
+    explanations = [run.explain(step) for step in run.steps]
     printed: dict[str, list[list[str]]] = {}
     found = []
     for at, step in enumerate(run.steps):
         panels = run.picture(step) if at in pictured or step.grain >= Grain.ROUND else ()
         sheets = [p for p in panels if isinstance(p, Sheet) and p.grid.rows and printed.get(p.id) != _cells(p.grid)]
         printed |= {sheet.id: _cells(sheet.grid) for sheet in sheets}
-        grows = step.grain < Grain.ROUND and at + 1 < len(told) and _extends(told[at + 1].grid, told[at].grid)
-        grid = told[at].grid
+        grows = (
+            step.grain < Grain.ROUND
+            and at + 1 < len(explanations)
+            and _extends(explanations[at + 1].grid, explanations[at].grid)
+        )
+        grid = explanations[at].grid
         if grid and not grows and printed.get("") != _cells(grid):
             printed[""] = _cells(grid)
         else:
             grid = None
         plots = [panel for panel in panels if isinstance(panel, Plot) and at in pictured]
-        found.append(Passage(at + 1, replace(told[at], grid=grid), sheets, plots))
+        found.append(Passage(at + 1, replace(explanations[at], grid=grid), sheets, plots))
     return found
 
 
@@ -139,7 +143,7 @@ def data_grid(job: Job) -> Grid:
             cells = [[data.shown(column[row]) or "?" for row in rows[:ROWS]] for column in written]
             if held := set(job.samples.test_names):
                 head.append(say("export.held"))
-                cells.append(["✓" * (data.names[row] in held) for row in rows[:ROWS]])
+                cells.append(["✓" if data.names[row] in held else "" for row in rows[:ROWS]])
         case Distances():
             # A matrix that has tables to fill in must be there in full.
             width = len(data.names)
@@ -149,6 +153,12 @@ def data_grid(job: Job) -> Grid:
         case Baskets():
             head = [say("export.basket"), say("export.items")]
             cells = [[", ".join(data.shown(data.items[at]) for at in basket) for basket in data.baskets[:ROWS]]]
+        case Sequences():
+            head = ["", say("export.events")]
+            cells = [[" ".join(f"({event})" for event in data.written(row)) for row in rows[:ROWS]]]
+        case Series():
+            head = ["", say("export.series")]
+            cells = [[", ".join(num(value, 6) for value in values) for values in data.series[:ROWS]]]
         case Graph():
             head = [say("export.node"), say("export.links")]
             ends = (data.links[data.links[:, 0] == node, 1] for node in range(len(names)))

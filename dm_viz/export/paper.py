@@ -38,10 +38,15 @@ def data_table(job: Job) -> str:
     return f'<div class="dm-data">{"".join(map(table, blocks))}</div>{_aside(grid.foot)}'
 
 
-def explanation(told: Explanation, heading: str = "h3") -> str:
+def explained(explanation: Explanation, heading: str = "h3") -> str:
     """Its heading in an element of that name, or not at all for ""; then its sentence, formulas and table."""
-    title = tag(heading, told.heading) if heading else ""
-    return title + tag("p", told.text) + markup.formulas(told.formulas) + (table(told.grid) if told.grid else "")
+    title = tag(heading, explanation.heading) if heading else ""
+    return (
+        title
+        + tag("p", explanation.text)
+        + markup.formulas(explanation.formulas)
+        + (table(explanation.grid) if explanation.grid else "")
+    )
 
 
 def picture(panels: Sequence[Panel], label: str) -> str:
@@ -52,16 +57,18 @@ def picture(panels: Sequence[Panel], label: str) -> str:
 def problem(run: Solved) -> str:
     """The task, the data, and whatever must be said about how the data was used."""
     notes = "".join(_aside(note.message.say(run.job.words)) for note in run.notes)
-    return explanation(run.statement(), "") + data_table(run.job) + notes
+    return explained(run.statement(), "") + data_table(run.job) + notes
 
 
 def solution(run: Solved, pictures: int = outline.PICTURES) -> str:
     """The numbered steps under <h3> headings, with at most so many pictures, and then the scores."""
     parts = []
     for passage in outline.passages(run, pictures):
-        told = replace(passage.told, heading=f"{passage.number}. {passage.told.heading}")
-        words = explanation(told) + "".join(table(sheet.grid, sheet.title) for sheet in passage.sheets)
-        parts.append(f'<section class="dm-step"><div>{words}</div>{picture(passage.plots, told.heading)}</section>\n')
+        explanation = replace(passage.explanation, heading=f"{passage.number}. {passage.explanation.heading}")
+        words = explained(explanation) + "".join(table(sheet.grid, sheet.title) for sheet in passage.sheets)
+        parts.append(
+            f'<section class="dm-step"><div>{words}</div>{picture(passage.plots, explanation.heading)}</section>\n'
+        )
     return "".join(parts) + _pairs(list(run.view.scores().items()), "dm-scores")
 
 

@@ -35,7 +35,7 @@ from dm_viz.views.svg import svg
 _TO_CHINESE = '<script>if (navigator.language.startsWith("zh")) location.replace("zh/index.html")</script>'
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     """One page of a lesson."""
 
     file: str
@@ -94,13 +94,15 @@ def _gallery(pages: Sequence[Page], lang: Lang, top: str, head: str = "") -> str
     return _page("DMViz", lang, top, "index.html", head, f'<main class="dm-gallery">{"".join(parts)}</main>')
 
 
-def _entries(page: Page, lang: Lang) -> Iterator[Entry]:
+def _entries(page: Page, lang: Lang) -> Iterator[Listed]:
     for at, name in enumerate(example_names(page)):
-        yield Entry(
+        yield Listed(
             f"{name if at else 'index'}.html", example_title(page, name, lang), RunSpec(page.name, name, {}, lang)
         )
     for scene in page.lesson.tries:
-        yield Entry(f"try-{scene.name}.html", page.words(lang)(f"try.{scene.name}"), try_spec(page, scene, lang), scene)
+        yield Listed(
+            f"try-{scene.name}.html", page.words(lang)(f"try.{scene.name}"), try_spec(page, scene, lang), scene
+        )
 
 
 def _write_lesson(site: Path, name: str, lang: Lang) -> int:
@@ -123,9 +125,9 @@ def _write_lesson(site: Path, name: str, lang: Lang) -> int:
     return len(entries)
 
 
-def _menu(entries: Sequence[Entry], current: Entry, say: Words, credited: str) -> str:
-    def link(entry: Entry) -> str:
-        href = entry.file + "#play" * bool(entry.scene and entry.scene.play)
+def _menu(entries: Sequence[Listed], current: Listed, say: Words, credited: str) -> str:
+    def link(entry: Listed) -> str:
+        href = f"{entry.file}#play" if entry.scene and entry.scene.play else entry.file
         return tag("a", entry.title, href=href, aria_current="page" if entry is current else "false")
 
     examples, scenes = ("".join(link(e) for e in entries if bool(e.scene) == kind) for kind in (False, True))

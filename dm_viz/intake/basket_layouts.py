@@ -5,7 +5,7 @@ import re
 from dm_viz.intake import names
 from dm_viz.intake.names import NO, YES
 from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
-from dm_viz.intake.raw import RawTable, Row, doubt, excerpt, refusal, trimmed
+from dm_viz.intake.raw import RawRow, RawTable, doubt, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout, count_titles, has_header, is_lone, set_apart
 
 _RUN_TOGETHER = re.compile(r"[a-z]+|[A-Z]+")
@@ -31,7 +31,7 @@ def _all_items(header: list[str]) -> bool:
     return bool(header) and (all(map(names.ITEM.fullmatch, header)) or (header[0] == "0" and _numbers_columns(header)))
 
 
-def is_header(rows: list[Row]) -> bool:
+def is_header(rows: list[RawRow]) -> bool:
     """The first row speaks of ids and items, and none of its words is bought later."""
     first = trimmed(rows[0].cells)
     words = first if len(first) > 1 else first[0].split()
@@ -52,9 +52,9 @@ def is_header(rows: list[Row]) -> bool:
     )
 
 
-def count_basket_titles(grid: RawTable) -> int:
+def count_basket_titles(raw: RawTable) -> int:
     """A lone cell may be a basket of one item, so a title must stand apart, or above a header or ids."""
-    rows = grid.head
+    rows = raw.head
     lone = next((at for at, row in enumerate(rows[:MOST_TITLES]) if not is_lone(row.cells)), 0)
     for at in dict.fromkeys((max(lone, set_apart(rows)), lone)):
         titles, body = rows[:at], rows[at:]
@@ -64,31 +64,31 @@ def count_basket_titles(grid: RawTable) -> int:
         wordy = at == set_apart(rows) and not later.intersection(cell for row in titles for cell in row.cells if cell)
         if wordy or is_header(body) or names.are_ids([row.cells[0] for row in body]):
             return at
-    return count_titles(grid) if _is_flags(rows[MOST_TITLES:] or rows[-2:]) else 0
+    return count_titles(raw) if _is_flags(rows[MOST_TITLES:] or rows[-2:]) else 0
 
 
-def guess_layout(grid: RawTable) -> str:
-    rows = grid.head
+def guess_layout(raw: RawTable) -> str:
+    rows = raw.head
     if len(rows) > 1 and _is_flags(rows[1:]) and not _is_mixed([row.cells[0] for row in rows[1:]]):
         return "flags"
-    if grid.has_ids is not None:
-        return _lines_layout([row.cells for row in rows], grid.has_ids)
-    if _is_quantities(grid):
+    if raw.has_ids is not None:
+        return _lines_layout([row.cells for row in rows], raw.has_ids)
+    if _is_quantities(raw):
         return "flags"
-    titled = grid.options.header if grid.options.header is not None else is_header(rows)
+    titled = raw.options.header if raw.options.header is not None else is_header(rows)
     header = trimmed(rows[0].cells) if titled else []
     body = [trimmed(row.cells) for row in rows[titled:]] or [[""]]
     if _is_item_rows(header, body):
         return _item_rows_or_visits(header, body)
     _refuse_measurements(body)
-    if grid.declared or (
-        not _numbers_columns(header) and not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(grid)
+    if raw.declared or (
+        not _numbers_columns(header) and not any(map(names.ITEM.fullmatch, header[1:])) and _is_categories(raw)
     ):
         return "attributes"
     return _lines_layout(body, _has_ids(header, body))
 
 
-def _is_flags(rows: list[Row]) -> bool:
+def _is_flags(rows: list[RawRow]) -> bool:
     marks = {cell.lower() for row in rows for cell in row.cells[1:]}
     even = len({len(row.cells) for row in rows}) == 1
     return even and marks <= YES | NO and len(marks & YES) == 1 and (bool(marks & NO) or marks.isdisjoint("xyt"))
@@ -99,10 +99,10 @@ def _is_mixed(firsts: list[str]) -> bool:
     return len(set(firsts)) < len(firsts) and not {cell.lower() for cell in firsts} <= YES | NO
 
 
-def _is_quantities(grid: RawTable) -> bool:
+def _is_quantities(raw: RawTable) -> bool:
     """Names above amounts, where most things are left unbought in some row."""
-    header, *body = (row.cells for row in grid.head[:100])
-    if not body or len(header) < 3 or any(map(is_number, header)) or "category" in grid.declared.values():
+    header, *body = (row.cells for row in raw.head[:100])
+    if not body or len(header) < 3 or any(map(is_number, header)) or "category" in raw.declared.values():
         return False
     if any(len(cells) != len(header) for cells in body) or any(
         title[-1:].isdigit() for title in header if names.ITEM.fullmatch(title)
@@ -110,15 +110,15 @@ def _is_quantities(grid: RawTable) -> bool:
         return False
     lacking = 0
     for column in list(zip(*body, strict=True))[1:]:
-        amounts = [quantity(cell, grid) for cell in set(column)]
+        amounts = [quantity(cell, raw) for cell in set(column)]
         if None in amounts:
             return False
         lacking += 0 in amounts
     return 2 * lacking >= len(header)
 
 
-def quantity(cell: str, grid: RawTable) -> float | None:
-    found = either_amount(cell, grid)
+def quantity(cell: str, raw: RawTable) -> float | None:
+    found = either_amount(cell, raw)
     return None if found is None or found < 0 else found
 
 
@@ -175,12 +175,12 @@ def _refuse_measurements(body: list[list[str]]) -> None:
         raise refusal("not_baskets", as_layout("attributes"), as_layout("flags"))
 
 
-def _is_categories(grid: RawTable) -> bool:
+def _is_categories(raw: RawTable) -> bool:
     """In a table a value keeps to its column and may come twice in a row. An item turns up anywhere, but once."""
-    rows = grid.head
+    rows = raw.head
     if len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2 or len(rows) < 3:
         return False
-    filled = ([cell for cell in row.cells if not is_gap(cell, grid)] for row in rows)
+    filled = ([cell for cell in row.cells if not is_gap(cell, raw)] for row in rows)
     doubled = sum(len(set(cells)) < len(cells) for cells in filled)
     answered = sum(any(cell.lower() in _YES_OR_NO for cell in row.cells) for row in rows)
     if 2 * max(doubled, answered) > len(rows):
@@ -188,7 +188,7 @@ def _is_categories(grid: RawTable) -> bool:
     columns = [frozenset(column) for column in zip(*(row.cells for row in rows[1:]), strict=True)]
     if len(columns) < 3 or 2 * sum(2 * len(column) < len(rows) for column in columns) <= len(columns):
         return False
-    if 4 * doubled >= len(rows) or (has_header(rows, grid) and set().union(*columns).isdisjoint(rows[0].cells[1:])):
+    if 4 * doubled >= len(rows) or (has_header(rows, raw) and set().union(*columns).isdisjoint(rows[0].cells[1:])):
         return True
     scales = [column for column in columns if 1 < len(column) < 4]
     if doubled or len(set(scales)) < len(scales):

@@ -18,7 +18,7 @@ from dm_viz.intake.basket_layouts import (
 )
 from dm_viz.intake.limits import MAX_RECORDS, limited, too_many
 from dm_viz.intake.names import NO, YES
-from dm_viz.intake.raw import RawTable, Row, excerpt, refusal, trimmed
+from dm_viz.intake.raw import RawRow, RawTable, excerpt, refusal, trimmed
 from dm_viz.intake.shape import rectangle
 
 Basket: TypeAlias = tuple[str, list[str]]
@@ -28,10 +28,10 @@ _CHINESE_COMMA = re.compile("[，、]")
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")++)"|([^,，、;；|]+))')
 
 
-def read_baskets(grid: RawTable) -> Baskets:
-    grid.skip(count_basket_titles(grid))
-    _set_upright(grid)
-    grid.settle(layout=grid.options.layout or guess_layout(grid))
+def read_baskets(raw: RawTable) -> Baskets:
+    raw.skip(count_basket_titles(raw))
+    _set_upright(raw)
+    raw.settle(layout=raw.options.layout or guess_layout(raw))
     readers = {
         "baskets": _lines,
         "id-items": _lines,
@@ -42,25 +42,25 @@ def read_baskets(grid: RawTable) -> Baskets:
         "flags": _flags,
         "attributes": _attributes,
     }
-    return collect(limited(readers[str(grid.options.layout)](grid), "baskets", grid), grid)
+    return collect(limited(readers[str(raw.options.layout)](raw), "baskets", raw), raw)
 
 
-def _set_upright(grid: RawTable) -> None:
+def _set_upright(raw: RawTable) -> None:
     """A row of ids above a row of baskets."""
-    if len(grid.head) != 2 or grid.is_typed or grid.options.layout not in (None, "id-items"):
+    if len(raw.head) != 2 or raw.is_typed or raw.options.layout not in (None, "id-items"):
         return
-    ids, baskets = (trimmed(row.cells) for row in grid.head)
+    ids, baskets = (trimmed(row.cells) for row in raw.head)
     if len(ids) == len(baskets) > 2 and is_id_title(ids[0]) and names.is_series(ids[1:]):
-        grid.note("sideways")
-        grid.fill([Row(grid.head[1].line, list(cells)) for cells in zip(ids, baskets, strict=True)])
+        raw.note("sideways")
+        raw.fill([RawRow(raw.head[1].line, list(cells)) for cells in zip(ids, baskets, strict=True)])
 
 
-def collect(baskets: list[Basket], grid: RawTable) -> Baskets:
+def collect(baskets: list[Basket], raw: RawTable) -> Baskets:
     bought = [item for _, items in baskets for item in items]
-    if not grid.options.literal and (padding := _PADDING.intersection(bought)):
-        grid.note("padding", marks=sorted(padding))
-        return collect([(name, [item for item in items if item not in padding]) for name, items in baskets], grid)
-    usual = names.spellings(bought, grid)
+    if not raw.options.literal and (padding := _PADDING.intersection(bought)):
+        raw.note("padding", marks=sorted(padding))
+        return collect([(name, [item for item in items if item not in padding]) for name, items in baskets], raw)
+    usual = names.spellings(bought, raw)
     if not usual:
         raise refusal("no_items")
     items = sorted(set(usual.values()), key=names.natural)
@@ -68,49 +68,49 @@ def collect(baskets: list[Basket], grid: RawTable) -> Baskets:
     position = {spelling: place[item] for spelling, item in usual.items()}
     contents = tuple(tuple(sorted(set(map(position.__getitem__, basket)))) for _, basket in baskets)
     if repeats := len(bought) - sum(map(len, contents)):
-        grid.note("repeated_items", count=repeats)
+        raw.note("repeated_items", count=repeats)
     ids = names.distinct(name or f"T{number}" for number, (name, _) in enumerate(baskets, 1))
     return Baskets(ids, tuple(items), contents)
 
 
-def _lines(grid: RawTable) -> Iterator[Basket]:
-    header = trimmed(grid.take_header(is_header(grid.head)))
-    start = int(grid.options.layout == "id-items")
-    packed = [trimmed(row.cells)[start:] for row in grid.head]
+def _lines(raw: RawTable) -> Iterator[Basket]:
+    header = trimmed(raw.take_header(is_header(raw.head)))
+    start = int(raw.options.layout == "id-items")
+    packed = [trimmed(row.cells)[start:] for row in raw.head]
     # When every basket is a single cell, its items are inside that cell.
-    one_cell = max(map(len, packed)) == 1 and not grid.is_typed and not (header and header[-1][-1].isdigit())
+    one_cell = max(map(len, packed)) == 1 and not raw.is_typed and not (header and header[-1][-1].isdigit())
     marked = any(_BETWEEN.search(cell) for cells in packed for cell in cells)
-    for _, cells in grid.rows():
+    for _, cells in raw.rows():
         if header and trimmed(cells) == header:
             continue
         items = [cell for cell in cells[start:] if cell]
         if one_cell:
             items = _unbracketed([item for cell in items for item in split_items(cell, marked or not start)])
-        elif not grid.is_typed and _CHINESE_COMMA.search("".join(items)):
+        elif not raw.is_typed and _CHINESE_COMMA.search("".join(items)):
             items = [item.strip() for cell in items for item in _CHINESE_COMMA.split(cell)]
-        yield cells[0] if start else "", [item for item in items if item and item not in grid.options.missing]
+        yield cells[0] if start else "", [item for item in items if item and item not in raw.options.missing]
 
 
-def _item_lists(grid: RawTable) -> Iterable[Basket]:
+def _item_lists(raw: RawTable) -> Iterable[Basket]:
     """Each item, then the baskets that it is in."""
-    grid.take_header(is_header(grid.head))
-    grid.note("item_lists")
+    raw.take_header(is_header(raw.head))
+    raw.note("item_lists")
     baskets: dict[str, list[str]] = {}
-    for _, (item, *ids) in grid.rows():
+    for _, (item, *ids) in raw.rows():
         for name in filter(None, ids):
             baskets.setdefault(name, []).append(item)
     return sorted(baskets.items(), key=lambda basket: names.natural(basket[0]))
 
 
-def _letters(grid: RawTable) -> Iterator[Basket]:
+def _letters(raw: RawTable) -> Iterator[Basket]:
     """abc is the items a, b and c. A single line holds several such baskets."""
-    grid.take_header(is_header(grid.head))
-    grid.note("letters")
-    if len(grid.head) == 1:
-        yield from (("", list(cell)) for cell in grid.head[0].cells if cell)
+    raw.take_header(is_header(raw.head))
+    raw.note("letters")
+    if len(raw.head) == 1:
+        yield from (("", list(cell)) for cell in raw.head[0].cells if cell)
         return
-    start = int(any(len(trimmed(row.cells)) > 1 for row in grid.head))
-    for _, cells in grid.rows():
+    start = int(any(len(trimmed(row.cells)) > 1 for row in raw.head))
+    for _, cells in raw.rows():
         yield cells[0] if start else "", [letter for cell in cells[start:] for letter in cell if letter.isalnum()]
 
 
@@ -129,20 +129,20 @@ def _unbracketed(items: list[str]) -> list[str]:
     return [item.strip(" '\"") for item in inside]
 
 
-def _item_rows(grid: RawTable) -> Iterable[Basket]:
-    grid.settle(header=is_header(grid.head))
-    header, rows = rectangle(grid)
+def _item_rows(raw: RawTable) -> Iterable[Basket]:
+    raw.settle(header=is_header(raw.head))
+    header, rows = rectangle(raw)
     if len(header) < 2:
         raise refusal("two_columns")
     key, item, date = item_row_columns(header)
-    if grid.options.layout == "item-rows":
+    if raw.options.layout == "item-rows":
         date = None
     elif date is None:
         raise refusal("no_date")
     if date is not None:
-        grid.note("visits", key=header[key] or key + 1, date=header[date], item=header[item])
+        raw.note("visits", key=header[key] or key + 1, date=header[date], item=header[item])
     elif len(header) > 2:
-        grid.note("two_used", first=header[key] or key + 1, second=header[item] or item + 1)
+        raw.note("two_used", first=header[key] or key + 1, second=header[item] or item + 1)
     baskets: dict[str, list[str]] = {}
     name = ""
     for _, cells in rows:
@@ -150,32 +150,32 @@ def _item_rows(grid: RawTable) -> Iterable[Basket]:
         if cells[key]:
             name = cells[key] if date is None else f"{cells[key]} {cells[date]}"
         basket = baskets.setdefault(name, [])
-        if cells[item] and cells[item] not in grid.options.missing:
+        if cells[item] and cells[item] not in raw.options.missing:
             basket.append(cells[item])
-        if len(baskets) > MAX_RECORDS and grid.options.sample is None:
+        if len(baskets) > MAX_RECORDS and raw.options.sample is None:
             raise too_many("baskets")
     return baskets.items()
 
 
-def _flags(grid: RawTable) -> Iterator[Basket]:
+def _flags(raw: RawTable) -> Iterator[Basket]:
     """A column for each item, with a mark or a quantity in each row."""
 
     @cache
     def is_bought(cell: str) -> bool | None:
         if cell.lower() in YES | NO:
             return cell.lower() in YES
-        amount = quantity(cell, grid)
+        amount = quantity(cell, raw)
         return None if amount is None else amount > 0
 
-    grid.settle(header=any(is_bought(cell) is None for cell in grid.head[0].cells[1:]))
-    header, rows = rectangle(grid)
-    firsts = [row.cells[0] for row in grid.head]
+    raw.settle(header=any(is_bought(cell) is None for cell in raw.head[0].cells[1:]))
+    header, rows = rectangle(raw)
+    firsts = [row.cells[0] for row in raw.head]
     # Numbers that only rise are ids, not quantities.
     is_serial = len(firsts) > 2 and all(names.natural(a) < names.natural(b) for a, b in pairwise(firsts))
     start = int(is_id_title(header[0]) or is_serial or None in map(is_bought, firsts))
     items = [title or f"I{number}" for number, title in enumerate(header[start:], 1)]
-    if any(is_bought(cell) and cell.lower() not in YES for row in grid.head for cell in row.cells[start:]):
-        grid.note("quantities")
+    if any(is_bought(cell) and cell.lower() not in YES for row in raw.head for cell in row.cells[start:]):
+        raw.note("quantities")
     for line, cells in rows:
         bought = list(map(is_bought, cells[start:]))
         if None in bought:
@@ -183,15 +183,15 @@ def _flags(grid: RawTable) -> Iterator[Basket]:
         yield cells[0] if start else "", list(compress(items, bought))
 
 
-def _attributes(grid: RawTable) -> Iterator[Basket]:
-    header, rows = rectangle(grid)
-    firsts = [row.cells[0] for row in grid.head]
+def _attributes(raw: RawTable) -> Iterator[Basket]:
+    header, rows = rectangle(raw)
+    firsts = [row.cells[0] for row in raw.head]
     start = int(len(header) > 1 and (is_id_title(header[0]) or len(set(firsts)) == len(firsts) > 5))
     titles = [title or f"x{number}" for number, title in enumerate(header, 1)][start:]
-    grid.note("attributes")
+    raw.note("attributes")
     for _, cells in rows:
         pairs = zip(titles, cells[start:], strict=True)
         yield (
             cells[0] if start else "",
-            [f"{title}={cell}" for title, cell in pairs if cell and cell not in grid.options.missing],
+            [f"{title}={cell}" for title, cell in pairs if cell and cell not in raw.options.missing],
         )

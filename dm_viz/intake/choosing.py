@@ -14,7 +14,7 @@ from dm_viz.intake.raw import Doubt, RawTable
 from dm_viz.text.words import InputError, Phrase
 
 Candidate: TypeAlias = Callable[[RawTable], Dataset]
-"""Fills an empty grid and reads it, or raises an InputError that says what it cannot account for."""
+"""Fills an empty table and reads it, or raises an InputError that says what it cannot account for."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attempt:
-    grid: RawTable
+    raw: RawTable
     """As far as it was filled and guessed, which the preview shows after a refusal too."""
     outcome: Dataset | InputError
 
@@ -39,7 +39,7 @@ class Attempt:
     def reading(self) -> Reading:
         if isinstance(self.outcome, InputError):
             raise self.outcome
-        return Reading(self.outcome, self.grid.options, tuple(self.grid.notes))
+        return Reading(self.outcome, self.raw.options, tuple(self.raw.notes))
 
 
 def choose(candidates: Iterable[Candidate], blank: RawTable) -> Attempt:
@@ -55,14 +55,14 @@ def choose(candidates: Iterable[Candidate], blank: RawTable) -> Attempt:
 
 def _tried(candidate: Candidate, blank: RawTable, answer: Mapping[str, str]) -> Attempt:
     """The user is asked only about the answers that stand, and not at all if just one does."""
-    grid = blank.anew(answer)
+    raw = blank.anew(answer)
     try:
-        return Attempt(grid, candidate(grid))
+        return Attempt(raw, candidate(raw))
     except Doubt as doubt:
         attempts = [_tried(candidate, blank, {**answer, **fix}) for _, fix in doubt.fixes]
         standing = [at for at, attempt in enumerate(attempts) if not attempt.failed]
         if len(standing) > 1:
-            return Attempt(grid, Doubt(doubt.message, [doubt.fixes[at] for at in standing]))
+            return Attempt(raw, Doubt(doubt.message, [doubt.fixes[at] for at in standing]))
         return attempts[standing[0] if standing else 0]
     except InputError as error:
-        return Attempt(grid, error)
+        return Attempt(raw, error)

@@ -8,11 +8,11 @@ from dm_viz.intake.raw import RawTable, doubt
 from dm_viz.text.words import Phrase
 
 
-def guess_class(columns: list[Column], named: bool, grid: RawTable) -> str:
+def guess_class(columns: list[Column], named: bool, raw: RawTable) -> str:
     """A column named like a class, else the last or the first if it could be one, else the only one of categories."""
     columns = [column for column in columns if not column.is_label]
     if len(columns) > 2 and (count := next((column for column in columns if _is_count(column, columns)), None)):
-        grid.note("count", column=count.name)
+        raw.note("count", column=count.name)
         columns = [column for column in columns if column is not count]
     if len(columns) < 2:
         return ""
@@ -21,19 +21,19 @@ def guess_class(columns: list[Column], named: bool, grid: RawTable) -> str:
             return column.name
     first, last = columns[0], columns[-1]
     if last.levels is not None:
-        if grid.needs_class and _rivals_the_last(columns, named):
+        if raw.needs_class and _rivals_the_last(columns, named):
             ends = {"first": first, "last": last}
             fixes = [(Phrase(f"intake.fix.{end}"), {"--target": column.name}) for end, column in ends.items()]
             raise doubt("class", *fixes, first=first.name, last=last.name)
         return last.name
     # Two columns of numbers are points, unless the lesson must have a class.
-    has_room = len(columns) > 2 or grid.needs_class
-    if has_room and _holds_codes(last) and (grid.needs_class or not (named and _in_series(columns[-2], last))):
+    has_room = len(columns) > 2 or raw.needs_class
+    if has_room and _holds_codes(last) and (raw.needs_class or not (named and _in_series(columns[-2], last))):
         return last.name
     nominal = [column for column in columns if column.levels is not None]
     if nominal:
-        return nominal[-1].name if len(nominal) == 1 or (grid.needs_class and not _is_whole(last)) else ""
-    if not grid.needs_class:
+        return nominal[-1].name if len(nominal) == 1 or (raw.needs_class and not _is_whole(last)) else ""
+    if not raw.needs_class:
         alone = has_room and not named and _holds_codes(first, uses=4) and not any(map(_is_whole, columns[1:]))
         return first.name if alone else ""
     if _is_whole(last) and _count(last) <= min(10, len(last.values) - 1):

@@ -12,17 +12,17 @@ _WORDS_SHOWN = 1000
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
-def decode(content: bytes, grid: RawTable) -> str:
-    if not grid.options.encoding:
+def decode(content: bytes, raw: RawTable) -> str:
+    if not raw.options.encoding:
         import chardet
 
         found = chardet.detect(_each_word_once(content), include_encodings=_GUESSED, max_bytes=len(content) + 1)
         name = (found["encoding"] or "utf-8").lower()
-        grid.settle(encoding=_KNOWN_AS.get(name, name))
+        raw.settle(encoding=_KNOWN_AS.get(name, name))
     try:
-        text = content.decode(str(grid.options.encoding))
+        text = content.decode(str(raw.options.encoding))
     except UnicodeError:
-        raise refusal("binary" if b"\0" in content else "encoding", encoding=grid.options.encoding) from None
+        raise refusal("binary" if b"\0" in content else "encoding", encoding=raw.options.encoding) from None
     if "\0" in text:
         raise refusal("binary")
     text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

@@ -9,54 +9,54 @@ from dm_viz.data.kinds import Distances
 from dm_viz.intake import names
 from dm_viz.intake.limits import MAX_COLUMNS, check_columns
 from dm_viz.intake.numerals import amount, either_amount, is_gap, is_number, settle_decimal
-from dm_viz.intake.raw import RawTable, Row, excerpt, refusal, trimmed
+from dm_viz.intake.raw import RawRow, RawTable, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout
 from dm_viz.text.words import InputError
 
 
-def labelled(grid: RawTable) -> tuple[list[str], list[str], list[Row]]:
+def labelled(raw: RawTable) -> tuple[list[str], list[str], list[RawRow]]:
     """The names along the top and down the side of a matrix, if any, and its rows without them."""
-    rows = grid.head
+    rows = raw.head
 
     def is_word(cell: str) -> bool:
-        return either_amount(cell, grid) is None
+        return either_amount(cell, raw) is None
 
-    def is_title(row: Row, below: Row) -> bool:
+    def is_title(row: RawRow, below: RawRow) -> bool:
         return is_word(row.cells[0]) and (
             sum(map(is_word, below.cells)) > 1 or (not any(row.cells[1:]) and not below.cells[0])
         )
 
-    grid.skip(next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1])), 0))
+    raw.skip(next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1])), 0))
     first, side = [cell for cell in rows[0].cells if cell], [row.cells[0] for row in rows[1:]]
     mirrored = len(set(side)) == len(side) > 1 and first[-len(side) :] == side
     if len(first) > len(side):
         # The corner is a word, or else this is a row of the matrix that happens to end like its first column.
         mirrored = mirrored and is_word(first[0])
-    top = [cell for cell in grid.take_header(mirrored or any(map(is_word, first[1:]))) if cell]
+    top = [cell for cell in raw.take_header(mirrored or any(map(is_word, first[1:]))) if cell]
     side = [row.cells[0] for row in rows]
     if not (mirrored and top) and not all(map(is_word, side)):
         return top, [], rows
-    return top, side, [Row(line, cells[1:]) for line, cells in rows]
+    return top, side, [RawRow(line, cells[1:]) for line, cells in rows]
 
 
-def _numbers(grid: RawTable) -> tuple[list[str], list[str], list[list[str]]]:
+def _numbers(raw: RawTable) -> tuple[list[str], list[str], list[list[str]]]:
     """The names and the filled cells, or no cells if the rows cannot be a matrix."""
-    if grid.declared or not 2 <= len(grid.head) <= MAX_COLUMNS + 5:
+    if raw.declared or not 2 <= len(raw.head) <= MAX_COLUMNS + 5:
         return [], [], []
-    if max(len(row.cells) for row in grid.head) < len(grid.head) - MOST_TITLES:
+    if max(len(row.cells) for row in raw.head) < len(raw.head) - MOST_TITLES:
         return [], [], []
     try:
-        top, side, rows = labelled(grid.scratch())
+        top, side, rows = labelled(raw.scratch())
     except InputError:
         return [], [], []
-    cells = [[cell for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+    cells = [[cell for cell in row.cells if not is_gap(cell, raw)] for row in rows]
     return top, side, cells if all(is_number(cell) for row in cells for cell in row) else []
 
 
-def refuse_matrix(grid: RawTable) -> None:
+def refuse_matrix(raw: RawTable) -> None:
     """A matrix of similarities, or one of distances where a table is needed, would pass for a table."""
-    _, _, cells = _numbers(grid)
-    values = [[either_amount(cell, grid) or 0.0 for cell in row] for row in cells]
+    _, _, cells = _numbers(raw)
+    values = [[either_amount(cell, raw) or 0.0 for cell in row] for row in cells]
     lengths, count = [len(row) for row in values], len(values)
     if count < 3:
         return
@@ -69,16 +69,16 @@ def refuse_matrix(grid: RawTable) -> None:
     everything = {value for row in values for value in row}
     if len(everything) > 2 and diagonal == {max(everything)} and diagonal <= {1, 100}:
         raise refusal("similarities", as_layout("table"))
-    if len(everything) > 2 and diagonal == {min(everything)} == {0} and "distances" not in grid.kinds:
+    if len(everything) > 2 and diagonal == {min(everything)} == {0} and "distances" not in raw.kinds:
         raise refusal("needs_table", as_layout("table"))
 
 
-def looks_like_distances(grid: RawTable) -> bool:
+def looks_like_distances(raw: RawTable) -> bool:
     """A square with zeros down its diagonal, or a triangle. A faulty one still counts, so that its fault is told."""
-    if pairs := _pairs(grid):
+    if pairs := _pairs(raw):
         count = len({name for _, cells in pairs for name in cells[:2]})
         return len({frozenset(cells[:2]) for _, cells in pairs if cells[0] != cells[1]}) == count * (count - 1) // 2 > 2
-    top, side, cells = _numbers(grid)
+    top, side, cells = _numbers(raw)
     if not cells:
         return False
     if all(len(row) == len(cells) for row in cells):
@@ -90,30 +90,30 @@ def looks_like_distances(grid: RawTable) -> bool:
     )
 
 
-def _pairs(grid: RawTable) -> list[Row]:
+def _pairs(raw: RawTable) -> list[RawRow]:
     """The rows, if each but a header is two names and a number. Some name must come on both sides."""
-    rows = [Row(line, trimmed(cells)) for line, cells in grid.head]
-    if grid.declared or any(len(row.cells) != 3 for row in rows):
+    rows = [RawRow(line, trimmed(cells)) for line, cells in raw.head]
+    if raw.declared or any(len(row.cells) != 3 for row in rows):
         return []
     rows = rows if is_number(rows[0].cells[2]) else rows[1:]
-    if grid.is_typed and not grid.comment:
+    if raw.is_typed and not raw.comment:
         # As d(1, 2) = 5, where the names may be numbers.
         return rows
-    if not all(is_number(cells[2]) and not is_number(cells[1]) and not is_gap(cells[1], grid) for _, cells in rows):
+    if not all(is_number(cells[2]) and not is_number(cells[1]) and not is_gap(cells[1], raw) for _, cells in rows):
         return []
     return [] if {cells[0] for _, cells in rows}.isdisjoint(cells[1] for _, cells in rows) else rows
 
 
-def _from_pairs(grid: RawTable) -> Distances:
-    grid.skip(0)
-    grid.take_header(not is_number(grid.head[0].cells[2]))
-    settle_decimal((row.cells[2] for row in grid.head), grid)
+def _from_pairs(raw: RawTable) -> Distances:
+    raw.skip(0)
+    raw.take_header(not is_number(raw.head[0].cells[2]))
+    settle_decimal((row.cells[2] for row in raw.head), raw)
     objects: dict[str, int] = {}
     given: dict[frozenset[str], float] = {}
-    for line, cells in grid.rows():
+    for line, cells in raw.rows():
         if len(trimmed(cells)) != 3:
             raise refusal("ragged", line=line, count=len(trimmed(cells)), width=3)
-        a, b, value = cells[0], cells[1], distance(cells[2], line, grid)
+        a, b, value = cells[0], cells[1], distance(cells[2], line, raw)
         if given.setdefault(frozenset((a, b)), value) != value:
             raise refusal("two_distances", a=a, b=b)
         for name in (a, b):
@@ -125,13 +125,13 @@ def _from_pairs(grid: RawTable) -> Distances:
     return checked(tuple(objects), np.array([[given.get(frozenset((a, b)), 0.0) for b in objects] for a in objects]))
 
 
-def read_distances(grid: RawTable) -> Distances:
-    if _pairs(grid):
-        return _from_pairs(grid)
-    check_columns(max(len(grid.head), *(len(trimmed(row.cells)) for row in grid.head)) - MOST_TITLES)
-    top, side, rows = labelled(grid)
-    settle_decimal((cell for row in rows for cell in row.cells), grid)
-    values = [[distance(cell, row.line, grid) for cell in row.cells if not is_gap(cell, grid)] for row in rows]
+def read_distances(raw: RawTable) -> Distances:
+    if _pairs(raw):
+        return _from_pairs(raw)
+    check_columns(max(len(raw.head), *(len(trimmed(row.cells)) for row in raw.head)) - MOST_TITLES)
+    top, side, rows = labelled(raw)
+    settle_decimal((cell for row in rows for cell in row.cells), raw)
+    values = [[distance(cell, row.line, raw) for cell in row.cells if not is_gap(cell, raw)] for row in rows]
     matrix = _matrix(values)
     count = len(matrix)
     check_columns(count)
@@ -153,8 +153,8 @@ def checked(objects: tuple[str, ...], matrix: Floats) -> Distances:
     return Distances(objects, np.maximum(matrix, matrix.T))
 
 
-def distance(cell: str, line: int, grid: RawTable) -> float:
-    found = amount(cell, grid.options.decimal)
+def distance(cell: str, line: int, raw: RawTable) -> float:
+    found = amount(cell, raw.options.decimal)
     if found is None or found[0] < 0:
         raise refusal("not_distance", line=line, value=excerpt(cell))
     return found[0]

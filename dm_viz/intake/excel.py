@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from dm_viz.intake.limits import MAX_COLUMNS, check_size
 from dm_viz.intake.numerals import spelled
 from dm_viz.intake.plain import unguarded
-from dm_viz.intake.raw import RawTable, Row, refusal
+from dm_viz.intake.raw import RawRow, RawTable, refusal
 
 CellAt: TypeAlias = tuple[int, int]
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -17,32 +17,32 @@ MAX_AREA = 10_000_000
 _FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*+(?<!/)>""")
 
 
-def read_excel(content: bytes, grid: RawTable) -> RawTable:
+def read_excel(content: bytes, raw: RawTable) -> RawTable:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         if content.startswith(XLSX):
             _check_archive(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grid.sheets = tuple(book.sheet_names)
-        if grid.options.sheet not in (None, *grid.sheets):
-            raise refusal("sheet", sheet=grid.options.sheet, sheets=grid.sheets)
+        raw.sheets = tuple(book.sheet_names)
+        if raw.options.sheet not in (None, *raw.sheets):
+            raise refusal("sheet", sheet=raw.options.sheet, sheets=raw.sheets)
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        wanted = [grid.options.sheet] if grid.options.sheet else shown
+        wanted = [raw.options.sheet] if raw.options.sheet else shown
         sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
         sheet = next((sheet for sheet in sheets if sheet.start is not None), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeError):
         raise refusal("excel") from None
     if sheet is None or sheet.start is None:
         raise refusal("empty")
-    grid.settle(sheet=sheet.name)
-    if len(grid.sheets) > 1:
-        grid.note("sheet", sheet=sheet.name, sheets=grid.sheets)
+    raw.settle(sheet=sheet.name)
+    if len(raw.sheets) > 1:
+        raw.note("sheet", sheet=sheet.name, sheets=raw.sheets)
     rows = sheet.to_python()
     if _spread(rows, sheet.merged_cell_ranges, sheet.start):
-        grid.note("spread")
+        raw.note("spread")
     lines = enumerate(rows, sheet.start[0] + 1)
-    return grid.fill(Row(line, unguarded(list(map(cell_text, cells)))) for line, cells in lines)
+    return raw.fill(RawRow(line, unguarded(list(map(cell_text, cells)))) for line, cells in lines)
 
 
 def _spread(rows: list[list[Any]], merged: list[tuple[CellAt, CellAt]], start: CellAt) -> bool:

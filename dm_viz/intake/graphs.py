@@ -11,14 +11,14 @@ from dm_viz.intake import names
 from dm_viz.intake.distances import labelled
 from dm_viz.intake.limits import check_columns, check_count, limited
 from dm_viz.intake.numerals import either_amount, is_fraction, is_gap, is_number
-from dm_viz.intake.raw import RawTable, Row, doubt, excerpt, refusal, trimmed
+from dm_viz.intake.raw import RawRow, RawTable, doubt, excerpt, refusal, trimmed
 from dm_viz.intake.shape import MOST_TITLES, as_layout, is_lone, set_apart, usual_width
 from dm_viz.intake.typed.arrows import NOTHING
 from dm_viz.intake.typed.markup import folded
 from dm_viz.intake.typed.pieces import split_list
 from dm_viz.text.words import InputError
 
-Link: TypeAlias = tuple[str, str]
+NamedLink: TypeAlias = tuple[str, str]
 """A link to no name declares a node that may have no links."""
 _LISTS = re.compile(
     r"(?i)(?:(?:web ?)?page|node|vertex|网页|页面|[节结顶]点) +(?:(?:links|points) to|linked (?:from|by)"
@@ -31,25 +31,25 @@ _BY_COLUMNS = re.compile(
 """Prose that may mean that a matrix is to be read by columns."""
 
 
-def read_graph(grid: RawTable) -> Graph:
-    if grid.options.layout in ("adjacency", "adjacency-columns") or (not grid.options.layout and _is_matrix(grid)):
-        return collect(_matrix(grid), grid)
-    grid.skip(_count_titles(grid.head))
-    title = " ".join(grid.head[0].cells).strip()
-    if _LISTS.fullmatch(title) and grid.options.header is not False:
-        grid.settle(layout="in-links" if names.IN_LINKS.search(title) else "neighbours", header=True)
-        grid.fill(Row(line, _listed(cells, grid)) for line, cells in grid.rows())
-    header = trimmed(grid.take_header(_is_header(grid.head)))
-    grid.settle(layout=grid.options.layout or _guess_layout(header, grid))
-    return collect(_edges(header, grid) if grid.options.layout == "edges" else _neighbours(grid), grid)
+def read_graph(raw: RawTable) -> Graph:
+    if raw.options.layout in ("adjacency", "adjacency-columns") or (not raw.options.layout and _is_matrix(raw)):
+        return collect(_matrix(raw), raw)
+    raw.skip(_count_titles(raw.head))
+    title = " ".join(raw.head[0].cells).strip()
+    if _LISTS.fullmatch(title) and raw.options.header is not False:
+        raw.settle(layout="in-links" if names.IN_LINKS.search(title) else "neighbours", header=True)
+        raw.fill(RawRow(line, _listed(cells, raw)) for line, cells in raw.rows())
+    header = trimmed(raw.take_header(_is_header(raw.head)))
+    raw.settle(layout=raw.options.layout or _guess_layout(header, raw))
+    return collect(_edges(header, raw) if raw.options.layout == "edges" else _neighbours(raw), raw)
 
 
-def collect(links: Iterable[Link], grid: RawTable) -> Graph:
-    if grid.options.undirected:
+def collect(links: Iterable[NamedLink], raw: RawTable) -> Graph:
+    if raw.options.undirected:
         links = (link for a, b in links for link in ((a, b), (b, a)) if link[0])
     alone: list[str] = []
 
-    def joined() -> Iterator[Link]:
+    def joined() -> Iterator[NamedLink]:
         for source, target in links:
             if target:
                 yield source, target
@@ -57,25 +57,25 @@ def collect(links: Iterable[Link], grid: RawTable) -> Graph:
                 alone.append(source)
                 check_count(len(alone), "nodes")
 
-    pairs = limited(joined(), "links", grid)
-    usual = names.spellings([*alone, *(node for pair in pairs for node in pair)], grid)
+    pairs = limited(joined(), "links", raw)
+    usual = names.spellings([*alone, *(node for pair in pairs for node in pair)], raw)
     if not usual:
         raise refusal("empty")
     nodes = sorted(set(usual.values()), key=names.natural)
     position = {node: at for at, node in enumerate(nodes)}
     different = dict.fromkeys((position[usual[source]], position[usual[target]]) for source, target in pairs)
-    if len(different) < len(pairs) and not grid.options.undirected:
-        grid.note("repeated_links", count=len(pairs) - len(different))
+    if len(different) < len(pairs) and not raw.options.undirected:
+        raw.note("repeated_links", count=len(pairs) - len(different))
     return Graph(tuple(nodes), np.array(list(different), np.intp).reshape(-1, 2))
 
 
-def _is_matrix(grid: RawTable) -> bool:
+def _is_matrix(raw: RawTable) -> bool:
     try:
-        top, side, rows = labelled(grid.scratch())
+        top, side, rows = labelled(raw.scratch())
     except InputError:
         return False
-    cells = [cell for row in rows for cell in row.cells if not is_gap(cell, grid)]
-    if not all(either_amount(cell, grid) is not None for cell in cells):
+    cells = [cell for row in rows for cell in row.cells if not is_gap(cell, raw)]
+    if not all(either_amount(cell, raw) is not None for cell in cells):
         return False
     if len(side) > 1 and sorted(top[-len(side) :]) == sorted(side):
         return True
@@ -88,8 +88,8 @@ def _is_matrix(grid: RawTable) -> bool:
     return len(rows) > 3 or set(whole) <= {"0", "1"}
 
 
-def _matrix(grid: RawTable) -> Iterator[Link]:
-    top, side, rows = labelled(grid)
+def _matrix(raw: RawTable) -> Iterator[NamedLink]:
+    top, side, rows = labelled(raw)
     count = len(rows)
     check_columns(max(count, len(trimmed(rows[0].cells))))
     nodes = names.distinct(side or (top[-count:] if len(top) >= count else names.numbered(count)))
@@ -98,26 +98,26 @@ def _matrix(grid: RawTable) -> Iterator[Link]:
         if len(trimmed(cells)) > count or len(cells) < count:
             raise refusal("ragged", line=line, count=len(cells), width=count)
     order = [targets.index(node) for node in nodes]
-    weights = np.array([[_weight(cells[at], line, grid) for at in order] for line, cells in rows])
+    weights = np.array([[_weight(cells[at], line, raw) for at in order] for line, cells in rows])
     weighted = not np.isin(weights, (0, 1)).all()
     # Books that write a transition matrix put a page's out-links in its column, which then sums to 1.
     down, across = (np.isin(weights.sum(axis).round(1), (0, 1)).all() for axis in (0, 1))
     if len(top) > count and re.fullmatch(r"(?i)to\W+from", top[0]):
-        grid.settle(layout="adjacency-columns")
-    is_open = down and across if weighted else bool(_BY_COLUMNS.search(grid.prose))
-    if is_open and not grid.options.layout and ((weights > 0) != (weights > 0).T).any():
+        raw.settle(layout="adjacency-columns")
+    is_open = down and across if weighted else bool(_BY_COLUMNS.search(raw.prose))
+    if is_open and not raw.options.layout and ((weights > 0) != (weights > 0).T).any():
         raise doubt("direction", as_layout("adjacency"), as_layout("adjacency-columns"))
-    by_columns = grid.options.layout == "adjacency-columns" or (weighted and down and not across)
-    grid.settle(layout="adjacency-columns" if by_columns else "adjacency")
-    grid.note("columns_link" if by_columns else "rows_link")
+    by_columns = raw.options.layout == "adjacency-columns" or (weighted and down and not across)
+    raw.settle(layout="adjacency-columns" if by_columns else "adjacency")
+    raw.note("columns_link" if by_columns else "rows_link")
     if weighted:
-        grid.note("weights")
+        raw.note("weights")
     yield from ((node, "") for node in nodes)
     yield from ((nodes[source], nodes[target]) for source, target in np.argwhere(weights.T if by_columns else weights))
 
 
-def _weight(cell: str, line: int, grid: RawTable) -> float:
-    if (weight := either_amount(cell, grid)) is None:
+def _weight(cell: str, line: int, raw: RawTable) -> float:
+    if (weight := either_amount(cell, raw)) is None:
         raise refusal("not_flag", line=line, value=excerpt(cell))
     return weight
 
@@ -128,7 +128,7 @@ def _named_ends(header: list[str]) -> list[int]:
     return [found[0] for found in ends] if all(ends) else []
 
 
-def _is_header(rows: list[Row]) -> bool:
+def _is_header(rows: list[RawRow]) -> bool:
     """The first two names are not nodes: they never come again, and do not look like the others."""
     first = trimmed(rows[0].cells)
     if _named_ends(first):
@@ -147,13 +147,13 @@ def _is_header(rows: list[Row]) -> bool:
     return in_series or words_over_numbers or set(map(look, nodes)).isdisjoint(map(look, first[:2]))
 
 
-def _opens_with_sizes(rows: list[Row]) -> bool:
+def _opens_with_sizes(rows: list[RawRow]) -> bool:
     """Whether the first line could count the nodes and the links, and cannot well be a link."""
     first, nodes = trimmed(rows[0].cells), {cell for row in rows[1:] for cell in row.cells[:2]}
     return first == [str(len(nodes)), str(len(rows) - 1)] and not nodes.issuperset(first) and len(rows) > 3
 
 
-def _count_titles(rows: list[Row]) -> int:
+def _count_titles(rows: list[RawRow]) -> int:
     if _opens_with_sizes(rows):
         return 1
     for at, row in enumerate(rows[:MOST_TITLES]):
@@ -173,16 +173,16 @@ def _count_titles(rows: list[Row]) -> int:
     return at
 
 
-def _guess_layout(header: list[str], grid: RawTable) -> str:
+def _guess_layout(header: list[str], raw: RawTable) -> str:
     if _named_ends(header):
         return "edges"
-    rows = [trimmed(row.cells) for row in grid.head]
+    rows = [trimmed(row.cells) for row in raw.head]
     ends = [cell for cells in rows for cell in cells[:2]]
     widths = {len(cells) for cells in rows} - {1}
     if not widths or 4 * sum(map(is_fraction, ends)) > len(ends):
         raise refusal("not_graph")
     if len(rows) > 50 and {cells[0] for cells in rows}.isdisjoint(cell for cells in rows for cell in cells[1:2]):
-        grid.note("two_sided")
+        raw.note("two_sided")
     sources, targets = {cells[0] for cells in rows}, {cell for cells in rows for cell in cells[1:]}
     if (
         widths == {3}
@@ -199,36 +199,36 @@ def _guess_layout(header: list[str], grid: RawTable) -> str:
     raise refusal("not_graph", as_layout("edges"), as_layout("neighbours"))
 
 
-def _edges(header: list[str], grid: RawTable) -> Iterator[Link]:
+def _edges(header: list[str], raw: RawTable) -> Iterator[NamedLink]:
     source, target = _named_ends(header) or (0, 1)
-    width = max(len(header), usual_width(grid.head), 2)
+    width = max(len(header), usual_width(raw.head), 2)
     check_columns(width)
-    unused = [cell for _, cells in grid.head for at, cell in enumerate(cells) if cell and at not in (source, target)]
+    unused = [cell for _, cells in raw.head for at, cell in enumerate(cells) if cell and at not in (source, target)]
     if unused:
-        grid.note("two_used", first=source + 1, second=target + 1)
-    if unused and all(either_amount(cell, grid) is not None for cell in unused[:50]):
-        grid.note("weights")
+        raw.note("two_used", first=source + 1, second=target + 1)
+    if unused and all(either_amount(cell, raw) is not None for cell in unused[:50]):
+        raw.note("weights")
     alone = []
-    for line, cells in grid.rows():
+    for line, cells in raw.rows():
         if any(cells[width:]):
             raise refusal("ragged", line=line, count=len(trimmed(cells)), width=width)
         if cells[: len(header)] == header and header:
             continue
         cells = cells + [""] * (width - len(cells))
-        ends = [cell for cell in (cells[source], cells[target]) if cell and cell not in grid.options.missing]
+        ends = [cell for cell in (cells[source], cells[target]) if cell and cell not in raw.options.missing]
         if len(ends) == 2:
             yield ends[0], ends[1]
         elif ends:
             alone.append(line)
             yield ends[0], ""
     if alone:
-        grid.note("alone", lines=alone)
+        raw.note("alone", lines=alone)
 
 
-def _neighbours(grid: RawTable) -> Iterator[Link]:
-    if inwards := grid.options.layout == "in-links":
-        grid.note("in_links")
-    for line, (node, *cells) in grid.rows():
+def _neighbours(raw: RawTable) -> Iterator[NamedLink]:
+    if inwards := raw.options.layout == "in-links":
+        raw.note("in_links")
+    for line, (node, *cells) in raw.rows():
         if not node:
             raise refusal("no_source", line=line)
         if not any(cells):
@@ -236,9 +236,9 @@ def _neighbours(grid: RawTable) -> Iterator[Link]:
         yield from ((other, node) if inwards else (node, other) for other in cells if other)
 
 
-def _listed(cells: list[str], grid: RawTable) -> list[str]:
+def _listed(cells: list[str], raw: RawTable) -> list[str]:
     """A node and its list, with a cell for each name."""
     # In "A  B, C" the commas are in the list, and spaces set the columns apart.
-    first = cells[0].split(maxsplit=1) if grid.options.separator in ("comma", "chinese-comma") else cells[:1]
+    first = cells[0].split(maxsplit=1) if raw.options.separator in ("comma", "chinese-comma") else cells[:1]
     others = [name for cell in [*first[1:], *cells[1:]] for name in split_list(folded(cell), sentence=True)]
     return [*(first[:1] or [""]), *(name for name in others if not NOTHING.fullmatch(name))]

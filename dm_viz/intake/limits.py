@@ -47,17 +47,17 @@ def too_many(what: str) -> InputError:
     )
 
 
-def limited(records: Iterable[T], what: str, grid: RawTable) -> list[T]:
+def limited(records: Iterable[T], what: str, raw: RawTable) -> list[T]:
     """All the records or, when there are too many and the user has agreed, a sample in their order."""
     records = iter(records)
     first = list(islice(records, MAX_RECORDS + 1))
     if len(first) <= MAX_RECORDS:
         return first
-    if grid.options.sample is None:
+    if raw.options.sample is None:
         raise too_many(what)
-    draw = random.Random(grid.options.sample).random
+    draw = random.Random(raw.options.sample).random
     kept = heapq.nsmallest(_sample_size(what), enumerate(chain(first, records)), key=lambda _: draw())
-    grid.note("sampled", size=len(kept), seed=grid.options.sample)
+    raw.note("sampled", size=len(kept), seed=raw.options.sample)
     return [record for _, record in sorted(kept, key=lambda pair: pair[0])]
 
 

@@ -83,15 +83,15 @@ def is_series(cells: Sequence[str]) -> bool:
     return is_lettered or (are_ids(cells) and len(set(cells)) == len(cells))
 
 
-def spellings(names: Iterable[str], grid: RawTable) -> dict[str, str]:
+def spellings(names: Iterable[str], raw: RawTable) -> dict[str, str]:
     """Each name's commonest spelling among those that differ from it only in case or spacing."""
     counts = Counter(names)
-    if grid.options.exact:
+    if raw.options.exact:
         return {name: name for name in counts}
     groups: dict[str, list[str]] = {}
     for name in counts:
         groups.setdefault("".join(unicodedata.normalize("NFKC", name).casefold().split()), []).append(name)
     usual = {name: best for group in groups.values() for best in [max(group, key=counts.__getitem__)] for name in group}
     if merged := [f"“{excerpt(name)}” → “{excerpt(best)}”" for name, best in usual.items() if name != best]:
-        grid.note("merged", pairs=merged)
+        raw.note("merged", pairs=merged)
     return usual

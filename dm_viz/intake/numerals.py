@@ -47,9 +47,9 @@ def is_number(cell: str) -> bool:
     return amount(cell, "point") is not None or amount(cell, "comma") is not None
 
 
-def is_gap(cell: str, grid: RawTable) -> bool:
+def is_gap(cell: str, raw: RawTable) -> bool:
     """Whether a cell would be a missing value among numbers."""
-    return not cell or cell in grid.options.missing or NO_NUMBER.fullmatch(cell) is not None
+    return not cell or cell in raw.options.missing or NO_NUMBER.fullmatch(cell) is not None
 
 
 def is_fraction(cell: str) -> bool:
@@ -63,9 +63,9 @@ def ratio(cell: str) -> float | None:
     return int(found[1]) / int(found[2]) if found else None
 
 
-def either_amount(cell: str, grid: RawTable) -> float | None:
+def either_amount(cell: str, raw: RawTable) -> float | None:
     """A weight or a quantity, with either decimal mark. A gap is 0."""
-    if is_gap(cell, grid):
+    if is_gap(cell, raw):
         return 0.0
     found = amount(cell, "point") or amount(cell, "comma")
     return found[0] if found else ratio(cell)
@@ -76,9 +76,9 @@ def spelled(value: float) -> str:
     return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
-def settle_decimal(cells: Iterable[str], grid: RawTable) -> None:
+def settle_decimal(cells: Iterable[str], raw: RawTable) -> None:
     """Go by the cells that can be read only one way. Alone, 1,234 could be either."""
-    if grid.options.decimal:
+    if raw.options.decimal:
         return
     marked = [cell for cell in dict.fromkeys(cells) if "," in cell or "." in cell]
     readings = (
@@ -87,8 +87,8 @@ def settle_decimal(cells: Iterable[str], grid: RawTable) -> None:
     lead = sum((comma is not None) - (point is not None) for _, point, comma in readings)
     either = next((cell for cell, point, comma in readings if point and comma and "," in cell), None)
     if either and not lead:
-        if grid.options.separator != "comma":
+        if raw.options.separator != "comma":
             fixes = [(Phrase(f"intake.fix.{mark}"), {"--decimal": mark}) for mark in ("comma", "point")]
             raise doubt("decimal", *fixes, value=either)
-        grid.note("thousands", value=either)
-    grid.settle(decimal="comma" if lead > 0 else "point")
+        raw.note("thousands", value=either)
+    raw.settle(decimal="comma" if lead > 0 else "point")

@@ -15,7 +15,7 @@ from dm_viz.intake.distances import looks_like_distances
 from dm_viz.intake.excel import cell_text
 from dm_viz.intake.limits import MAX_LINES, limited
 from dm_viz.intake.options import GUESS, Options
-from dm_viz.intake.raw import Kinds, RawTable, Row, refusal
+from dm_viz.intake.raw import Kinds, RawRow, RawTable, refusal
 from dm_viz.intake.reading import interpret, unsuited
 
 
@@ -37,35 +37,35 @@ def read_python(obj: Any, kinds: Kinds, options: Options = GUESS, needs_class: b
     return choose([partial(_read, obj)], blank).reading()
 
 
-def _read(obj: Any, grid: RawTable) -> Dataset:
-    kinds = grid.kinds
+def _read(obj: Any, raw: RawTable) -> Dataset:
+    kinds = raw.kinds
     rows: Iterable[Any]
     if hasattr(obj, "adjacency"):
         obj = dict(obj.adjacency())
     if isinstance(obj, Mapping) and kinds[0] == "baskets":
-        return _baskets(((cell_text(key), _cells(items)) for key, items in obj.items()), grid)
+        return _baskets(((cell_text(key), _cells(items)) for key, items in obj.items()), raw)
     if isinstance(obj, Mapping) and kinds[0] == "graph":
-        grid.settle(layout="neighbours", header=False)
+        raw.settle(layout="neighbours", header=False)
         if any(_has_weights(links) for links in obj.values()):
-            grid.note("weights")
+            raw.note("weights")
         rows = ([key, *_cells(values)] for key, values in obj.items())
     elif hasattr(obj, "columns") or isinstance(obj, Mapping):
-        rows = _frame_rows(obj, grid)
+        rows = _frame_rows(obj, raw)
     elif isinstance(obj, Iterable) and not isinstance(obj, str | bytes) and getattr(obj, "ndim", 1) in (1, 2):
-        grid.settle(header=False)
+        raw.settle(header=False)
         rows = map(_cells, obj)
         if kinds[0] == "baskets" and not isinstance(obj, np.ndarray):
-            return _baskets((("", items) for items in rows), grid)
+            return _baskets((("", items) for items in rows), raw)
         if isinstance(obj, np.ndarray) and obj.ndim == 2 and obj.dtype.kind in "iuf":
-            grid.options = grid.options.corrected({"--target": ""})
-            grid.declared = dict.fromkeys(range(obj.shape[1]), "number") if len(obj) != obj.shape[1] else {}
+            raw.options = raw.options.corrected({"--target": ""})
+            raw.declared = dict.fromkeys(range(obj.shape[1]), "number") if len(obj) != obj.shape[1] else {}
     else:
         raise refusal("python", type=type(obj).__name__)
-    grid.fill(Row(line, [cell_text(cell).strip() or "?" for cell in cells]) for line, cells in enumerate(rows, 1))
-    if "table" in kinds and grid.head and not ("distances" in kinds and looks_like_distances(grid)):
+    raw.fill(RawRow(line, [cell_text(cell).strip() or "?" for cell in cells]) for line, cells in enumerate(rows, 1))
+    if "table" in kinds and raw.head and not ("distances" in kinds and looks_like_distances(raw)):
         # An object's rows are its rows, however few they are.
-        grid.settle(layout="table")
-    return interpret(grid)
+        raw.settle(layout="table")
+    return interpret(raw)
 
 
 def _has_weights(links: Any) -> bool:
@@ -75,10 +75,10 @@ def _has_weights(links: Any) -> bool:
     return any(isinstance(value, Real) or _has_weights(value) for value in links.values())
 
 
-def _baskets(baskets: Iterable[tuple[str, list[Any]]], grid: RawTable) -> Dataset:
+def _baskets(baskets: Iterable[tuple[str, list[Any]]], raw: RawTable) -> Dataset:
     """Not through rows of text, where an empty basket would be an empty line."""
     named = ((name, list(filter(None, map(cell_text, items)))) for name, items in baskets)
-    return collect(limited(named, "baskets", grid), grid)
+    return collect(limited(named, "baskets", raw), raw)
 
 
 def _cells(row: Any) -> list[Any]:
@@ -87,7 +87,7 @@ def _cells(row: Any) -> list[Any]:
     return list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
 
 
-def _frame_rows(obj: Any, grid: RawTable) -> list[list[Any]]:
+def _frame_rows(obj: Any, raw: RawTable) -> list[list[Any]]:
     import pandas as pd
 
     try:
@@ -98,7 +98,7 @@ def _frame_rows(obj: Any, grid: RawTable) -> list[list[Any]]:
         frame = frame.reset_index(names=[frame.index.name or "id"] * frame.index.nlevels, allow_duplicates=True)
     for at, dtype in enumerate(frame.dtypes):
         if isinstance(dtype, pd.CategoricalDtype):
-            grid.declared[at], grid.levels[at] = "category", tuple(map(cell_text, dtype.categories))
-    grid.settle(header=not isinstance(frame.columns, pd.RangeIndex))
+            raw.declared[at], raw.levels[at] = "category", tuple(map(cell_text, dtype.categories))
+    raw.settle(header=not isinstance(frame.columns, pd.RangeIndex))
     cells: list[list[Any]] = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return [list(frame.columns), *cells] if grid.options.header else cells
+    return [list(frame.columns), *cells] if raw.options.header else cells

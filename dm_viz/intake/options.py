@@ -58,7 +58,7 @@ class Options:
     """Cut the text at its separator and nowhere else, whatever the names then look like."""
 
     def corrected(self, fix: Mapping[str, str]) -> "Options":
-        """With the fix of a `Problem` applied. A fix is spelled as on the command line."""
+        """With the fix of an `InputError` applied. A fix is spelled as on the command line."""
         if not fix:
             return self
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)

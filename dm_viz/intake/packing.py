@@ -4,6 +4,8 @@
      "columns": [{"name": "x", "values": [1.5, null], "levels": ["a", "b"], "label": true}]}
     {"kind": "distances", "names": [...], "matrix": [[0, 1], [1, 0]]}
     {"kind": "baskets", "names": [...], "items": [...], "baskets": [[0, 2], [1]]}
+    {"kind": "sequences", "names": [...], "items": [...], "sequences": [[[0, 2], [1]], [[1]]]}
+    {"kind": "series", "names": [...], "series": [[1.5, 2], [0, 1, 3]]}
     {"kind": "graph", "names": [...], "links": [[0, 1]], "places": [[0.1, 0.9], ...]}
 
 "levels", "label", "places" and a "glossary" of translations are there only when they say something.
@@ -14,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from dm_core.steps import Floats
-from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Table
+from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Sequences, Series, Table
 from dm_viz.intake.limits import MAX_NUMBER, check_columns, check_count
 from dm_viz.intake.raw import refusal
 from dm_viz.text.words import InputError
@@ -29,6 +31,11 @@ def pack(data: Dataset) -> dict[str, Any]:
             packed["matrix"] = [_plain(row) for row in data.matrix]
         case Baskets():
             packed |= {"items": list(data.items), "baskets": [list(map(int, basket)) for basket in data.baskets]}
+        case Sequences():
+            sequences = [[list(map(int, event)) for event in sequence] for sequence in data.sequences]
+            packed |= {"items": list(data.items), "sequences": sequences}
+        case Series():
+            packed["series"] = [_plain(values) for values in data.series]
         case Graph():
             packed["links"] = data.links.tolist()
             if data.places is not None:
@@ -79,9 +86,18 @@ def _unpacked(value: Any) -> Dataset:
         case "baskets":
             check_count(count, "baskets")
             items = _texts(value["items"])
-            baskets = tuple(_positions(basket, len(items)) for basket in value["baskets"])
-            _require(len(baskets) == count and all(list(basket) == sorted(set(basket)) for basket in baskets))
-            return Baskets(names, items, baskets, glossary=glossary)
+            _require(len(value["baskets"]) == count)
+            return Baskets(names, items, _itemsets(value["baskets"], len(items)), glossary=glossary)
+        case "sequences":
+            check_count(sum(map(len, value["sequences"])), "baskets")
+            items = _texts(value["items"])
+            _require(len(value["sequences"]) == count and all(value["sequences"]))
+            sequences = tuple(_itemsets(events, len(items)) for events in value["sequences"])
+            return Sequences(names, items, sequences, glossary=glossary)
+        case "series":
+            check_count(count, "rows")
+            _require(len(value["series"]) == count and all(value["series"]))
+            return Series(names, tuple(_numbers(row, len(row)) for row in value["series"]), glossary=glossary)
         case "graph":
             check_count(len(value["links"]), "links")
             check_count(count // 3, "nodes")
@@ -112,6 +128,12 @@ def _numbers(value: Any, count: int) -> Floats:
     numbers = np.array(value, float)
     _require(not (np.abs(numbers) > MAX_NUMBER).any())
     return numbers
+
+
+def _itemsets(value: Any, size: int) -> tuple[tuple[int, ...], ...]:
+    itemsets = tuple(_positions(items, size) for items in value)
+    _require(all(list(items) == sorted(set(items)) for items in itemsets))
+    return itemsets
 
 
 def _positions(value: Any, size: int) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from itertools import islice
 from dm_viz.intake.limits import check_columns
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import SEPARATORS
-from dm_viz.intake.raw import AS_WRITTEN, RawTable, Row, excerpt, refusal
+from dm_viz.intake.raw import AS_WRITTEN, RawRow, RawTable, excerpt, refusal
 from dm_viz.intake.typed import prose
 from dm_viz.intake.typed.markup import COMMENT, uncommented
 
@@ -24,32 +24,32 @@ _START, _LINES = 20_000, 100
 _QUOTED = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 
 
-def read_text(text: str, grid: RawTable) -> RawTable:
-    if not grid.options.literal:
-        text = _without_prose(text, grid)
-    grid.settle(separator=guess_separator(text))
-    separator = str(grid.options.separator)
+def read_text(text: str, raw: RawTable) -> RawTable:
+    if not raw.options.literal:
+        text = _without_prose(text, raw)
+    raw.settle(separator=guess_separator(text))
+    separator = str(raw.options.separator)
     comments = []
     for line in io.StringIO(text[:_START]):
         if COMMENT.match(line):
             comments.append(line)
         elif line.strip():
             break
-    grid.fill(_cut(uncommented(text), separator, strict=True))
-    if comments and grid.head:
-        grid.comment = _commented_header(comments, separator, len(grid.head[0].cells))
-    return grid
+    raw.fill(_cut(uncommented(text), separator, strict=True))
+    if comments and raw.head:
+        raw.comment = _commented_header(comments, separator, len(raw.head[0].cells))
+    return raw
 
 
 def _commented_header(comments: list[str], separator: str, width: int) -> list[str]:
     """The cells of the last comment. In "% fat,age", "# of legs,size" and "# x y" the mark is part of them."""
     line = comments[-1].strip()
-    whole, bare = (next(_cut([text], separator), Row(0, [])).cells for text in (line, COMMENT.sub("", line, 1)))
+    whole, bare = (next(_cut([text], separator), RawRow(0, [])).cells for text in (line, COMMENT.sub("", line, 1)))
     is_name = line.startswith("# of ") or (line.startswith("% ") and len(comments) == 1 and separator != "space")
     return whole if len(whole) == width and (is_name or len(bare) < width) else bare
 
 
-def _without_prose(text: str, grid: RawTable) -> str:
+def _without_prose(text: str, raw: RawTable) -> str:
     """Without the sentences above and below the data. Those above are title rows, which the user may count instead."""
     text = text.rstrip("\n")
     top = [line.strip() for line in uncommented("\n".join(text[:_START].split("\n")[:_LINES]) + "\n")]
@@ -57,14 +57,14 @@ def _without_prose(text: str, grid: RawTable) -> str:
     above, below = prose.margins(top, bottom)
     if not above and top == bottom and any(top) and all(map(prose.is_prose, filter(None, top))):
         raise refusal("sentences", AS_WRITTEN, text=excerpt(max(top, key=len)))
-    grid.prose = " ".join(top[:above])
-    if grid.options.skip is not None:
+    raw.prose = " ".join(top[:above])
+    if raw.options.skip is not None:
         above = 0
     last = text.count("\n") + 1
     for key, lines, first in (("titles", top[:above], 1), ("below", bottom[len(bottom) - below :], last - below + 1)):
         if numbers := [number for number, line in enumerate(lines, first) if line]:
-            grid.note(key, lines=numbers, text=excerpt(" ".join(lines)))
-    grid.above = sum(map(bool, top[:above]))
+            raw.note(key, lines=numbers, text=excerpt(" ".join(lines)))
+    raw.above = sum(map(bool, top[:above]))
     return "\n" * above + text.split("\n", above)[-1].rsplit("\n", below)[0] + "\n"
 
 
@@ -100,7 +100,7 @@ def guess_separator(text: str) -> str:
     return spaces if only_in_titles or stray or (in_numbers and present(spaces) > 0.5) else mark
 
 
-def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
+def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[RawRow]:
     mark = _MARKS[separator]
     if pattern := _REWRITTEN.get(separator):
         lines = (pattern.sub(lambda found: found[1] or mark, line.strip()) + "\n" for line in lines)
@@ -111,7 +111,7 @@ def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator
         for cells in reader:
             if len(record) > 1 and not _is_closed(record, mark):
                 raise refusal("quote", line=line)
-            yield Row(line, unguarded(cells))
+            yield RawRow(line, unguarded(cells))
             line = reader.line_num + 1
             record.clear()
     except csv.Error:

@@ -16,7 +16,7 @@ HEAD = 1000
 """Guesses look at up to this many rows. The rest are streamed, so a file that is too long is refused early."""
 
 
-class Row(NamedTuple):
+class RawRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -29,8 +29,8 @@ class RawTable:
         self.kinds, self.needs_class = kinds, needs_class
         """What the lesson takes, the preferred kind first, and whether it must have a class."""
         self.notes: list[Phrase] = []
-        self.head: list[Row] = []
-        self._rest: Iterator[Row] = iter(())
+        self.head: list[RawRow] = []
+        self._rest: Iterator[RawRow] = iter(())
         self.comment: list[str] = []
         """The cells of the last comment above the data, which may be the header."""
         self.above = 0
@@ -57,7 +57,7 @@ class RawTable:
         copy.above = self.above
         return copy
 
-    def fill(self, rows: Iterable[Row]) -> "RawTable":
+    def fill(self, rows: Iterable[RawRow]) -> "RawTable":
         self._rest = (row for row in rows if any(row.cells))
         self.head, cells = [], 0
         for row in islice(self._rest, HEAD):
@@ -66,7 +66,7 @@ class RawTable:
                 break
         return self
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[RawRow]:
         """Every row that is left. They can be gone through only once."""
         return chain(self.head, self._rest)
 

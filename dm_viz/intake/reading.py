@@ -38,8 +38,8 @@ def read(content: bytes, filename: str, kinds: Kinds, options: Options = GUESS, 
 def attempt(content: bytes, filename: str, blank: RawTable) -> Attempt:
     try:
         candidates = _candidates(content, filename, blank)
-    except InputError as refusal:
-        return Attempt(blank, refusal)
+    except InputError as error:
+        return Attempt(blank, error)
     return choose(candidates, blank)
 
 
@@ -55,35 +55,35 @@ def _candidates(content: bytes, filename: str, blank: RawTable) -> Iterator[Cand
     if not blank.options.literal:
         foreign.refuse_text(text)
     if ARFF.match(text):
-        return iter([lambda grid: interpret(read_arff(text, grid))])
+        return iter([lambda raw: interpret(read_arff(text, raw))])
     if SPMF.match(text):
-        return iter([lambda grid: interpret(read_spmf(text, grid))])
+        return iter([lambda raw: interpret(read_spmf(text, raw))])
     return _text_candidates(text, blank)
 
 
-def _from_workbook(content: bytes, grid: RawTable) -> Dataset:
-    read_excel(content, grid)
-    if grid.kinds[0] in ("baskets", "graph") and all(len(row.cells) == 1 for row in grid.head):
+def _from_workbook(content: bytes, raw: RawTable) -> Dataset:
+    read_excel(content, raw)
+    if raw.kinds[0] in ("baskets", "graph") and all(len(row.cells) == 1 for row in raw.head):
         # Lines that were typed down one column.
-        lines = {line: cells[0].replace("\n", " ") for line, cells in grid.rows()}
+        lines = {line: cells[0].replace("\n", " ") for line, cells in raw.rows()}
         text = "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
-        reading = choose(_text_candidates(text, grid), grid).reading()
-        grid.options = reading.options
-        grid.notes += reading.notes
+        reading = choose(_text_candidates(text, raw), raw).reading()
+        raw.options = reading.options
+        raw.notes += reading.notes
         return reading.data
-    return interpret(grid)
+    return interpret(raw)
 
 
 def _text_candidates(text: str, blank: RawTable) -> Iterator[Candidate]:
     """A notation such as A(2, 10) explains more of a text than a separator does, unless the user has named one."""
 
-    def checked(fill: Callable[[RawTable], RawTable], grid: RawTable) -> Dataset:
-        data = interpret(fill(grid))
-        leftovers.check(data, grid.options.layout, text)
+    def checked(fill: Callable[[RawTable], RawTable], raw: RawTable) -> Dataset:
+        data = interpret(fill(raw))
+        leftovers.check(data, raw.options.layout, text)
         return data
 
     if blank.options.literal:
-        yield lambda grid: interpret(read_text(text, grid))
+        yield lambda raw: interpret(read_text(text, raw))
         return
     bare = unmarked(text)
     separated: list[notations.Fill] = [partial(read_text, version) for version in dict.fromkeys((bare, text))]
@@ -93,22 +93,22 @@ def _text_candidates(text: str, blank: RawTable) -> Iterator[Candidate]:
     yield from (partial(checked, fill) for fill in notations.loose(bare, blank))
 
 
-def interpret(grid: RawTable) -> Dataset:
-    if not grid.head:
+def interpret(raw: RawTable) -> Dataset:
+    if not raw.head:
         raise refusal("empty")
-    drop_margin(grid)
-    apply_orange_header(grid)
-    kind = grid.kinds[0]
-    if layout := grid.options.layout:
+    drop_margin(raw)
+    apply_orange_header(raw)
+    kind = raw.kinds[0]
+    if layout := raw.options.layout:
         kind = LAYOUTS[layout]
-        if kind not in grid.kinds:
-            raise unsuited(kind, grid.kinds)
-    elif "table" in grid.kinds:
-        refuse_matrix(grid)
-        kind = "distances" if "distances" in grid.kinds and looks_like_distances(grid) else "table"
+        if kind not in raw.kinds:
+            raise unsuited(kind, raw.kinds)
+    elif "table" in raw.kinds:
+        refuse_matrix(raw)
+        kind = "distances" if "distances" in raw.kinds and looks_like_distances(raw) else "table"
     if kind == "distances":
-        grid.settle(layout=kind)
-    return _READERS[kind](grid)
+        raw.settle(layout=kind)
+    return _READERS[kind](raw)
 
 
 def unsuited(kind: Kind, kinds: Kinds) -> Exception:

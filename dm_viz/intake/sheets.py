@@ -15,7 +15,7 @@ from dm_viz.intake.limits import check_columns, check_count
 from dm_viz.intake.names import distinct, numbered
 from dm_viz.intake.numerals import is_number
 from dm_viz.intake.options import ColumnType, Options
-from dm_viz.intake.raw import RawTable, Row, refusal
+from dm_viz.intake.raw import RawRow, RawTable, refusal
 from dm_viz.intake.tables import table_of
 from dm_viz.intake.writing import to_rows
 
@@ -41,7 +41,8 @@ def _quoted(item: str) -> str:
 def blank_sheet(kind: Kind, with_class: bool = False) -> Cells:
     if kind == "distances":
         return [["id", *"ABCD"], *([row, *("0" if row == column else "" for column in "ABCD")] for row in "ABCD")]
-    header = {"table": ["x", "y", *["class"] * with_class], "baskets": ["id", "items"], "graph": ["source", "target"]}
+    table = ["x", "y", "class"] if with_class else ["x", "y"]
+    header = {"table": table, "baskets": ["id", "items"], "graph": ["source", "target"]}
     return [header[kind], *([""] * len(header[kind]) for _ in range(6))]
 
 
@@ -71,23 +72,23 @@ def from_sheet(sheet: Cells, kind: Kind, before: Dataset | None = None) -> Readi
     glossary = before.glossary if before else {}
     spelling = _untranslated(before) if before else {}
     header, *rows = ([spelling.get(cell.strip(), cell.strip()) for cell in row] for row in sheet)
-    grid = RawTable(Options(skip=0, header=False, layout="edges" if kind == "graph" else None, separator="semicolon"))
-    if not grid.fill(Row(line, cells) for line, cells in enumerate(rows, 1)).head:
+    raw = RawTable(Options(skip=0, header=False, layout="edges" if kind == "graph" else None, separator="semicolon"))
+    if not raw.fill(RawRow(line, cells) for line, cells in enumerate(rows, 1)).head:
         raise refusal("empty")
     data: Dataset
     if kind == "table":
-        data = _table(header, grid, before if isinstance(before, Table) else None)
+        data = _table(header, raw, before if isinstance(before, Table) else None)
     elif kind == "distances":
-        data = _distances(grid)
+        data = _distances(raw)
     elif kind == "baskets":
-        baskets = [(name, split_items(items, marked=True)) for _, (name, items) in grid.rows()]
+        baskets = [(name, split_items(items, marked=True)) for _, (name, items) in raw.rows()]
         check_count(len(baskets), "baskets")
-        data = collect([(name, [spelling.get(item, item) for item in items if item]) for name, items in baskets], grid)
+        data = collect([(name, [spelling.get(item, item) for item in items if item]) for name, items in baskets], raw)
     else:
-        data = read_graph(grid)
+        data = read_graph(raw)
         if isinstance(before, Graph) and before.places is not None and set(data.names) <= set(before.names):
             data = replace(data, places=before.places[[before.names.index(name) for name in data.names]])
-    return Reading(replace(data, glossary=glossary), grid.options, tuple(grid.notes))
+    return Reading(replace(data, glossary=glossary), raw.options, tuple(raw.notes))
 
 
 def _untranslated(data: Dataset) -> Mapping[str, str]:
@@ -96,9 +97,9 @@ def _untranslated(data: Dataset) -> Mapping[str, str]:
     return {text: name for name, text in data.glossary.items() if shown.count(text) == 1}
 
 
-def _table(header: list[str], grid: RawTable, before: Table | None) -> Table:
+def _table(header: list[str], raw: RawTable, before: Table | None) -> Table:
     check_columns(len(header))
-    rows = list(grid.rows())
+    rows = list(raw.rows())
     check_count(len(rows), "rows")
     known: dict[str, Column] = {column.name: column for column in before.columns} if before else {}
     types: dict[str, ColumnType] = {}
@@ -107,15 +108,15 @@ def _table(header: list[str], grid: RawTable, before: Table | None) -> Table:
         if column and column.levels is not None:
             types[name] = "label" if column.is_label else "category"
             present = {row.cells[at] for row in rows}
-            grid.levels[at] = tuple(level for level in column.levels if level in present)
+            raw.levels[at] = tuple(level for level in column.levels if level in present)
         elif column and 2 * sum(is_number(row.cells[at]) for row in rows) >= len(rows):
             types[name] = "number"
     if types.get(header[0]) == "label" or header[0] == "id":
         names = fresh_names([row.cells[0] for row in rows if row.cells[0]])
         for row in rows:
             row.cells[0] = row.cells[0] or next(names)
-    grid.options = replace(grid.options, types=types, target=_kept_class(header, before))
-    return table_of(header, rows, grid)
+    raw.options = replace(raw.options, types=types, target=_kept_class(header, before))
+    return table_of(header, rows, raw)
 
 
 def _kept_class(header: list[str], before: Table | None) -> str | None:
@@ -127,14 +128,14 @@ def _kept_class(header: list[str], before: Table | None) -> str | None:
     return "" if set(header) <= {"id", *(column.name for column in before.columns)} else None
 
 
-def _distances(grid: RawTable) -> Distances:
+def _distances(raw: RawTable) -> Distances:
     """Either half of the matrix is enough."""
-    size = len(grid.head)
-    if any(len(row.cells) != size + 1 for row in grid.head):
+    size = len(raw.head)
+    if any(len(row.cells) != size + 1 for row in raw.head):
         raise refusal("not_square")
-    cells = [[distance(cell, line, grid) if cell else np.nan for cell in cells[1:]] for line, cells in grid.head]
+    cells = [[distance(cell, line, raw) if cell else np.nan for cell in cells[1:]] for line, cells in raw.head]
     matrix = np.array(cells)
     matrix = np.where(np.isnan(matrix), np.where(np.eye(size), 0, matrix.T), matrix)
     if np.isnan(matrix).any():
         raise refusal("not_square")
-    return checked(distinct(row.cells[0] or n for row, n in zip(grid.head, numbered(size), strict=True)), matrix)
+    return checked(distinct(row.cells[0] or n for row, n in zip(raw.head, numbered(size), strict=True)), matrix)

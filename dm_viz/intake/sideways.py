@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dm_viz.intake import names
 from dm_viz.intake.limits import MAX_RECORDS, too_many
 from dm_viz.intake.numerals import is_number
-from dm_viz.intake.raw import RawTable, Row, doubt, refusal, trimmed
+from dm_viz.intake.raw import RawRow, RawTable, doubt, refusal, trimmed
 from dm_viz.intake.shape import as_layout
 
 MOST_ATTRIBUTES = 8
@@ -15,11 +15,11 @@ _LETTER = re.compile(r"(?!i$)[A-Za-z][0-9]*")
 _ATTRIBUTE = re.compile(r"(?i)(x|attr(ibute)?|feature|var|属性|特征|指标|变量)[ _]?[0-9]+")
 
 
-def _layouts(grid: RawTable) -> list[str]:
+def _layouts(raw: RawTable) -> list[str]:
     """The layouts that suit the rows."""
-    rows = [trimmed(row.cells) for row in grid.head]
+    rows = [trimmed(row.cells) for row in raw.head]
     width = len(rows[-1])
-    if grid.declared or len(rows) > MOST_ATTRIBUTES or width < 3 or any(len(cells) != width for cells in rows[1:]):
+    if raw.declared or len(rows) > MOST_ATTRIBUTES or width < 3 or any(len(cells) != width for cells in rows[1:]):
         return ["table"]
     top = [cell for cell in rows[0] if cell][1 - width :]
     if len(top) != width - 1:
@@ -27,7 +27,7 @@ def _layouts(grid: RawTable) -> list[str]:
     if all(is_number(cell) for cells in rows for cell in cells):
         if len(rows) == 1:
             return ["sideways"]
-        return ["table", "sideways"] if len(rows) == 2 and width > 3 and not grid.comment else ["table"]
+        return ["table", "sideways"] if len(rows) == 2 and width > 3 and not raw.comment else ["table"]
     # The 1, 2, 3 after an x or an A are its values, but after an i they number the objects.
     are_values = is_number(top[0]) and _LETTER.fullmatch(rows[0][0])
     objects_on_top = len(rows) > 1 and names.is_series(top) and not are_values
@@ -58,19 +58,19 @@ def _are_attributes(side: Sequence[str]) -> bool:
     return len(side) > 1 and (lower[:2] == ["x", "y"] or lower[-1] == "y" or bool(names.CLASS.fullmatch(side[-1])))
 
 
-def set_upright(grid: RawTable) -> None:
+def set_upright(raw: RawTable) -> None:
     """Turn the rows into columns, if that is the layout."""
-    if not grid.options.layout:
-        layouts = _layouts(grid)
+    if not raw.options.layout:
+        layouts = _layouts(raw)
         if len(layouts) > 1:
-            width = len(trimmed(grid.head[-1].cells))
-            raise doubt("sideways", *map(as_layout, layouts), rows=len(grid.head), width=width)
-        grid.settle(layout=layouts[0])
-    if grid.options.layout != "sideways":
+            width = len(trimmed(raw.head[-1].cells))
+            raise doubt("sideways", *map(as_layout, layouts), rows=len(raw.head), width=width)
+        raw.settle(layout=layouts[0])
+    if raw.options.layout != "sideways":
         return
-    rows = [Row(line, trimmed(cells)) for line, cells in grid.rows()]
+    rows = [RawRow(line, trimmed(cells)) for line, cells in raw.rows()]
     width = max(len(row.cells) for row in rows)
-    if width > MAX_RECORDS and grid.options.sample is None:
+    if width > MAX_RECORDS and raw.options.sample is None:
         raise too_many("rows")
     if len(rows) > 1 and len(rows[0].cells) == width - 1:
         rows[0].cells.insert(0, "")
@@ -79,23 +79,23 @@ def set_upright(grid: RawTable) -> None:
             raise refusal("ragged", line=line, count=len(cells), width=width)
     if len(rows) > 1 and not rows[0].cells[0]:
         rows[0].cells[0] = "id"
-    grid.comment = []
-    grid.options = grid.options.corrected({"--header": str(not is_number(rows[0].cells[0])).lower()})
-    grid.note("sideways")
-    grid.fill(Row(rows[0].line, list(cells)) for cells in zip(*(row.cells for row in rows), strict=True))
+    raw.comment = []
+    raw.options = raw.options.corrected({"--header": str(not is_number(rows[0].cells[0])).lower()})
+    raw.note("sideways")
+    raw.fill(RawRow(rows[0].line, list(cells)) for cells in zip(*(row.cells for row in rows), strict=True))
 
 
-def stack_halves(grid: RawTable) -> None:
+def stack_halves(raw: RawTable) -> None:
     """To save room, a book prints the second half of a table beside the first, under the same header."""
-    header = trimmed(grid.head[0].cells)
+    header = trimmed(raw.head[0].cells)
     width = header.index(header[0], 1) if header.count(header[0]) > 1 else 0
-    if width < 2 or grid.options.header is False or any(map(is_number, header)):
+    if width < 2 or raw.options.header is False or any(map(is_number, header)):
         return
     if header != header[:width] * (len(header) // width):
         return
-    top, *rows = grid.head
+    top, *rows = raw.head
     if len(rows) > MOST_PRINTED or any(any(row.cells[len(header) :]) for row in rows):
         return
-    grid.note("halves")
-    parts = (Row(line, cells[at : at + width]) for at in range(0, len(header), width) for line, cells in rows)
-    grid.fill([Row(top.line, header[:width]), *parts])
+    raw.note("halves")
+    parts = (RawRow(line, cells[at : at + width]) for at in range(0, len(header), width) for line, cells in rows)
+    raw.fill([RawRow(top.line, header[:width]), *parts])

@@ -3,11 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Table
+from dm_viz.data.kinds import Baskets, Column, Dataset, Distances, Graph, Sequences, Series, Table
 from dm_viz.intake.excel import cell_text
 from dm_viz.intake.names import numbered
 from dm_viz.intake.numerals import spelled
@@ -57,10 +57,19 @@ def to_rows(data: Dataset, say: Words | None = None) -> list[list[str]]:
             header = [say("written.id"), *(say("written.item", n=n) for n in numbered(max(1, *map(len, data.baskets))))]
             pairs = zip(data.names, data.baskets, strict=True)
             return [header, *([name, *(data.items[at] for at in basket)] for name, basket in pairs)]
+        case Sequences():
+            return _ragged(data.names, [data.written(row) for row in range(len(data.names))], say)
+        case Series():
+            return _ragged(data.names, [list(map(spelled, values.tolist())) for values in data.series], say)
         case Graph():
             links = [[data.names[source], data.names[target]] for source, target in data.links.tolist()]
             alone = np.setdiff1d(np.arange(len(data.names)), data.links)
             return [[say("written.source"), say("written.target")], *links, *([data.names[at], ""] for at in alone)]
+
+
+def _ragged(names: Sequence[str], rows: Sequence[list[str]], say: Words) -> list[list[str]]:
+    header = [say("written.id"), *(f"t{n}" for n in numbered(max(map(len, rows))))]
+    return [header, *([name, *row] for name, row in zip(names, rows, strict=True))]
 
 
 def texts(column: Column) -> list[str]:

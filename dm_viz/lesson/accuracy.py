@@ -28,13 +28,13 @@ def _parts(step: Evaluated) -> dict[str, Score]:
 def explain_accuracy(job: Job, step: Evaluated, lead: str = "") -> Explanation:
     """`lead` is a first sentence about the model itself."""
     say, parts = job.words, _parts(step)
-    told = [say(f"accuracy.{part}", right=score.right, rows=len(score.predicted)) for part, score in parts.items()]
+    sentences = [say(f"accuracy.{part}", right=score.right, rows=len(score.predicted)) for part, score in parts.items()]
     formulas = [
         f"{tex.text(say(f'accuracy.{part}.title'))} = {tex.frac(score.right, len(score.predicted))}"
         f" = {tex.n(score.accuracy, 4 if score.accuracy > 0.999 else 3)}"
         for part, score in parts.items()
     ]
-    text = say.sentences(lead, *told, "" if step.test else say("accuracy.untested"))
+    text = say.sentences(lead, *sentences, "" if step.test else say("accuracy.untested"))
     return Explanation(say("accuracy.heading"), text, formulas, confusion(job, step))
 
 

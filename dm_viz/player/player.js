@@ -34,7 +34,7 @@ export class Player extends EventTarget {
     /** Where other parts add their switches, beside the sliders. */
     this.switches = el("div", { className: "dm-switches" });
     this.notes = el("div", { className: "dm-notes" });
-    this.told = "";
+    this.shownNotes = "";
     this.progress = el("div", { className: "dm-progress", role: "status" });
     this.root = el(
       "div",
@@ -119,8 +119,8 @@ export class Player extends EventTarget {
 
   /** @param {Note[]} notes */
   tell(notes) {
-    if (this.told === JSON.stringify(notes)) return;
-    this.told = JSON.stringify(notes);
+    if (this.shownNotes === JSON.stringify(notes)) return;
+    this.shownNotes = JSON.stringify(notes);
     this.notes.replaceChildren(...noteElements(notes, this.live ? (settings) => this.change(settings, false) : undefined));
   }
 

@@ -45,10 +45,10 @@ def exercises(lesson: str, size: str, count: int, seed: int | str, lang: Lang) -
 
 def _fingerprints(run: Solved) -> set[object]:
     """The problem whatever the order and names of its rows, and the answers."""
-    told = run.statement()
+    statement = run.statement()
     rows = sorted(tuple(map(shown, row[1:])) for row in outline.data_grid(run.job).rows)
-    start = [tuple(map(shown, row)) for row in told.grid.rows] if told.grid else []
-    return {(told.text, *start, *rows), tuple(map(key.answer, key.blanks(run)))}
+    start = [tuple(map(shown, row)) for row in statement.grid.rows] if statement.grid else []
+    return {(statement.text, *start, *rows), tuple(map(key.answer, key.blanks(run)))}
 
 
 def homework(

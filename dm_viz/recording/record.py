@@ -63,12 +63,12 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
 
 
 def scene(run: Solved, step: Step, tracer: Tracer) -> Json:
-    told = run.explain(step)
+    explanation = run.explain(step)
     return {
-        "heading": told.heading,
-        "text": told.text,
-        "formulas": markup.formulas(told.formulas),
-        "grid": markup.table(told.grid) if told.grid else "",
+        "heading": explanation.heading,
+        "text": explanation.text,
+        "formulas": markup.formulas(explanation.formulas),
+        "grid": markup.table(explanation.grid) if explanation.grid else "",
         "panels": tracer.panels(run.picture(step)),
     }
 
@@ -93,14 +93,14 @@ def run_id(job: Job) -> str:
     return hashlib.blake2b(encode([job.spec.lesson, source, job.texts, job.words.lang]), digest_size=8).hexdigest()
 
 
-def notes(told: Iterable[Note], say: Words) -> list[Json]:
+def notes(given: Iterable[Note], say: Words) -> list[Json]:
     return [
         {
             "text": note.message.say(say),
             "tone": note.tone,
             "fixes": [[label.say(say), dict(settings)] for label, settings in note.fixes],
         }
-        for note in told
+        for note in given
     ]
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from dm_viz.data.kinds import Baskets, Graph, Table
+from dm_viz.data.kinds import Baskets, Graph, Sequences, Table
 from dm_viz.lesson.parts import Explanation
 from dm_viz.recording.solve import Solved
 from dm_viz.spec.job import Job
@@ -47,7 +47,7 @@ def data_summary(job: Job) -> Json:
         summary["features"] = [feature.name for feature in samples.features]
         if job.takes.target != "none":
             summary["target"] = samples.target.name if samples.target else job.texts["target"]
-    elif isinstance(data, Baskets):
+    elif isinstance(data, Baskets | Sequences):
         summary["features"] = list(data.items)
     elif isinstance(data, Graph):
         summary["links"] = len(data.links)
@@ -59,23 +59,23 @@ def solution_text(run: Solved) -> str:
     blocks = [f"{say('title')}\n{say('summary')}", *written_notes(run)]
     printed: dict[str, str] = {}
     for number, step in enumerate(run.steps, 1):
-        told = run.explain(step)
-        tables = {"": _lines(told.grid)} if told.grid else {}
+        explanation = run.explain(step)
+        tables = {"": _lines(explanation.grid)} if explanation.grid else {}
         tables |= {
             p.id: "\n".join(filter(None, (p.title, _lines(p.grid)))) for p in run.picture(step) if isinstance(p, Sheet)
         }
         fresh = [text for key, text in tables.items() if printed.get(key) != text]
         printed |= tables
-        blocks.append(f"{number}. {_told(told, fresh)}")
+        blocks.append(f"{number}. {_with_working(explanation, fresh)}")
     blocks.append("\n".join(f"{title}: {figure}" for title, figure in run.view.scores().items()))
     return "".join(
         character for character in "\n\n".join(blocks) if character == "\n" or unicodedata.category(character) != "Cc"
     )
 
 
-def _told(told: Explanation, tables: list[str]) -> str:
-    working = "\n".join([*map(plain, told.formulas), *tables]).splitlines()
-    return "\n".join([told.heading, told.text, *(f"    {line}" for line in working)])
+def _with_working(explanation: Explanation, tables: list[str]) -> str:
+    working = "\n".join([*map(plain, explanation.formulas), *tables]).splitlines()
+    return "\n".join([explanation.heading, explanation.text, *(f"    {line}" for line in working)])
 
 
 def _lines(grid: Grid) -> str:

@@ -28,18 +28,18 @@ def worksheet(run: Solved, questions: Mapping[str, Json]) -> Json:
     tables = {at: asked for at, asked in questions.items() if asked["use"] != "quiz"}
     if not tables:
         return {"refusal": say("bound.nothing")}
-    told = run.statement()
-    statement = (
-        f"<p>{escape(told.text)}</p>",
-        markup.formulas(told.formulas),
-        markup.table(told.grid) if told.grid else "",
+    statement = run.statement()
+    pieces = (
+        f"<p>{escape(statement.text)}</p>",
+        markup.formulas(statement.formulas),
+        markup.table(statement.grid) if statement.grid else "",
     )
     answers = [(at, _answers(asked)) for at, asked in tables.items()]
     # Work on a sheet that is the start or the end of this one is taken over, as when a run is given more rounds.
     sizes = range(min(len(answers) - 1, LONGEST_PART), 0, -1)
     parts = [answers, *(part for size in sizes for part in (answers[:size], answers[-size:]))]
     keys = [_digest(job.spec.lesson, dict(part)) for part in parts]
-    return {"keys": keys, "statement": "".join(statement), "further": _further(run, tables)}
+    return {"keys": keys, "statement": "".join(pieces), "further": _further(run, tables)}
 
 
 def _further(run: Solved, tables: Mapping[str, Json]) -> list[int]:

@@ -41,21 +41,51 @@ def choose_targets(job: Job) -> list[Column]:
     usable = [name for name, column in columns.items() if not column.is_label]
     if len(columns) < 2 or not usable:
         raise InputError(Phrase("problem.target"))
+    if wanted == "number":
+        return [_choose_number(job)]
     most = 1 if wanted == "class" else 10
     chosen = job.take(Pick("target", [table.target or usable[-1]], lambda _: list(columns), 1, most, where="data"))
     _name_class(job, "note.class", chosen[0])
     return [columns[name] for name in chosen]
 
 
+def _choose_number(job: Job) -> Column:
+    table = job.table
+    numeric = _numeric_columns(table)
+    if not numeric:
+        raise InputError(Phrase("problem.no_numbers"))
+    usual = table.target if table.target in numeric else list(numeric)[-1]
+    (name,) = job.take(Pick("target", [usual], lambda _: list(numeric), 1, 1, where="data"))
+    _name_class(job, "note.target", name)
+    return numeric[name]
+
+
+def choose_weights(job: Job) -> list[Column]:
+    """The column that says how much each row counts, if the lesson can use one and the user has named one."""
+    if not job.takes.weights:
+        return []
+    numeric = {name: column for name, column in _numeric_columns(job.table).items() if name not in job.targets}
+    chosen = [numeric[name] for name in job.take(Pick("weight", [], lambda _: list(numeric), 0, 1, where="data"))]
+    for column in chosen:
+        if not (column.values >= 0).all() or not column.values.any():
+            raise InputError(Phrase("problem.weights", column=job.table.shown(column.name)))
+    return chosen
+
+
+def _numeric_columns(table: Table) -> dict[str, Column]:
+    return {column.name: column for column in table.columns if column.levels is None and not column.is_label}
+
+
 def _name_class(job: Job, key: str, column: str) -> None:
-    """In the user's own data the class is a guess, until a setting chooses it."""
+    """In the user's own data the target is a guess, until a setting chooses it."""
     if not job.example and "target" not in job.spec.settings:
         job.note(Phrase(key, column=job.table.shown(column)))
 
 
-def choose_features(job: Job, targets: Sequence[Column]) -> list[Column]:
+def choose_features(job: Job, apart: Sequence[Column]) -> list[Column]:
+    """The columns `apart` are the targets and the weights."""
     table, takes = job.table, job.takes
-    taken = {column.name for column in targets}
+    taken = {column.name for column in apart}
     columns = {column.name: column for column in _with_row_names(table) if column.name not in taken}
     fit = [name for name, column in columns.items() if not column.is_label and spell([name]) != job.texts["target"]]
     fit = [name for name in fit if not np.isnan(columns[name].values).all()]
@@ -87,6 +117,8 @@ def _with_row_names(table: Table) -> Sequence[Column]:
 def class_column(job: Job, targets: Sequence[Column], rows: Ints) -> tuple[Feature | None, Ints]:
     """The classes that occur in these rows, and each row's class. Each value of a numeric column is a class."""
     numbers_will_do = job.takes.target == "class or numbers" and all(c.levels is None for c in targets)
+    if job.takes.target == "number":
+        return None, np.zeros(len(rows), dtype=np.intp)
     if len(targets) == 1:
         column = targets[0]
         values, y = np.unique(column.values[rows], return_inverse=True)

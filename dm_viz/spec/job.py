@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from dm_viz.data import examples
-from dm_viz.data.kinds import Baskets, Dataset, Graph, Table
+from dm_viz.data.kinds import Baskets, Dataset, Graph, Sequences, Series, Table
 from dm_viz.data.samples import Samples
 from dm_viz.spec.request import RunSpec
 from dm_viz.spec.spelling import Ambiguous, spell
@@ -138,6 +138,16 @@ class Job:
     @property
     def baskets(self) -> Baskets:
         assert isinstance(self.data, Baskets)
+        return self.data
+
+    @property
+    def sequences(self) -> Sequences:
+        assert isinstance(self.data, Sequences)
+        return self.data
+
+    @property
+    def series(self) -> Series:
+        assert isinstance(self.data, Series)
         return self.data
 
     @property

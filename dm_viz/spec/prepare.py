@@ -8,7 +8,7 @@ from dm_core.evaluation import Labelled
 from dm_core.steps import Floats, Ints
 from dm_viz.data.kinds import Column
 from dm_viz.data.samples import Samples
-from dm_viz.spec.columns import MOST_FEATURES, Encoding, choose_features, choose_targets, class_column
+from dm_viz.spec.columns import MOST_FEATURES, Encoding, choose_features, choose_targets, choose_weights, class_column
 from dm_viz.spec.common import MISSING, SAMPLE, SCALE, SEED, TEST
 from dm_viz.spec.job import Job
 from dm_viz.spec.scaling import choose_units, retitled
@@ -20,7 +20,8 @@ from dm_viz.text.words import InputError, Phrase
 def prepare(job: Job) -> Samples:
     takes, table = job.takes, job.table
     targets = choose_targets(job)
-    columns = choose_features(job, targets)
+    weights = choose_weights(job)
+    columns = choose_features(job, [*targets, *weights])
     rows = _sample(job, _complete(job, columns, targets))
     encoding = Encoding(job, columns)
     features = encoding.features
@@ -28,7 +29,8 @@ def prepare(job: Job) -> Samples:
         raise InputError(Phrase("problem.wide", count=len(features), limit=MOST_FEATURES))
     target, y = class_column(job, targets, rows)
 
-    train, test = _split(job, y, rows) if target else (np.arange(len(rows)), np.arange(0))
+    can_test = target is not None or takes.target == "number"
+    train, test = _split(job, y, rows) if can_test else (np.arange(len(rows)), np.arange(0))
     raw = np.column_stack([column.values[rows] for column in columns])
     if job[MISSING] == "fill":
         raw = _filled(raw, train, columns)
@@ -46,7 +48,8 @@ def prepare(job: Job) -> Samples:
         axes = job.take(Pick("axes", names[:2], lambda _: names, 2, 2, where="data"))
     typed = Typed("query", "", lambda text, _: encoding.typed(text), writer=lambda row, _: encoding.written(row))
     query = job.take(typed) if targets else None
-    numeric_targets = targets and all(column.levels is None for column in targets)
+    is_numeric = targets and all(column.levels is None for column in targets)
+    outputs = np.column_stack([column.values[rows] for column in targets]) if is_numeric else None
     return Samples(
         x=x[train],
         names=tuple(map(table.known, _named(job, rows[train]))),
@@ -54,7 +57,9 @@ def prepare(job: Job) -> Samples:
         features=features,
         target=target,
         y=y[train],
-        outputs=np.column_stack([column.values[rows[train]] for column in targets]) if numeric_targets else None,
+        outputs=None if outputs is None else outputs[train],
+        test_outputs=None if outputs is None else outputs[test],
+        weights=weights[0].values[rows[train]] if weights else None,
         test=Labelled(x[test], y[test]),
         test_names=tuple(map(table.known, _named(job, rows[test]))),
         query=None if query is None else (encoding(query[None])[0] - offset) / unit,

@@ -15,7 +15,9 @@ PAIRED_ROWS = 2000
 @dataclass(frozen=True)
 class Takes:
     kinds: tuple[Kind, ...] = ("table",)
-    target: Literal["none", "class", "class or numbers"] = "none"
+    target: Literal["none", "class", "number", "class or numbers"] = "none"
+    weights: bool = False
+    """A column, such as a count, can be named by the setting `weight` to say how much each row counts."""
     nominal: bool = False
     """It uses categories as they are. Otherwise a chosen nominal column becomes 0/1 columns."""
     missing: bool = False

@@ -15,7 +15,7 @@ from dm_viz.text.numbers import num
 
 Lang: TypeAlias = Literal["en", "zh"]
 LANGUAGES: dict[Lang, str] = {"en": "English", "zh": "中文"}
-Entry: TypeAlias = Mapping[str, Any]
+Wording: TypeAlias = Mapping[str, Any]
 """The keys en and zh, and any others that the file gives beside them."""
 LISTED = 8
 """A sentence names this many items of a list and counts the rest."""
@@ -25,12 +25,12 @@ _IDLE_GAP = re.compile(f"(?<=[、-鿿！-？]){_GAP}(?=[、-鿿！-？])")
 
 
 @cache
-def load(path: Path) -> dict[str, Entry]:
+def load(path: Path) -> dict[str, Wording]:
     """A file's entries by dotted key, in the file's order."""
     return dict(_entries(tomllib.loads(path.read_text(encoding="utf-8")), ""))
 
 
-def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry]]:
+def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Wording]]:
     for key, value in table.items():
         if isinstance(value, dict):
             if "en" in value or "zh" in value:

@@ -42,7 +42,7 @@ class Progress:
             name: np.column_stack([self.x, np.asarray(values, dtype=float)]) for name, values in named.items()
         }
         values = np.concatenate([xy[:, 1] for xy in self.series.values()])
-        values = np.append(values[np.abs(values) < 1e150], [0.0] * from_zero)
+        values = np.append(values[np.abs(values) < 1e150], [0.0] if from_zero else [])
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
         if is_dust(low) and is_dust(high):
             low = high = 0

@@ -32,7 +32,9 @@ class Naming:
             return labels[branch]
         if len(labels) == 2:
             return labels[test.subset[0] ^ branch]
-        names = [labels[level] for level in test.subset[:6]] + ["…"] * (len(test.subset) > 6)
+        names = [labels[level] for level in test.subset[:6]]
+        if len(test.subset) > 6:
+            names.append("…")
         if len(names) == 1:
             return Joined("=≠"[branch], " ", names[0])
         # More than two names cannot share the room of a branch, so such a list is cut at its end.

@@ -158,9 +158,11 @@ class Diagram:
             edge_width=1,
             names=self.names,
             hover=[hover(node) for node in self.nodes.tolist()],
-            drag="data" * self.is_whole,
+            drag="data" if self.is_whole else "",
         )
-        return [dots, *[Labels("names", xy, self.names, tones, size=self.size, bold=self.size > 11)] * self.are_short]
+        if not self.are_short:
+            return [dots]
+        return [dots, Labels("names", xy, self.names, tones, size=self.size, bold=self.size > 11)]
 
     def captions(self, radii: Floats, figure: Callable[[int], str], colour: str | Texts = "ink") -> Labels | None:
         """Beside each ring: its node's figure if there is room, and its name if that does not fit inside."""
@@ -184,5 +186,5 @@ class Diagram:
         return Points("hand", _xy(self.at[here]), "focus", shape="circle-open", size=2 * radii[here] + 7, edge_width=3)
 
     def plot(self, *marks: Mark | None, legend: Sequence[Key] = ()) -> Plot:
-        title = self.say("graph.part", shown=len(self.nodes), count=len(self.graph.names)) * (not self.is_whole)
+        title = "" if self.is_whole else self.say("graph.part", shown=len(self.nodes), count=len(self.graph.names))
         return Plot("graph", self.box, marks, title=title, legend=legend, canvas=self.is_whole)

@@ -32,8 +32,8 @@ def table(grid: Grid, zoom: float = 1) -> str:
         for at, row in enumerate(grid.rows)
     )
     foot = f"<caption>{escape(grid.foot)}</caption>" if grid.foot else ""
-    few = " few" * (max(map(len, (grid.head, *grid.rows[:1]))) <= 3)
-    style = f" style='zoom:{zoom:.2f}'" * (zoom != 1)
+    few = " few" if max(map(len, (grid.head, *grid.rows[:1]))) <= 3 else ""
+    style = f" style='zoom:{zoom:.2f}'" if zoom != 1 else ""
     return f"<table class='dm-grid{few}'{style}>{foot}{head}<tbody>{rows}</tbody></table>"
 
 
@@ -42,9 +42,9 @@ def _cell(entry: Entry, tag: str) -> str:
     if isinstance(entry, Cell):
         rules = (
             entry.colour and f"color:{css(entry.colour)};",
-            "font-weight:700;" * entry.bold,
+            "font-weight:700;" if entry.bold else "",
             entry.shade and f"background:{css(entry.shade)};",
-            "text-decoration:line-through;" * entry.struck,
+            "text-decoration:line-through;" if entry.struck else "",
         )
         style = f' style="{"".join(rules)}"'
     if in_full(entry) != shown(entry):
@@ -65,7 +65,7 @@ def heading(title: str, legend: Sequence[Key] = ()) -> str:
 def _swatch(colour: str, shape: str) -> str:
     paint = css(colour)
     if shape in ("line", "dash"):
-        dash = ";stroke-dasharray:3 2" * (shape == "dash")
+        dash = ";stroke-dasharray:3 2" if shape == "dash" else ""
         inside = f'<path d="M-7,0H7" style="stroke:{paint};stroke-width:2.5{dash}"/>'
     else:
         style = f"fill:none;stroke:{paint};stroke-width:1.5" if shape.endswith("-open") else f"fill:{paint}"

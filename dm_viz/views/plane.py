@@ -205,7 +205,7 @@ class Plane:
     def legend(self) -> list[Key]:
         """The classes, and the test rows if there are any."""
         keys = [Key(clipped(name, 90), colour(at), shape(at)) for at, name in enumerate(self.samples.classes[:8])]
-        return keys + [Key(self.say("plane.test"), "soft", "circle-open")] * bool(self.samples.test_names)
+        return [*keys, Key(self.say("plane.test"), "soft", "circle-open")] if self.samples.test_names else keys
 
     @cached_property
     def _middle(self) -> Floats:

@@ -120,7 +120,9 @@ def _mark(mark: Mark, xy: Floats) -> Iterator[str]:
             stroke = f"stroke:{css(mark.edge)};stroke-width:{mark.edge_width:g};stroke-dasharray:{_DASHES[mark.dash]}"
             yield f'<path d="{_path(xy)}" style="fill:{css(mark.colour)};{stroke}"/>'
         case Labels():
-            more = "font-weight:700;" * mark.bold + "paint-order:stroke;stroke:var(--paper);stroke-width:3" * mark.halo
+            more = "font-weight:700;" if mark.bold else ""
+            if mark.halo:
+                more += "paint-order:stroke;stroke:var(--paper);stroke-width:3"
             for x, y, (text, colour) in each(mark.text, mark.colour):
                 yield _text(x, y, text, colour, mark.size, mark.align, more)
         case Points():
@@ -148,7 +150,7 @@ def _path(xy: Floats) -> str:
 
 def _sheet(sheet: Sheet) -> Iterator[str]:
     grid, (x, top, width, height) = sheet.grid, sheet.box
-    rows = [grid.head] * bool(grid.head) + list(grid.rows)
+    rows = [grid.head, *grid.rows] if grid.head else list(grid.rows)
     needs = [
         8 + max(text_width(shown(row[at])) for row in rows if at < len(row))
         for at in range(max(map(len, rows), default=0))
@@ -165,7 +167,9 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
             if cell.shade:
                 outline = f"M{edges[at]:.1f},{y}H{edges[at + 1]:.1f}v22H{edges[at]:.1f}Z"
                 yield f'<path d="{outline}" style="fill:{css(cell.shade)}"/>'
-            more = "font-weight:700;" * (cell.bold or position < 0) + "text-decoration:line-through" * cell.struck
+            more = "font-weight:700;" if cell.bold or position < 0 else ""
+            if cell.struck:
+                more += "text-decoration:line-through"
             colour = cell.colour or ("soft" if position in grid.dim else "ink")
             yield _text(
                 edges[at + 1] - 4 if at else x + 4, y + 11, shown(cell), colour, size, "right" if at else "left", more

@@ -137,7 +137,7 @@ class TreeView(Generic[Id]):
         ends = np.array([(at[node], at[kid]) for node in below for kid in below[node]]).reshape(-1, 2, 2)
         looks = list(map(self.look, places))
         tones, size = [look.tone or "soft" for look in looks], float(np.clip(across * 0.6, 4, 12))
-        dots = Points("dots", xy, tones, size=size, hover=[_told(look) for look in looks])
+        dots = Points("dots", xy, tones, size=size, hover=[_hover(look) for look in looks])
         marks: list[Mark] = [Lines("edges", segments(ends[:, 0], ends[:, 1]), "faint"), dots]
         return Plot(id, self.box, marks, title=title, legend=legend)
 
@@ -218,7 +218,7 @@ def _outlines(spots: Sequence[Spot], half: float, margin: float = 0) -> Floats:
     return boxes(x - across, y - down, x + across, y + down, 5 + margin)
 
 
-def _told(look: Look) -> str:
+def _hover(look: Look) -> str:
     return look.hover or "\n".join(filter(None, (look.edge, look.text, look.note)))
 
 
@@ -250,5 +250,5 @@ def _nodes(spots: Sequence[Spot], looks: Sequence[Look], zoom: float) -> list[Ma
         *marks,
         Labels("texts", xy - lift, texts, inks, size=large, bold=True),
         Labels("notes", xy - lift + [0, 12.5 * zoom], notes, "soft", size=small),
-        Points("hover", xy, size=TALL, opacity=0, hover=[_told(look) for look in looks]),
+        Points("hover", xy, size=TALL, opacity=0, hover=[_hover(look) for look in looks]),
     ]

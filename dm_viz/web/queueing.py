@@ -10,7 +10,7 @@ from cachetools import LRUCache, TTLCache
 
 from dm_viz.app import Work
 from dm_viz.recording.encode import encode
-from dm_viz.recording.workers import Task, Weight, Workers
+from dm_viz.recording.workers import Computation, Weight, Workers
 from dm_viz.text.words import Phrase
 from dm_viz.views.traces import Json
 
@@ -24,17 +24,17 @@ NEWS = 0.5
 
 
 class Order:
-    """A task, and how many wait for it."""
+    """A computation, and how many wait for it."""
 
-    def __init__(self, task: Task) -> None:
-        self.task, self.waiting, self.done = task, 0, asyncio.Event()
+    def __init__(self, computation: Computation) -> None:
+        self.computation, self.waiting, self.done = computation, 0, asyncio.Event()
         soon, wake = asyncio.get_running_loop().call_soon_threadsafe, self.done.set
-        task.future.add_done_callback(lambda _: soon(wake))
+        computation.future.add_done_callback(lambda _: soon(wake))
 
 
 _finished: LRUCache[str, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
 _orders: dict[str, Order] = {}
-"""A key holds the digest of its data, so a task is joined only by someone who has that data."""
+"""A key holds the digest of its data, so a computation is joined only by someone who has that data."""
 _weights: TTLCache[str, Weight] = TTLCache(10_000, 60)
 """What previews have shown of their runs. A crowd on one link does not try again one that was too slow."""
 _drawing = CapacityLimiter(PREVIEWS)
@@ -75,18 +75,18 @@ async def whole(work: Work, tell: Tell) -> None:
 
 async def _result(work: Work, tell: Tell) -> bytes:
     if work.key not in _orders:
-        _orders[work.key] = Order(Task(work.make, _weights.get(work.key, Weight.UNTRIED)))
-        workers().start(_orders[work.key].task)
+        _orders[work.key] = Order(Computation(work.make, _weights.get(work.key, Weight.UNTRIED)))
+        workers().start(_orders[work.key].computation)
     order = _orders[work.key]
     order.waiting += 1
     try:
         while not await _is_done_soon(order):
-            await tell({"content": "pending", "working": _progress(work, order.task)}, b"")
+            await tell({"content": "pending", "working": _progress(work, order.computation)}, b"")
     finally:
         order.waiting -= 1
         if not order.waiting:
-            workers().drop(_orders.pop(work.key).task)
-    result = order.task.future.result()
+            workers().drop(_orders.pop(work.key).computation)
+    result = order.computation.future.result()
     if work.is_public and len(result) < CACHE_BYTES / 16:
         _finished[work.key] = result
     return result
@@ -98,7 +98,7 @@ async def _is_done_soon(order: Order) -> bool:
     return order.done.is_set()
 
 
-def _progress(work: Work, task: Task) -> str:
-    if place := workers().place_of(task):
+def _progress(work: Work, computation: Computation) -> str:
+    if place := workers().place_of(computation):
         return Phrase("web.busy", count=place).say(work.say)
-    return work.progress(task.round).say(work.say) if task.round else ""
+    return work.progress(computation.round).say(work.say) if computation.round else ""

@@ -41,7 +41,7 @@ def test_how_data_was_read_is_kept_in_both_languages():
     me = Visitor("kmeans")
     made = me.do("read", draft=me.file(b"My survey\n\nx,y\n1,2\n3,4\n5,1\n", "survey.csv")).head["made"]
     assert made["name"] == "survey.csv"
-    assert made["told"]["en"] != made["told"]["zh"] != []
+    assert made["remarks"]["en"] != made["remarks"]["zh"] != []
 
 
 def test_a_download_is_of_the_address_that_asks_for_it():
@@ -51,7 +51,7 @@ def test_a_download_is_of_the_address_that_asks_for_it():
         *(f"kmeans-han-kmeans.{e}" for e in ("html", "print.html", "md")),
         "kmeans-result.csv",
     ]
-    me.ask("download", file="markdown", told=["A title was left out."])
+    me.ask("download", file="markdown", remarks=["A title was left out."])
     assert b"with k = 2" in me.result()
     assert b"A title was left out." in me.result()
     assert not me.works[0].is_public
@@ -74,7 +74,7 @@ def test_bad_homework_gets_a_message(count, seed):
 def opened(me, lecture, content):
     head = me.ask("open-lecture", lecture=lecture, file=me.file(content))
     me.stored |= {data["digest"]: data["text"].encode() for data in head["data"]}
-    return {"title": head["title"], "scenes": lecture["scenes"] + head["scenes"]}, head["told"]
+    return {"title": head["title"], "scenes": lecture["scenes"] + head["scenes"]}, head["message"]
 
 
 def test_a_saved_lecture_goes_through_the_browser_whole_and_is_not_doubled():

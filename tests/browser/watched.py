@@ -55,20 +55,20 @@ def watch():
     """Inside the server."""
     from dm_viz.app import Thing
     from dm_viz.recording import preview
-    from dm_viz.recording.workers import Task
+    from dm_viz.recording.workers import Computation
 
     def note(event):
         os.write(2, f"{event}\n".encode())
 
-    def new_task(task, *arguments, begin=Task.__init__):
-        begin(task, *arguments)
+    def new_computation(computation, *arguments, begin=Computation.__init__):
+        begin(computation, *arguments)
         note("started")
-        task.future.add_done_callback(lambda future: note("dropped" if future.cancelled() else "finished"))
+        computation.future.add_done_callback(lambda future: note("dropped" if future.cancelled() else "finished"))
 
     def new_thing(thing, content, begin=Thing.__init__):
         begin(thing, content)
         note("received")
         weakref.finalize(thing, note, "forgotten")
 
-    Task.__init__, Thing.__init__ = new_task, new_thing
+    Computation.__init__, Thing.__init__ = new_computation, new_thing
     preview.PATIENCE, preview.BEFORE_SKETCH = math.inf, -1

@@ -73,7 +73,7 @@ def test_held_out_rows_are_marked():
 
 def test_a_table_that_steps_repeat_is_printed_once():
     run = solved("kmeans", "han-kmeans")
-    grids = [passage.told.grid for passage in outline.passages(run) if passage.told.grid]
+    grids = [passage.explanation.grid for passage in outline.passages(run) if passage.explanation.grid]
     assert sum(shown(grid.head[0]) == "distance to" for grid in grids) == 4
 
 

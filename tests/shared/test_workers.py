@@ -16,7 +16,7 @@ from dm_viz.app.runs import run_work
 from dm_viz.lesson.exercises import numeric_table
 from dm_viz.lesson.loading import load_job
 from dm_viz.recording import preview
-from dm_viz.recording.workers import ALLOWANCE, ATTEMPTS, Task, Weight, Workers
+from dm_viz.recording.workers import ALLOWANCE, ATTEMPTS, Computation, Weight, Workers
 from dm_viz.spec.request import RunSpec
 from dm_viz.text.words import InputError, Words
 from dm_viz.web import queueing
@@ -35,31 +35,31 @@ def on_one_core():
 
 
 @pytest.fixture
-def tasks(on_one_core, monkeypatch):
-    """Every task that the test has had started."""
+def computations(on_one_core, monkeypatch):
+    """Every computation that the test has had started."""
     started = {}
 
-    def start(task):
-        started[task] = None
-        Workers.start(on_one_core, task)
+    def start(computation):
+        started[computation] = None
+        Workers.start(on_one_core, computation)
 
     monkeypatch.setattr(on_one_core, "start", start)
     yield started.keys()
-    for task in started:
-        on_one_core.drop(task)
+    for computation in started:
+        on_one_core.drop(computation)
     until(lambda: not on_one_core._under_way)
 
 
 @pytest.fixture(autouse=True)
-def workers(on_one_core, tasks, monkeypatch):
+def workers(on_one_core, computations, monkeypatch):
     monkeypatch.setattr(queueing, "workers", lambda: on_one_core)
     return on_one_core
 
 
 def started(workers, make, weight=Weight.UNTRIED):
-    task = Task(make, weight)
-    workers.start(task)
-    return task
+    computation = Computation(make, weight)
+    workers.start(computation)
+    return computation
 
 
 def call(workers, make, weight=Weight.UNTRIED):
@@ -86,7 +86,12 @@ async def leave(waiting):
 def test_long_tasks_leave_a_worker_for_quick_ones_and_the_rest_are_told_their_place(workers, chore):
     long = [started(workers, chore) for _ in range(3)]
     assert call(workers, partial(echo, b"quick")) == b"quick"
-    until(lambda: all(task.weight == Weight.LONG for task in long) and sorted(map(workers.place_of, long)) == [0, 1, 2])
+    until(
+        lambda: (
+            all(computation.weight == Weight.LONG for computation in long)
+            and sorted(map(workers.place_of, long)) == [0, 1, 2]
+        )
+    )
     first, second, third = sorted(long, key=workers.place_of)
     workers.drop(first)
     until(lambda: second.round)
@@ -106,10 +111,10 @@ def test_a_task_never_waits_for_heavier_ones(workers, monkeypatch, weight):
 def test_a_crowded_line_is_served_from_both_ends(workers, monkeypatch):
     monkeypatch.setitem(ALLOWANCE, Weight.LIGHT, math.inf)
     running = [started(workers, spin, Weight.LIGHT) for _ in range(workers.count)]
-    until(lambda: all(task.round for task in running))
+    until(lambda: all(computation.round for computation in running))
     oldest, *others, newest = (started(workers, spin, Weight.LIGHT) for _ in range(3 * workers.count))
-    for task in running[:2]:
-        workers.drop(task)
+    for computation in running[:2]:
+        workers.drop(computation)
     until(lambda: oldest.round and newest.round)
     assert all(map(workers.place_of, others))
 
@@ -133,9 +138,9 @@ def test_workers_that_died_idle_count_against_no_task(workers):
     for child in idle:
         child.kill()
     until(lambda: not set(idle) & set(psutil.Process().children()))
-    task = started(workers, partial(echo, b""))
-    task.future.result(HUNG)
-    assert not task.deaths
+    computation = started(workers, partial(echo, b""))
+    computation.future.result(HUNG)
+    assert not computation.deaths
 
 
 def test_a_task_that_kills_every_worker_ends_in_a_message_and_harms_no_other(workers, tmp_path):
@@ -147,22 +152,22 @@ def test_a_task_that_kills_every_worker_ends_in_a_message_and_harms_no_other(wor
 
 
 @pytest.mark.parametrize("chore", [spin, hang])
-def test_work_goes_on_while_anyone_wants_it_and_stops_when_the_last_has_left(workers, tasks, chore):
+def test_work_goes_on_while_anyone_wants_it_and_stops_when_the_last_has_left(workers, computations, chore):
     async def visit():
         one, another = [await waiting_for(Work("endless", chore, Words("en"))) for _ in range(2)]
-        (task,) = tasks
+        (computation,) = computations
         await leave(one)
-        await asyncio.to_thread(until, lambda: task.round)
-        assert not task.future.done()
+        await asyncio.to_thread(until, lambda: computation.round)
+        assert not computation.future.done()
         await leave(another)
-        return task
+        return computation
 
-    task = alone(visit())
-    assert task.future.cancelled()
-    until(lambda: not task.worker)
+    computation = alone(visit())
+    assert computation.future.cancelled()
+    until(lambda: not computation.worker)
 
 
-def test_equal_requests_share_one_computation_and_own_data_is_not_kept(tasks):
+def test_equal_requests_share_one_computation_and_own_data_is_not_kept(computations):
     def work(last):
         table = numeric_table([[0, 0], [1, 0], [5, 5], [last, 1]], "ABCD")
         return run_work(load_job(RunSpec("kmeans", table, {"k": "2"})))
@@ -171,12 +176,12 @@ def test_equal_requests_share_one_computation_and_own_data_is_not_kept(tasks):
         await asyncio.gather(*(queueing.whole(one, unheard) for one in works))
 
     alone(visit(work(9), work(9), work(8)))
-    assert len(tasks) == 2
+    assert len(computations) == 2
     alone(visit(work(9)))
-    assert len(tasks) == 3
+    assert len(computations) == 3
 
 
-def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(tasks):
+def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(computations):
     work = Work("dropped", spin, Words("en"), is_public=True)
 
     async def visit():
@@ -184,7 +189,7 @@ def test_a_learner_who_comes_back_to_dropped_work_has_it_started_again(tasks):
         await queueing.whole(replace(work, make=partial(echo, b"again")), unheard)
 
     alone(visit())
-    dropped, again = tasks
+    dropped, again = computations
     assert dropped.future.cancelled()
     assert gzip.decompress(again.future.result()) == b"again"
 
@@ -204,7 +209,7 @@ def test_a_crowd_tries_a_slow_preview_only_a_few_times():
     ("lesson", "patience", "weight"),
     [("kmeans", math.inf, Weight.LIGHT), ("backprop", math.inf, Weight.UNTRIED), ("dbscan", -1, Weight.MIDDLING)],
 )
-def test_a_run_counts_as_light_only_if_its_preview_saw_all_of_it(tasks, monkeypatch, lesson, patience, weight):
+def test_a_run_counts_as_light_only_if_its_preview_saw_all_of_it(computations, monkeypatch, lesson, patience, weight):
     monkeypatch.setattr(preview, "PATIENCE", patience)
     monkeypatch.setattr(preview, "BEFORE_SKETCH", -1)
     for each in Weight:
@@ -216,7 +221,7 @@ def test_a_run_counts_as_light_only_if_its_preview_saw_all_of_it(tasks, monkeypa
         await leave(await waiting_for(work))
 
     alone(visit())
-    assert [task.weight for task in tasks] == [weight]
+    assert [computation.weight for computation in computations] == [weight]
 
 
 def test_dbscan_never_holds_all_its_distances():

@@ -24,7 +24,7 @@ _ARTICLE = r"A (?:\w++ )?(?:graph|web|network|site)|a "
 _JOINS = r"(?i:link|point|edge|connect|refer)|指向|链|连"
 
 
-def notations(text: str, grid: RawTable) -> Iterator[Found]:
+def notations(text: str, raw: RawTable) -> Iterator[Found]:
     pieces = without_asked(text, list(statements(text)))
     found = _graph(text, pieces)
     if any(WEIGHT.search(text, piece.start, piece.end) for piece in pieces):

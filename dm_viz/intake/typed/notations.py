@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from dm_viz.data.kinds import Kind
-from dm_viz.intake.raw import RawTable, Row, excerpt, refusal
+from dm_viz.intake.raw import RawRow, RawTable, excerpt, refusal
 from dm_viz.intake.typed import links, points, sets
 from dm_viz.intake.typed.markup import folded, uncommented, without_emphasis
 from dm_viz.intake.typed.pieces import Found
@@ -78,34 +78,34 @@ def _blocks(text: str) -> Iterator[Block]:
         start, line = end, line + text.count("\n", start, end)
 
 
-def _parses(finder: Finder, block: Block, grid: RawTable) -> list[Parse]:
+def _parses(finder: Finder, block: Block, raw: RawTable) -> list[Parse]:
     """Those that explain a fair part of the block, with the ones that miss least first."""
     text = folded(block.text)
-    parses = (Parse(found, list(remarks(text, found))) for found in finder(text, grid) if found.pieces)
+    parses = (Parse(found, list(remarks(text, found))) for found in finder(text, raw) if found.pieces)
     fitting = (p for p in parses if p.missed_length < 2 * sum(piece.end - piece.start for piece in p.found.pieces))
     return sorted(fitting, key=lambda parse: (len(parse.missed), parse.missed_length))
 
 
-def _fill(finder: Finder, text: str, parse: Parse, grid: RawTable) -> RawTable:
+def _fill(finder: Finder, text: str, parse: Parse, raw: RawTable) -> RawTable:
     blocks, found = _blocks(text), parse.found
-    first = _rows(next(blocks), parse, grid)
-    if found.undirected is None and not grid.options.undirected and not grid.options.layout:
+    first = _rows(next(blocks), parse, raw)
+    if found.undirected is None and not raw.options.undirected and not raw.options.layout:
         raise links.which_way(found)
-    if found.undirected and not grid.options.undirected:
-        grid.note("both_ways")
+    if found.undirected and not raw.options.undirected:
+        raw.note("both_ways")
     for key in found.notes:
-        grid.note(key)
-    grid.is_typed, grid.has_ids, grid.comment = True, found.has_ids, found.header
-    undirected = grid.options.undirected or bool(found.undirected)
-    grid.options = replace(grid.options, skip=0, header=False, separator=None, undirected=undirected)
-    grid.settle(layout=found.layout, decimal="point", target=found.target)
-    return grid.fill(chain(first, chain.from_iterable(_more(finder, block, found, grid) for block in blocks)))
+        raw.note(key)
+    raw.is_typed, raw.has_ids, raw.comment = True, found.has_ids, found.header
+    undirected = raw.options.undirected or bool(found.undirected)
+    raw.options = replace(raw.options, skip=0, header=False, separator=None, undirected=undirected)
+    raw.settle(layout=found.layout, decimal="point", target=found.target)
+    return raw.fill(chain(first, chain.from_iterable(_more(finder, block, found, raw) for block in blocks)))
 
 
-def _more(finder: Finder, block: Block, first: Found, grid: RawTable) -> list[Row]:
-    alike = (p for p in _parses(finder, block, grid) if _form(p.found) == _form(first))
+def _more(finder: Finder, block: Block, first: Found, raw: RawTable) -> list[RawRow]:
+    alike = (p for p in _parses(finder, block, raw) if _form(p.found) == _form(first))
     if parse := next(alike, None):
-        return _rows(block, parse, grid)
+        return _rows(block, parse, raw)
     raise _unexplained(block, Remark(0, len(block.text), False), " ".join(first.rows[0][1]))
 
 
@@ -113,17 +113,17 @@ def _form(found: Found) -> object:
     return found.layout, found.header, found.has_ids
 
 
-def _rows(block: Block, parse: Parse, grid: RawTable) -> list[Row]:
+def _rows(block: Block, parse: Parse, raw: RawTable) -> list[RawRow]:
     if parse.missed:
         piece = max(parse.found.pieces[:2], key=lambda piece: piece.end - piece.start)
         raise _unexplained(block, parse.missed[0], excerpt(block.text[piece.start : piece.end]))
     if parse.remarks:
-        grid.prose = " ".join(block.text[start:end] for start, end, _ in parse.remarks)[:_BLOCK]
-        grid.note("prose", texts=[f"“{block.quoted(start, end)}”" for start, end, _ in sorted(parse.remarks)])
+        raw.prose = " ".join(block.text[start:end] for start, end, _ in parse.remarks)[:_BLOCK]
+        raw.note("prose", texts=[f"“{block.quoted(start, end)}”" for start, end, _ in sorted(parse.remarks)])
     rows, at, line = [], 0, block.first_line
     for start, cells in parse.found.rows:
         at, line = start, line + block.text.count("\n", at, start) - block.text.count("\n", start, at)
-        rows.append(Row(line, list(cells)))
+        rows.append(RawRow(line, list(cells)))
     return rows
 
 

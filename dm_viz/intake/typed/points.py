@@ -32,8 +32,8 @@ _NOT_DATA = re.compile(r"(?i)cent(?:re|er|roid)|seed|medoid|means?\b|initial|que
 _CENTRES = ("μ", "mu", "m", "c", "z")
 
 
-def notations(text: str, grid: RawTable) -> Iterator[Found]:
-    if not grid.needs_class:
+def notations(text: str, raw: RawTable) -> Iterator[Found]:
+    if not raw.needs_class:
         yield tosses(text)
     yield rows.distances(text)
     groups = bracketed(text, named=False)
@@ -45,12 +45,12 @@ def notations(text: str, grid: RawTable) -> Iterator[Found]:
         points = [piece for piece in pieces if len(piece.cells) > 1 or piece.name[:1].isalpha() or piece.end in ends]
         points = [piece for piece in points if _has_number(piece) == has_numbers and not _NOT_DATA.search(piece.name)]
         if len(points) > 1:
-            yield from _points(text, points, titles if has_numbers else [], grid)
+            yield from _points(text, points, titles if has_numbers else [], raw)
     yield rows.records(text)
     for head in (_AT_LINE_START, _VALUE_OF):
         lists = [piece for piece in headed(text, head) if piece.cells and not _NOT_DATA.search(piece.name)]
-        yield _table(_plain(without_asked(text, lists)), [], grid)
-    yield _table(_plain(in_a_row(text)), [], grid)
+        yield _table(_plain(without_asked(text, lists)), [], raw)
+    yield _table(_plain(in_a_row(text)), [], raw)
     yield from (rows.rules(text), rows.numbers(text), rows.run_together(text))
 
 
@@ -63,7 +63,7 @@ def _plain(pieces: list[Piece]) -> list[Piece]:
     return [] if any(re.search(r"[=:()\[\]{}]", cell) for piece in pieces for cell in piece.cells) else pieces
 
 
-def _points(text: str, pieces: list[Piece], titles: list[list[str]], grid: RawTable) -> Iterator[Found]:
+def _points(text: str, pieces: list[Piece], titles: list[list[str]], raw: RawTable) -> Iterator[Found]:
     """With a class after each point, with a list of classes, with one for each run of points, or with none."""
     labelled = [
         piece._replace(end=label.end(), cells=[*piece.cells, label[1]])
@@ -71,17 +71,17 @@ def _points(text: str, pieces: list[Piece], titles: list[list[str]], grid: RawTa
         if (label := _CLASS_AFTER.match(text, piece.end))
     ]
     if 2 * len(labelled) > len(pieces):
-        yield _table(without_asked(text, labelled), titles, grid, has_class=True)
+        yield _table(without_asked(text, labelled), titles, raw, has_class=True)
     *others, last = pieces
     if len(last.cells) == len(others) and (label := _LABELS.search(text, others[-1].end, last.start)):
         labelled = [piece._replace(cells=[*piece.cells, cell]) for piece, cell in zip(others, last.cells, strict=True)]
-        found = _table(labelled, titles, grid, has_class=True)
+        found = _table(labelled, titles, raw, has_class=True)
         found.preface = [last._replace(start=label.start())]
         yield found
-    yield _table(_classed_by_run(text, pieces, grid), titles, grid, has_class=True)
+    yield _table(_classed_by_run(text, pieces, raw), titles, raw, has_class=True)
     pieces = without_asked(text, pieces)
     centres = _centres(pieces)
-    found = _table([piece for piece in pieces if piece not in centres], titles, grid)
+    found = _table([piece for piece in pieces if piece not in centres], titles, raw)
     found.aside = centres
     yield found
 
@@ -95,14 +95,14 @@ def _centres(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece, prefix in zip(pieces, prefixes, strict=True) if prefix == counts[1][0]]
 
 
-def _classed_by_run(text: str, pieces: list[Piece], grid: RawTable) -> list[Piece]:
+def _classed_by_run(text: str, pieces: list[Piece], raw: RawTable) -> list[Piece]:
     """As in "Positive: (3, 1), (6, 1). Negative: (1, 0)", or with each class named after its points."""
     together = runs(text, pieces)
     for is_before in (True, False):
         classed: list[Piece] = []
         for run, (lead, tail) in zip(together, around(text, together), strict=True):
             named = _CLASS_NAMED.findall(lead)[-1:] if is_before else _CLASS_NAMED.findall(tail)[:1]
-            if is_before and not named and grid.needs_class and (title := _TITLE.fullmatch(lead)):
+            if is_before and not named and raw.needs_class and (title := _TITLE.fullmatch(lead)):
                 named = [] if asks(title[1]) else [title[1].strip()]
             if not named or "?" in text[run[-1].end : run[-1].end + 2]:
                 continue
@@ -118,7 +118,7 @@ def _classed_by_run(text: str, pieces: list[Piece], grid: RawTable) -> list[Piec
     return []
 
 
-def _table(pieces: list[Piece], titles: list[list[str]], grid: RawTable, has_class: bool = False) -> Found:
+def _table(pieces: list[Piece], titles: list[list[str]], raw: RawTable, has_class: bool = False) -> Found:
     """Columns are named as the text names them, as in "(height, weight)", or else x, y and z."""
     lengths = [len(piece.cells) for piece in pieces]
     width = Counter(lengths).most_common(1)[0][0] if pieces else 0
@@ -143,7 +143,7 @@ def _table(pieces: list[Piece], titles: list[list[str]], grid: RawTable, has_cla
     if pieces[0].name:
         header, table = ["id", *header], [[piece.name, *cells] for piece, cells in zip(pieces, table, strict=True)]
     # A coordinate is never the class, unless the lesson must have one.
-    target = None if has_class or grid.needs_class else ""
+    target = None if has_class or raw.needs_class else ""
     places = [piece.end - 1 for piece in pieces]
     return Found(pieces, list(zip(places, table, strict=True)), header=header, target=target)
 

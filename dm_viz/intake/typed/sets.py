@@ -25,7 +25,7 @@ _LOOSE = re.compile(rf"(?m){_AMOUNT_IN_LINE}|{JOINER.pattern}|[.。;] ?$| and |[
 """Some sign that the lines were written by a person, not by a program."""
 
 
-def notations(text: str, grid: RawTable) -> Iterator[Found]:
+def notations(text: str, raw: RawTable) -> Iterator[Found]:
     for named in (True, False):
         pieces = without_asked(text, bracketed(text, named))
         # "milk (1l)" is an item, not a basket.
@@ -47,7 +47,7 @@ def notations(text: str, grid: RawTable) -> Iterator[Found]:
     yield _baskets(in_a_row(text))
 
 
-def loose_notations(text: str, grid: RawTable) -> Iterator[Found]:
+def loose_notations(text: str, raw: RawTable) -> Iterator[Found]:
     """Lines such as "milk, bread and jam." Any file would pass for these, so they come after the separators."""
     if not _LOOSE.search(text):
         return

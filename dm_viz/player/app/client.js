@@ -86,9 +86,9 @@ export class Client {
 
   /** @returns {Note[]} What the screen must say, besides the run's own notes. */
   get notes() {
-    const told = this.keeper.set?.told[this.head.lang] ?? [];
+    const remarks = this.keeper.set?.remarks[this.head.lang] ?? [];
     const refused = store.isRefused && this.head.data ? [{ text: this.words.mine.refused, tone: "problem", fixes: [] }] : [];
-    return [...refused, ...this.head.notes, ...told.map((text) => ({ text, tone: "plain", fixes: [] }))];
+    return [...refused, ...this.head.notes, ...remarks.map((text) => ({ text, tone: "plain", fixes: [] }))];
   }
 
   /** Shows what the address bar says. Changes that were meant for the last address are dropped. */

@@ -14,7 +14,7 @@ const underWay = new Set();
 export async function download(app, file) {
   if (underWay.has(file)) return;
   const { client } = app;
-  const given = () => ({ file, told: client.keeper.set?.told[client.head.lang], ...app.view?.given, ...lectureGiven() });
+  const given = () => ({ file, remarks: client.keeper.set?.remarks[client.head.lang], ...app.view?.given, ...lectureGiven() });
   underWay.add(file);
   try {
     const head = await client.fetch("download", given, new AbortController().signal, (text) => app.tell(text || app.say("making"), "plain"));

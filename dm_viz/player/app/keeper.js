@@ -124,6 +124,6 @@ export class Keeper {
     }
     const same = [set, ...listedSets()].find((one) => one?.digest === data.digest);
     const name = made?.name ?? linked;
-    return same?.id ?? (name && addSet(name, data, made?.told ?? (made?.is_edit && set ? set.told : {})));
+    return same?.id ?? (name && addSet(name, data, made?.remarks ?? (made?.is_edit && set ? set.remarks : {})));
   }
 }

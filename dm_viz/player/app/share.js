@@ -29,11 +29,11 @@ export class Share {
     app.view?.player?.pause();
   }
 
-  /** @param {(Json | null)[]} told */
-  async open(...told) {
+  /** @param {(Json | null)[]} messages */
+  async open(...messages) {
     const head = await this.dialog.ask("share", () => ({ address: location.href, scenes: lecture().scenes.length }));
     this.links = head.links;
-    this.dialog.show(head.title, [{ kind: "slot", name: "links" }, ...head.form, ...told], true);
+    this.dialog.show(head.title, [{ kind: "slot", name: "links" }, ...head.form, ...messages], true);
   }
 
   /** @param {Json} change */
@@ -57,20 +57,20 @@ export class Share {
       field.value = "";
     }
     await store.written;
-    await this.open(saying(head.refusal, "problem"), saying(head.told), saying(store.isRefused ? client.words.mine.refused : "", "problem"));
+    await this.open(saying(head.refusal, "problem"), saying(head.message), saying(store.isRefused ? client.words.mine.refused : "", "problem"));
   }
 
   /** @param {string} name */
   field(name) {
     const input = el("input", { name, readOnly: true, onfocus: () => input.select() });
-    const [title, told] = [el("span"), el("span", { ariaLive: "polite" })];
+    const [title, status] = [el("span"), el("span", { ariaLive: "polite" })];
     const copy = () => {
       input.select();
       // The newer clipboard interface is missing on plain http, which is how a classroom reaches the server.
-      if (document.execCommand("copy")) setText(told, this.words.copied);
+      if (document.execCommand("copy")) setText(status, this.words.copied);
     };
-    const button = el("button", { type: "button", name: `copy-${name}`, onclick: copy }, told);
-    return { input, title, told, element: el("div", { className: "dm-copy" }, el("label", {}, title, input), button) };
+    const button = el("button", { type: "button", name: `copy-${name}`, onclick: copy }, status);
+    return { input, title, status, element: el("div", { className: "dm-copy" }, el("label", {}, title, input), button) };
   }
 
   enlarge() {
@@ -90,10 +90,10 @@ export class Share {
   fill() {
     const { links, words } = this;
     const chosen = links[this.hosts.selectedIndex] ?? { note: words.kept };
-    for (const { input, title, told } of this.fields) {
+    for (const { input, title, status } of this.fields) {
       input.value = chosen[input.name] ?? "";
       setText(title, words[input.name]);
-      setText(told, words.copy);
+      setText(status, words.copy);
     }
     setHtml(this.code, chosen.code ?? "");
     this.code.hidden = !chosen.code;

@@ -189,10 +189,10 @@ export class Form {
 
   /** The first few answers in a line. */
   answers() {
-    const told = this.fields.map(({ label, blank: { answer } }) => {
+    const lines = this.fields.map(({ label, blank: { answer } }) => {
       const text = typeof answer === "number" ? figure(answer) : [answer].flat().join(", ") || "∅";
       return label ? `${label}: ${text}` : text;
     });
-    return [...told.slice(0, 4), ...(told.length > 4 ? ["…"] : [])].join("; ");
+    return [...lines.slice(0, 4), ...(lines.length > 4 ? ["…"] : [])].join("; ");
   }
 }

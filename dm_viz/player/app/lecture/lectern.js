@@ -109,7 +109,7 @@ export class Lectern {
     const offered = app.offer(file);
     const head = await client.fetch("open-lecture", () => ({ file: offered, ...lectureGiven() }), this.player.life.signal);
     app.files.delete(offered.id);
-    this.message = head.refusal ? saying(head.refusal, "problem") : saying(head.told, "doubt");
+    this.message = head.refusal ? saying(head.refusal, "problem") : saying(head.message, "doubt");
     if (head.page) {
       for (const { digest, text } of head.data) store.setData(digest, text);
       client.propose({ name: "visit", page: head.page, query: head.query });

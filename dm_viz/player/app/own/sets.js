@@ -8,7 +8,7 @@ import { newId, store } from "../../store.js";
  * @property {string} name
  * @property {string} kind
  * @property {string} digest
- * @property {Record<string, string[]>} told How it was read, in each language.
+ * @property {Record<string, string[]>} remarks How it was read, in each language.
  * @property {number} added
  * @property {number} [removed] When. It can be brought back for a day.
  */
@@ -41,14 +41,14 @@ export function changeSet(id, changes) {
  * A name that is taken gets a number.
  * @param {string} name
  * @param {Json} data
- * @param {DataSet["told"]} told
+ * @param {DataSet["remarks"]} remarks
  */
-export function addSet(name, { digest, kind }, told) {
+export function addSet(name, { digest, kind }, remarks) {
   const taken = new Set(allSets().map((set) => set.name));
   let free = name;
   for (let number = 2; taken.has(free); number++) free = `${name} ${number}`;
   const id = newId();
-  changeSet(id, { name: free, kind, digest, told, added: Date.now() });
+  changeSet(id, { name: free, kind, digest, remarks, added: Date.now() });
   return id;
 }
 
