@@ -11,31 +11,31 @@ from dm_viz.text.words import InputError, Words
 from tests.intake.files import written
 
 PROBLEMS = {
-    f"{path.stem}/{name}": error
+    f"{path.stem}/{name}": problem
     for path in sorted((Path(__file__).parent / "printed").glob("*.toml"))
-    for name, error in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    for name, problem in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
 
 
-def pasted(error, answer):
-    takes = catalog.page(error["lesson"]).lesson.takes
+def pasted(problem, answer):
+    takes = catalog.page(problem["lesson"]).lesson.takes
     options = Options(encoding="utf-8").corrected(answer)
-    return read(error["text"].encode(), "", takes.kinds, options, takes.target == "class")
+    return read(problem["text"].encode(), "", takes.kinds, options, takes.target == "class")
 
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
-def test_a_printed_problem(error):
-    if "answer" in error or "says" in error:
+def test_a_printed_problem(problem):
+    if "answer" in problem or "says" in problem:
         with pytest.raises(InputError) as caught:
-            pasted(error, {})
+            pasted(problem, {})
         assert caught.value.message.say(Words("zh"))
-        if "says" in error:
-            assert error["says"] in str(caught.value)
+        if "says" in problem:
+            assert problem["says"] in str(caught.value)
             return
-        assert error["answer"] in [fix for _, fix in caught.value.fixes]
-    reading = pasted(error, error.get("answer", {}))
-    assert written(reading.data) == error["reads"]
+        assert problem["answer"] in [fix for _, fix in caught.value.fixes]
+    reading = pasted(problem, problem.get("answer", {}))
+    assert written(reading.data) == problem["reads"]
     assert all(note.say(Words(lang)) for note in reading.notes for lang in ("en", "zh"))
     if reading.data.kind == "table":
         used = [column.name for column in reading.data.columns if not column.is_label]
-        assert reading.data.target == (used[error["class"] - 1] if "class" in error else None)
+        assert reading.data.target == (used[problem["class"] - 1] if "class" in problem else None)
