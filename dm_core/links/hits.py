@@ -3,12 +3,13 @@
 Scores are (n,) over all the pages, and 0 outside the base set.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, replace
+from typing import ClassVar
 
 import numpy as np
 
-from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
+from dm_core.links.flow import received, senders
 from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 NORMS: dict[str, Callable[[Floats], float]] = {
@@ -48,7 +49,21 @@ class Started(Scoring):
     links: int
 
 
-class Summed(Scoring):
+class OneSided(Scoring):
+    """A step that changes only one of the two scores."""
+
+    side: ClassVar[str]
+
+    @property
+    def own(self) -> Floats:
+        return self.scores.hubs if self.side == "hub" else self.scores.authorities
+
+    @property
+    def other(self) -> Floats:
+        return self.scores.authorities if self.side == "hub" else self.scores.hubs
+
+
+class Summed(OneSided):
     """One page's new score is the sum of the other score of its `neighbours`."""
 
     grain = Grain.DETAIL
@@ -56,32 +71,44 @@ class Summed(Scoring):
     neighbours: Ints
 
 
-class Scaled(Scoring):
+class AllSummed(OneSided):
+    """Every page has its sum in place of its `previous` score."""
+
+    previous: Floats = field(repr=False)
+
+
+class Scaled(OneSided):
     """The sums in `raw` were divided by their `norm`."""
 
     raw: Floats
     norm: float
 
 
-class AuthoritySummed(Summed): ...
+class AuthoritySummed(Summed):
+    side = "authority"
 
 
-class AuthoritiesSummed(Scoring): ...
+class AuthoritiesSummed(AllSummed):
+    side = "authority"
 
 
-class AuthoritiesScaled(Scaled): ...
+class AuthoritiesScaled(Scaled):
+    side = "authority"
 
 
-class HubSummed(Summed): ...
+class HubSummed(Summed):
+    side = "hub"
 
 
-class HubsSummed(Scoring): ...
+class HubsSummed(AllSummed):
+    side = "hub"
 
 
-class HubsScaled(Scaled): ...
+class HubsScaled(Scaled):
+    side = "hub"
 
 
-class Updated(Scoring):
+class Iterated(Scoring):
     """A whole round: the sums and norms of authorities and of hubs, and how far all the scores moved."""
 
     raw: tuple[Floats, Floats]
@@ -89,12 +116,20 @@ class Updated(Scoring):
     change: float
 
 
-class Converged(Updated):
+class Updated(Iterated):
+    """Both sides have their new scores."""
+
+
+class Ended(Iterated):
     grain = Grain.KEY
     rounds: int
 
 
-class GaveUp(Converged):
+class Converged(Ended):
+    """The scores have stopped changing."""
+
+
+class GaveUp(Ended):
     """The rounds ran out."""
 
 
@@ -107,36 +142,27 @@ class Unlinked(Scoring):
 def hits(links: Ints, root: Bools, norm: str = "l2", tolerance: float = 1e-8, max_rounds: int = 1000) -> Steps[Scores]:
     """Kleinberg's algorithm on the base set around root (n,). Hubs use the authorities of the same round."""
     base = root if root.all() else (yield from base_set(links, root))
-    links = links[base[links].all(axis=1)]
+    links = links_within(links, base)
     scores = Scores(base, base.astype(float), base.astype(float))
     yield Started(scores, len(links))
     if not len(links):
         scores = Scores(base, np.zeros(len(base)), np.zeros(len(base)))
         yield Unlinked(scores)
         return scores
-    pages, backwards = np.flatnonzero(base), links[:, ::-1]
     for t in range(1, max_rounds + 1):
         before = scores
         a = received(links, scores.hubs)
+        yield AuthoritiesSummed(replace(scores, authorities=a), before.authorities, round=t)
         a_norm = NORMS[norm](a)
-        h = received(backwards, a / a_norm)
+        scores = replace(scores, authorities=a / a_norm)
+        yield AuthoritiesScaled(scores, a, a_norm, round=t)
+        h = received(links[:, ::-1], scores.authorities)
+        yield HubsSummed(replace(scores, hubs=h), before.hubs, round=t)
         h_norm = NORMS[norm](h)
-        if t <= WORKED_ROUNDS:
-            for page in worked_pages(pages, a, t):
-                scores = replace(scores, authorities=with_score(scores.authorities, page, a[page]))
-                yield AuthoritySummed(scores, page, senders(links, page), round=t)
-            yield AuthoritiesSummed(replace(scores, authorities=a), round=t)
-            scores = replace(scores, authorities=a / a_norm)
-            yield AuthoritiesScaled(scores, a, a_norm, round=t)
-            for page in worked_pages(pages, h, t):
-                scores = replace(scores, hubs=with_score(scores.hubs, page, h[page]))
-                yield HubSummed(scores, page, senders(backwards, page), round=t)
-            yield HubsSummed(replace(scores, hubs=h), round=t)
-            yield HubsScaled(replace(scores, hubs=h / h_norm), h, h_norm, round=t)
-        scores = Scores(base, a / a_norm, h / h_norm)
+        scores = replace(scores, hubs=h / h_norm)
+        yield HubsScaled(scores, h, h_norm, round=t)
         change = float(np.abs(scores.authorities - before.authorities).sum() + np.abs(scores.hubs - before.hubs).sum())
-        if is_shown(t):
-            yield Updated(scores, (a, h), (a_norm, h_norm), change, round=t)
+        yield Updated(scores, (a, h), (a_norm, h_norm), change, round=t)
         if change < tolerance:
             yield Converged(scores, (a, h), (a_norm, h_norm), change, t)
             return scores
@@ -154,5 +180,17 @@ def base_set(links: Ints, root: Bools) -> Steps[Bools]:
     return base
 
 
-def with_score(scores: Floats, page: int, score: float) -> Floats:
-    return np.where(np.arange(len(scores)) == page, score, scores)
+def links_within(links: Ints, pages: Bools) -> Ints:
+    inside: Ints = links[pages[links].all(axis=1)]
+    return inside
+
+
+def page_by_page(step: AllSummed, links: Ints, pages: Iterable[int]) -> Iterator[Summed]:
+    """The sums of some pages, one at a time."""
+    links, sums, t = links_within(links, step.scores.base), step.previous.copy(), step.round
+    for page in pages:
+        sums[page] = step.own[page]
+        if step.side == "hub":
+            yield HubSummed(replace(step.scores, hubs=sums), page, senders(links[:, ::-1], page), round=t)
+        else:
+            yield AuthoritySummed(replace(step.scores, authorities=sums), page, senders(links, page), round=t)

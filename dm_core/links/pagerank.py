@@ -4,11 +4,12 @@ R(i) = d · Σ R(j) / N(j) over the pages j that link to i, + d · (rank on dead
 where d is the chance of following a link and N(j) the number of links out of j.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import field
 
 import numpy as np
 
-from dm_core.links.flow import WORKED_ROUNDS, is_shown, received, senders, worked_pages
+from dm_core.links.flow import received, senders
 from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps, frozen
 
 
@@ -57,16 +58,20 @@ class Updated(Flowing):
     """Every page has its new rank."""
 
 
-class Converged(Flowing):
+class Ended(Flowing):
     grain = Grain.KEY
     rounds: int
 
 
-class Flipped(Converged):
+class Converged(Ended):
+    """The ranks have stopped changing."""
+
+
+class Flipped(Ended):
     """The ranks are back where they were two rounds ago, and will swap for ever."""
 
 
-class GaveUp(Converged):
+class GaveUp(Ended):
     """The rounds ran out."""
 
 
@@ -94,14 +99,7 @@ def pagerank(
         ranks = frozen(damping * (inflow + spread) + escape)
         change = float(np.abs(ranks - previous).sum())
         flow = Flow(previous, degrees, shares, inflow, stranded, spread, escape, ranks, change)
-        if t <= WORKED_ROUNDS:
-            yield Shared(flow, round=t)
-        done = np.zeros(n, dtype=bool)
-        for page in worked_pages(np.arange(n), ranks, t):
-            done = done | (np.arange(n) == page)
-            yield Summed(flow, page, senders(links, page), done, round=t)
-        if is_shown(t):
-            yield Updated(flow, round=t)
+        yield Updated(flow, round=t)
         if change < tolerance:
             yield Converged(flow, t)
             return ranks
@@ -112,3 +110,12 @@ def pagerank(
         earlier = previous
     yield GaveUp(flow, max_rounds)
     return ranks
+
+
+def page_by_page(step: Updated, links: Ints, pages: Iterable[int]) -> Iterator[Step]:
+    """A round as it is worked by hand: the shares, and then the sums of some pages."""
+    yield Shared(step.flow, round=step.round)
+    done = np.zeros(len(step.flow.ranks), dtype=bool)
+    for page in pages:
+        done[page] = True
+        yield Summed(step.flow, page, senders(links, page), done, round=step.round)

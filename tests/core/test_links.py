@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dm_core.links import hits, pagerank
-from dm_core.steps import finish
+from dm_core.steps import finish, narrated
 from tests import books
 
 N = 7
@@ -41,7 +41,11 @@ def test_pagerank_textbook_rounds(name, run):
 
 @given(LINKS, st.floats(0, 1), st.sampled_from([1, N]))
 def test_rank_is_conserved_and_each_sum_is_its_parts(links, damping, total):
-    for step in list(pagerank.pagerank(links, even(N) * total, damping, total=total, max_rounds=30))[1:]:
+    def close_up(step):
+        return [*pagerank.page_by_page(step, links, range(N)), step] if isinstance(step, pagerank.Updated) else [step]
+
+    run = pagerank.pagerank(links, even(N) * total, damping, total=total, max_rounds=30)
+    for step in list(narrated(run, close_up))[1:]:
         flow = step.flow
         assert flow.ranks.sum() == pytest.approx(total)
         if isinstance(step, pagerank.Summed):
@@ -86,7 +90,11 @@ def test_hits_sums_over_the_base_set_and_scales_to_one(links, root, norm):
     graph = digraph(links)
     base = root | {other for page in root for other in nx.all_neighbors(graph, page)}
     graph = graph.subgraph(base)
-    for step in hits.hits(links, np.isin(np.arange(N), list(root)), norm, max_rounds=30):
+
+    def close_up(step):
+        return [*hits.page_by_page(step, links, base), step] if isinstance(step, hits.AllSummed) else [step]
+
+    for step in narrated(hits.hits(links, np.isin(np.arange(N), list(root)), norm, max_rounds=30), close_up):
         if isinstance(step, hits.Scoring):
             a, h = step.scores.authorities, step.scores.hubs
             assert set(np.flatnonzero(a + h)) <= set(np.flatnonzero(step.scores.base)) == base
@@ -94,7 +102,7 @@ def test_hits_sums_over_the_base_set_and_scales_to_one(links, root, norm):
             assert a[step.page] == pytest.approx(h[list(graph.predecessors(step.page))].sum())
         if isinstance(step, hits.HubSummed):
             assert h[step.page] == pytest.approx(a[list(graph.successors(step.page))].sum())
-        if isinstance(step, hits.Updated):
+        if isinstance(step, hits.Iterated):
             assert (hits.NORMS[norm](a), hits.NORMS[norm](h)) == pytest.approx((1, 1))
     assert (step.kind == "unlinked") == (graph.number_of_edges() == 0)
 

@@ -1,28 +1,40 @@
 """The HITS lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from dm_core.links.hits import Expanded, Scores, Updated, hits
-from dm_core.steps import Step, Steps
+from dm_core.links.hits import AllSummed, Expanded, OneSided, Scores, Updated, hits, page_by_page
+from dm_core.steps import Ints, Step, Steps, narrated
 from dm_viz.data.kinds import Graph
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Pick
 from dm_viz.spec.takes import Takes
 
-from ..common.web import MAX_ROUNDS, TOLERANCE, draw_graph
+from ..common.exercise import draw_graph
+from ..common.run import WORKED_ROUNDS, is_shown, worked_pages
+from ..common.settings import MAX_ROUNDS, TOLERANCE
+from .picture import HitsPicture
+from .questions import HitsQuestions
+from .settings import NORM, ROOT
 from .view import HitsView
-from .working import NORM
-
-ROOT = Pick("root", "", lambda job: job.graph.names, least=0)
+from .working import HitsWorking
 
 
 def run(job: Job) -> Steps[Scores]:
-    picked = set(job[ROOT])
+    links, picked = job.graph.links, set(job[ROOT])
     root = np.array([not picked or name in picked for name in job.graph.names])
-    return hits(job.graph.links, root, job[NORM], job[TOLERANCE], job[MAX_ROUNDS])
+    return narrated(hits(links, root, job[NORM], job[TOLERANCE], job[MAX_ROUNDS]), partial(close_up, links))
+
+
+def close_up(links: Ints, step: Step) -> Iterator[Step]:
+    """The first rounds go side by side and page by page. A later one is a single step."""
+    if not is_shown(step.round) or (isinstance(step, OneSided) and step.round > WORKED_ROUNDS):
+        return
+    if isinstance(step, AllSummed):
+        yield from page_by_page(step, links, worked_pages(np.flatnonzero(step.scores.base), step.own))
+    yield step
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Graph, Mapping[str, object]]:
@@ -53,5 +65,8 @@ LESSON = Lesson(
     tries=(Try("roles", "wikipedia-pagerank"), Try("drift", "jaguar", play=True)),
     run=run,
     view=HitsView,
+    picture=HitsPicture,
+    working=HitsWorking,
+    questions=HitsQuestions,
     exercise=Exercise(draw, good),
 )

@@ -1,122 +1,110 @@
 """What the HITS lesson asks, and its statement as an exam problem."""
 
+from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from dm_core.links.flow import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS, received
-from dm_core.links.hits import NORMS, Converged, Expanded, GaveUp, Rooted, Scaled, Scoring, Summed, Updated
-from dm_core.steps import Bools, Floats, Step
+from dm_core.links.flow import received
+from dm_core.links.hits import NORMS, Ended, Expanded, Iterated, OneSided, Scaled, Summed, Updated
+from dm_core.steps import Bools, Floats
+from dm_viz.lesson.blanks import Row, blanks
 from dm_viz.lesson.hand import SETTLED, Hand, for_all, settled
-from dm_viz.lesson.parts import Explanation
+from dm_viz.lesson.parts import Explanation, Questions, for_step
 from dm_viz.lesson.questions import Blank, Question
-from dm_viz.spec.sizes import BY_HAND
 
-from ..common.web import link_matrix
-from .working import NORM, SUMS, Working, own_and_other, side_of
-
-
-class Worked(NamedTuple):
-    """The students' scores (students, n) of one side in one round."""
-
-    sums: Floats
-    scaled: Floats
+from ..common.run import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS
+from .settings import NORM
+from .view import SUMS, HitsView
 
 
-class Questions:
-    def __init__(self, working: Working) -> None:
-        self.working, self.job, self.say, self.pages = working, working.job, working.say, working.pages
-        self.base, self.ending = working.base.tolist(), working.steps[-1]
-
+class HitsQuestions(Questions[HitsView]):
     def statement(self) -> Explanation:
-        say, first = self.say, self.working.steps[0]
+        view, say = self.view, self.say
         text = say.sentences(
-            say("statement.root", names=self.working.named(first.root)) if isinstance(first, Rooted) else "",
+            say("statement.root", names=view.labels(np.flatnonzero(view.root))) if view.root.any() else "",
             say("statement", norm=say(f"statement.{self.job[NORM]}")),
-            say("statement.rounds", rounds=self.ending.rounds)
-            if isinstance(self.ending, GaveUp)
-            else say("statement.settle"),
+            say("statement.rounds" if view.is_cut_short else "statement.settle", rounds=view.last_round),
         )
         return Explanation(say("title"), text, [formula.format("p") for formula in SUMS.values()])
 
-    def ask(self, step: Step) -> Question | None:
-        say, side = self.say, side_of(step)
-        if self.pages.n > BY_HAND:
+    @for_step
+    def expanded(self, step: Expanded) -> Question | None:
+        if not self.has_tables or not (step.cited | step.citing).any():
             return None
-        match step:
-            case Expanded():
-                answer, forwards = (frozenset(self._whole(pages)) for pages in (step.cited | step.citing, step.cited))
-                blank = Blank(answer, self._whole(~step.root), slips={"forwards-only": forwards})
-                return Question(say("ask.expanded"), [[blank]], say("hint.expanded")) if answer else None
-            case Summed() if len(self.base) <= READABLE and len(step.neighbours) > 1 and step.page in self.base[:5]:
-                blank = self._sums(step, side, own_and_other(step.scores, side)[0])[step.page]
-                prompt = say(f"ask.{side}", name=self.pages.name(step.page))
-                return Question(prompt, [[say(f"column.{side}"), blank]], say(f"hint.{side}"), use="quiz")
-            case Scaled():
-                return self._side(step, side)
-            case GaveUp():
-                return self._both(step, say("ask.round", t=step.rounds), True) if step.rounds > SHOWN_ROUNDS else None
-            case Converged():
-                return self._both(step, say("ask.settled"), True) if step.rounds > WORKED_ROUNDS else None
-            case Updated() if WORKED_ROUNDS < step.round <= SHOWN_ROUNDS:
-                is_last = isinstance(self.ending, GaveUp) and step.round == self.ending.rounds
-                return self._both(step, say("ask.round", t=step.round), is_last)
-        return None
+        answer, forwards = frozenset(self._whole(step.cited | step.citing)), frozenset(self._whole(step.cited))
+        blank = Blank(answer, self._whole(~step.root), slips={"forwards-only": forwards})
+        return Question(self.say("ask.expanded"), [[blank]], self.say("hint.expanded"))
 
-    def _whole(self, pages: Bools) -> list[str]:
-        """Names as the picture has them, so that a click on a page can answer."""
-        return [self.pages.name(page, 1e9) for page in np.flatnonzero(pages).tolist()]
+    @for_step
+    def summed(self, step: Summed) -> Question | None:
+        say, side, base = self.say, step.side, self.view.base
+        if not self.has_tables or len(base) > READABLE or len(step.neighbours) < 2 or step.page not in base[:5]:
+            return None
+        prompt, blank = say(f"ask.{side}", name=self.view.label(step.page)), self._sums(step, step.own)[step.page]
+        return Question(prompt, [[say(f"column.{side}"), blank]], say(f"hint.{side}"), use="quiz")
 
-    def _side(self, step: Scaled, side: str) -> Question:
-        say, worked = self.say, self._by_hand[step.round - 1][side]
-        sums, scaled = self._sums(step, side, step.raw), own_and_other(step.scores, side)[0]
+    @for_step
+    def scaled(self, step: Scaled) -> Question | None:
+        if not self.has_tables:
+            return None
+        say, side = self.say, step.side
         slips = {f"by-{name}": step.raw / norm(step.raw) for name, norm in NORMS.items()} | {"raw": step.raw}
-        rows: list[list[str | Blank]] = []
-        for page in self.base:
-            wrong = {name: scores[page] for name, scores in slips.items()}
-            blank = Blank(scaled[page], slips=wrong, worked=worked.scaled[:, page])
-            rows.append([self.pages.name(page), sums[page], blank])
+        rows = self._rows(self._sums(step, step.raw), blanks(step.own, self._by_hand[side][step.round - 1], slips))
         head = [say("web.page"), say(f"column.{side}"), say("column.scaled")]
         return Question(say(f"ask.all.{side}", t=step.round), rows, say(f"hint.{side}"), head=head, use="sheet")
 
-    def _sums(self, step: Scoring, side: str, right: Floats) -> dict[int, Blank]:
-        links = self.working.links[:, ::-1] if side == "hub" else self.working.links
-        slips = {"direction": received(links[:, ::-1], own_and_other(step.scores, side)[1])}
-        if side == "hub":
-            slips["stale"] = received(links, self.working.before[step.round].authorities)
-        worked = self._by_hand[step.round - 1][side].sums
-        return {
-            page: Blank(right[page], slips={name: wrong[page] for name, wrong in slips.items()}, worked=worked[:, page])
-            for page in self.base
-        }
+    @for_step
+    def updated(self, step: Updated) -> Question | None:
+        if not self.has_tables or not WORKED_ROUNDS < step.round <= SHOWN_ROUNDS:
+            return None
+        is_last = self.view.is_cut_short and step.round == self.view.last_round
+        return self._both(step, self.say("ask.round", t=step.round), is_last)
 
-    def _both(self, step: Updated, prompt: str, is_result: bool) -> Question:
+    @for_step
+    def ended(self, step: Ended) -> Question | None:
+        is_cut_short = self.view.is_cut_short
+        if not self.has_tables or step.rounds <= (SHOWN_ROUNDS if is_cut_short else WORKED_ROUNDS):
+            return None
+        return self._both(step, self.say("ask.round" if is_cut_short else "ask.settled", t=step.rounds), True)
+
+    def _whole(self, pages: Bools) -> list[str]:
+        """Names as the picture has them, so that a click on a page can answer."""
+        return self.view.labels(np.flatnonzero(pages), 1e9)
+
+    def _rows(self, first: list[Blank], second: list[Blank]) -> list[Row]:
+        return [[self.view.label(page), first[page], second[page]] for page in self.view.base.tolist()]
+
+    def _sums(self, step: OneSided, sums: Floats) -> list[Blank]:
+        view = self.view
+        links = view.links[:, ::-1] if step.side == "hub" else view.links
+        slips = {"direction": received(links[:, ::-1], step.other)}
+        if step.side == "hub":
+            old = view.rounds[step.round - 1].scores.authorities if step.round > 1 else np.ones(view.n)
+            slips["stale"] = received(links, old)
+        return blanks(sums, self._by_hand[f"{step.side} sums"][step.round - 1], slips)
+
+    def _both(self, step: Iterated, prompt: str, is_result: bool) -> Question:
         """A whole round's normalised scores."""
-        say = self.say
-        rows: list[list[str | Blank]] = [[self.pages.name(page)] for page in self.base]
-        for side, raw in zip(SUMS, step.raw, strict=True):
-            scores, rounds = own_and_other(step.scores, side)[0], [one[side].scaled for one in self._by_hand]
-            worked = settled(rounds, scores) if isinstance(step, Converged) else rounds[step.round - 1]
-            for row, page in zip(rows, self.base, strict=True):
-                row.append(Blank(scores[page], slips={"raw": raw[page]}, worked=worked[:, page]))
-        head = [say("web.page"), "a", "h"]
-        return Question(prompt, rows, say("hint.round"), head=head, use="sheet", is_result=is_result)
+        columns = []
+        for side, scores, raw in zip(SUMS, (step.scores.authorities, step.scores.hubs), step.raw, strict=True):
+            rounds = self._by_hand[side]
+            worked = rounds[step.round - 1] if step.round else settled(rounds, scores)
+            columns.append(blanks(scores, worked, {"raw": raw}))
+        head, rows = [self.say("web.page"), "a", "h"], self._rows(*columns)
+        return Question(prompt, rows, self.say("hint.round"), head=head, use="sheet", is_result=is_result)
 
     @cached_property
-    def _by_hand(self) -> list[dict[str, Worked]]:
-        """Round by round, by side."""
-        assert isinstance(self.ending, Converged)
-        hand, matrix, norm = Hand(), link_matrix(self.working.links, self.pages.n), self.job[NORM]
-
-        def scaled(sums: Floats) -> Worked:
-            sizes = {"l2": np.sqrt(hand.write(sums**2).sum(axis=1)), "max": sums.max(axis=1), "sum": sums.sum(axis=1)}
-            return Worked(sums, hand.write(sums / hand.write(sizes[norm])[:, None]))
-
-        hubs, rounds = for_all(self.working.before[1].hubs), []
-        for _ in hand.rounds(min(self.ending.rounds, SETTLED)):
-            authority = scaled(hubs @ matrix)
-            hub = scaled(authority.scaled @ matrix.T)
-            rounds.append({"authority": authority, "hub": hub})
-            hubs = hub.scaled
-        return rounds
+    def _by_hand(self) -> dict[str, list[Floats]]:
+        """For each side, the students' sums and normalised scores (students, n), round by round."""
+        hand, matrix = Hand(), self.view.matrix(self.view.links)
+        scores, worked = for_all(self.view.model.base), defaultdict(list)
+        for _ in hand.rounds(min(self.view.last_round, SETTLED)):
+            for side, links in (("authority", matrix), ("hub", matrix.T)):
+                sums = scores @ links
+                length = np.sqrt(hand.write(sums**2).sum(axis=1))
+                sizes = {"l2": length, "max": sums.max(axis=1), "sum": sums.sum(axis=1)}
+                scores = hand.write(sums / hand.write(sizes[self.job[NORM]])[:, None])
+                worked[f"{side} sums"].append(sums)
+                worked[side].append(scores)
+        return worked

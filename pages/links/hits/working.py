@@ -1,119 +1,91 @@
 """HITS in words, formulas and tables."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from dm_core.links.flow import SHOWN_ROUNDS
-from dm_core.links.hits import (
-    NORMS,
-    Converged,
-    Expanded,
-    Rooted,
-    Scaled,
-    Scores,
-    Scoring,
-    Started,
-    Summed,
-    Unlinked,
-    Updated,
-)
-from dm_core.steps import Bools, Floats, Ints, Step
-from dm_viz.lesson.parts import Explanation
-from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice
+from dm_core.links.hits import AllSummed, Ended, Expanded, Iterated, Rooted, Scaled, Started, Summed, Unlinked, Updated
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
-from dm_viz.views.grid import Grid
 
-from ..common.web import ROWS, Pages, term
-
-NORM = Choice("norm", "l2", tuple(NORMS), where="headline")
-SUMS = {"authority": r"a({0}) = \sum_{{q \to {0}}} h(q)", "hub": r"h({0}) = \sum_{{{0} \to q}} a(q)"}
-
-
-def side_of(step: Step) -> str:
-    """Which of the two scores a step changes, if only one."""
-    return "hub" if step.kind.startswith("hub") else "authority" if step.kind.startswith("authorit") else ""
+from ..common.run import SHOWN_ROUNDS
+from ..common.working import ROWS, score_table, term
+from .settings import NORM
+from .view import SUMS, HitsView
 
 
-def own_and_other(scores: Scores, side: str) -> tuple[Floats, Floats]:
-    return (scores.hubs, scores.authorities) if side == "hub" else (scores.authorities, scores.hubs)
+class HitsWorking(Working[HitsView]):
+    @for_step
+    def rooted(self, step: Rooted) -> Explanation:
+        return Explanation(self.heading(step), self.say("rooted", names=self.view.labels(np.flatnonzero(step.root))))
 
+    @for_step
+    def expanded(self, step: Expanded) -> Explanation:
+        view, say = self.view, self.say
+        cited, citing = view.labels(np.flatnonzero(step.cited)), view.labels(np.flatnonzero(step.citing))
+        sizes = say("expanded.size", size=len(view.base), left=view.n - len(view.base))
+        return Explanation(self.heading(step), say.sentences(say("expanded", cited=cited, citing=citing), sizes))
 
-class Working:
-    def __init__(self, job: Job, pages: Pages, steps: Sequence[Step], links: Ints) -> None:
-        """`links` are those within the base set."""
-        self.job, self.say, self.pages, self.links, self.steps = job, job.words, pages, links, steps
-        self.before = {
-            step.round + 1: step.scores
-            for step in steps
-            if type(step) in (Started, Updated) and isinstance(step, Scoring)
-        }
-        self.base = np.flatnonzero(self.before[1].base)
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        text = self.say("started", size=len(self.view.base), links=step.links)
+        return Explanation(self.heading(step), text, [formula.format("p") for formula in SUMS.values()])
 
-    def explain(self, step: Step) -> Explanation:
-        say, side = self.say, side_of(step)
-        heading = say(f"heading.{step.kind}", t=step.round)
-        match step:
-            case Expanded():
-                text = say("expanded", cited=self.named(step.cited), citing=self.named(step.citing))
-                sizes = say("expanded.size", size=len(self.base), left=self.pages.n - len(self.base))
-                return Explanation(heading, say.sentences(text, sizes))
-            case Rooted():
-                return Explanation(heading, say("rooted", names=self.named(step.root)))
-            case Started():
-                text = say("started", size=len(self.base), links=step.links)
-                return Explanation(heading, text, [formula.format("p") for formula in SUMS.values()])
-            case Unlinked():
-                return Explanation(heading, say("unlinked"))
-            case Summed():
-                return Explanation(heading, *self._summed(step, side))
-            case Scaled():
-                return Explanation(heading, *self._scaled(step, side))
-            case Updated():
-                return Explanation(heading, *self._updated(step))
-        assert isinstance(step, Scoring)
-        own, other = own_and_other(step.scores, side)
-        columns = {"a": other, say("column.hub"): own} if side == "hub" else {"h": other, say("column.authority"): own}
-        text = say(f"all.{side}", names=self.pages.leaders(own), top=own.max())
-        return Explanation(heading, text, [SUMS[side].format("p")], self.pages.table(self.base, own, columns))
+    @for_step
+    def unlinked(self, step: Unlinked) -> Explanation:
+        return Explanation(self.heading(step), self.say("unlinked"))
 
-    def named(self, pages: Bools) -> list[str]:
-        return self.pages.names(np.flatnonzero(pages))
-
-    def _summed(self, step: Summed, side: str) -> tuple[str, list[str], Grid | None]:
-        (own, other), others, name = own_and_other(step.scores, side), step.neighbours, self.pages.name(step.page)
-        formula, letter = SUMS[side].format(tex.text(name) if len(name) <= 5 else "p"), "a" if side == "hub" else "h"
+    @for_step
+    def summed(self, step: Summed) -> Explanation:
+        heading, side, others, name = self.heading(step), step.side, step.neighbours, self.view.label(step.page)
+        formula, total = SUMS[side].format(tex.text(name) if len(name) <= 5 else "p"), term(step.own[step.page])
         if not len(others):
-            return self.say(f"summed.{side}.none", name=name), [formula + " = 0"], None
-        total = term(own[step.page])
-        text = self.say(f"summed.{side}", name=name, names=self.pages.names(others))
+            return Explanation(heading, self.say(f"summed.{side}.none", name=name), [f"{formula} = 0"])
+        text = self.say(f"summed.{side}", name=name, names=self.view.labels(others))
         if len(others) > 7:
-            return text, [f"{formula} = {total}"], self.pages.table(others, other, {f"{letter}(q)": other})
-        numbers = " = " + " + ".join(term(value) for value in other[others])
-        return text, [formula + numbers + f" = {total}" * (len(others) > 1)], None
+            grid = score_table(self.view, others, step.other, {"a(q)" if side == "hub" else "h(q)": step.other})
+            return Explanation(heading, text, [f"{formula} = {total}"], grid)
+        formula += " = " + " + ".join(map(term, step.other[others]))
+        return Explanation(heading, text, [f"{formula} = {total}" if len(others) > 1 else formula])
 
-    def _scaled(self, step: Scaled, side: str) -> tuple[str, list[str], Grid]:
-        norm, letter, (own, _) = self.job[NORM], side[0], own_and_other(step.scores, side)
-        sums = step.raw[step.raw > 0]
+    @for_step
+    def all_summed(self, step: AllSummed) -> Explanation:
+        view, side = self.view, step.side
+        text = self.say(f"all.{side}", names=view.leaders(step.own), top=step.own.max())
+        columns = {"a" if side == "hub" else "h": step.other, self.say(f"column.{side}"): step.own}
+        grid = score_table(view, view.base, step.own, columns)
+        return Explanation(self.heading(step), text, [SUMS[side].format("p")], grid)
+
+    @for_step
+    def scaled(self, step: Scaled) -> Explanation:
+        say, norm, letter, sums = self.say, self.job[NORM], step.side[0], step.raw[step.raw > 0]
         shown = [*sums[:5], sums[-1]] if len(sums) > 5 else sums
         size = {
             "l2": rf"\sqrt{{\sum {letter}^2}} = \sqrt{{{tex.total([f'{tex.term(value)}^2' for value in shown], 5)}}}",
             "max": rf"\max {letter}",
             "sum": rf"\sum {letter} = {tex.total([term(value) for value in shown], 5)}",
         }[norm]
-        columns = {self.say(f"column.{side}"): step.raw, self.say("column.scaled"): own}
-        text = self.say(f"scaled.{norm}", norm=step.norm)
-        return text, [f"{size} = {term(step.norm)}"], self.pages.table(self.base, own, columns)
+        columns = {say(f"column.{step.side}"): step.raw, say("column.scaled"): step.own}
+        text, grid = say(f"scaled.{norm}", norm=step.norm), score_table(self.view, self.view.base, step.own, columns)
+        return Explanation(self.heading(step), text, [f"{size} = {term(step.norm)}"], grid)
 
-    def _updated(self, step: Updated) -> tuple[str, list[str], Grid]:
-        say, a, h = self.say, step.scores.authorities, step.scores.hubs
-        leaders = say("leaders", authorities=self.pages.leaders(a), hubs=self.pages.leaders(h))
-        change = rf"\sum |\Delta a| + \sum |\Delta h| = {tex.n(step.change)}"
-        if isinstance(step, Converged):
-            grid = self.pages.table(self.base, a + h, {say("as.authority"): a, say("as.hub"): h}, rows=ROWS + 1)
-            return say.sentences(say(step.kind, t=step.rounds), leaders), [change], grid
+    @for_step
+    def updated(self, step: Updated) -> Explanation:
+        view, say, a, h = self.view, self.say, step.scores.authorities, step.scores.hubs
+        aside = say("web.skipped") if step.round > SHOWN_ROUNDS else self._leaders(step)
+        text = say.sentences(say("updated", a=step.norms[0], h=step.norms[1]), aside)
         columns = {say("column.authority"): step.raw[0], "a": a, say("column.hub"): step.raw[1], "h": h}
-        text = say("updated", a=step.norms[0], h=step.norms[1])
-        aside = say("web.skipped") if step.round > SHOWN_ROUNDS else leaders
-        return say.sentences(text, aside), [change], self.pages.table(self.base, a + h, columns)
+        return Explanation(self.heading(step), text, [change(step)], score_table(view, view.base, a + h, columns))
+
+    @for_step
+    def ended(self, step: Ended) -> Explanation:
+        view, say, a, h = self.view, self.say, step.scores.authorities, step.scores.hubs
+        text = say.sentences(say(step.kind, t=step.rounds), self._leaders(step))
+        grid = score_table(view, view.base, a + h, {say("as.authority"): a, say("as.hub"): h}, ROWS + 1)
+        return Explanation(self.heading(step), text, [change(step)], grid)
+
+    def _leaders(self, step: Iterated) -> str:
+        leaders = self.view.leaders
+        return self.say("leaders", authorities=leaders(step.scores.authorities), hubs=leaders(step.scores.hubs))
+
+
+def change(step: Iterated) -> str:
+    return rf"\sum |\Delta a| + \sum |\Delta h| = {tex.n(step.change)}"

@@ -1,49 +1,26 @@
 """The PageRank lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from dm_core.links.pagerank import Updated, pagerank
-from dm_core.steps import Floats, Step, Steps
+from dm_core.links.pagerank import Updated, page_by_page, pagerank
+from dm_core.steps import Floats, Ints, Step, Steps, narrated
 from dm_viz.data.kinds import Graph
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Typed, find
-from dm_viz.spec.spelling import numbers
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
-from ..common.web import MAX_ROUNDS, TOLERANCE, draw_graph
+from ..common.exercise import draw_graph
+from ..common.run import WORKED_ROUNDS, is_shown, worked_pages
+from ..common.settings import MAX_ROUNDS, TOLERANCE
+from .picture import PageRankPicture
+from .questions import PageRankQuestions
+from .settings import DAMPING, DANGLING, START, TOTAL, starting_ranks, total_rank
 from .view import PageRankView
-from .working import DAMPING, DANGLING, TOTAL, total_rank
-
-
-def typed_start(text: str, job: Job) -> str | Floats:
-    """Nothing, a page's name, or a number for each page."""
-    names = job.graph.names
-    if not text:
-        return text
-    try:
-        return names[find(text, names, job)]
-    except ValueError:
-        ranks = numbers(text)
-    if ranks.shape != (len(names),) or ranks.min() < 0 or ranks.sum() < 1e-9:
-        raise ValueError(text)
-    return ranks
-
-
-START = Typed("start", "", typed_start)
-
-
-def starting_ranks(job: Job) -> Floats:
-    """The same for all, everything on one page, or as typed."""
-    start, names = job[START], job.graph.names
-    if not isinstance(start, str):
-        return start
-    if not start:
-        return np.full(len(names), total_rank(job) / len(names))
-    return np.where(np.arange(len(names)) == names.index(start), total_rank(job), 0.0)
+from .working import PageRankWorking
 
 
 def run(job: Job) -> Steps[Floats]:
@@ -51,8 +28,16 @@ def run(job: Job) -> Steps[Floats]:
     if not np.isclose(start.sum(), total):
         job.note(Phrase("rescaled", given=start.sum(), total=total))
         start = start * total / start.sum()
-    leak = job[DANGLING] == "leak"
-    return pagerank(job.graph.links, start, job[DAMPING], leak, job[TOLERANCE], job[MAX_ROUNDS], total)
+    links, leak = job.graph.links, job[DANGLING] == "leak"
+    steps = pagerank(links, start, job[DAMPING], leak, job[TOLERANCE], job[MAX_ROUNDS], total)
+    return narrated(steps, partial(close_up, links))
+
+
+def close_up(links: Ints, step: Step) -> Iterator[Step]:
+    if isinstance(step, Updated) and step.round <= WORKED_ROUNDS:
+        yield from page_by_page(step, links, worked_pages(np.arange(len(step.flow.ranks)), step.flow.ranks))
+    if is_shown(step.round):
+        yield step
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Graph, Mapping[str, object]]:
@@ -85,5 +70,8 @@ LESSON = Lesson(
     ),
     run=run,
     view=PageRankView,
+    picture=PageRankPicture,
+    working=PageRankWorking,
+    questions=PageRankQuestions,
     exercise=Exercise(draw, good),
 )

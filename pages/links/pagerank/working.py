@@ -1,147 +1,96 @@
-"""PageRank's conventions, and its steps in words, formulas and tables."""
-
-from collections.abc import Mapping
+"""PageRank in words, formulas and tables."""
 
 import numpy as np
 
-from dm_core.links.flow import READABLE, SHOWN_ROUNDS
-from dm_core.links.pagerank import Converged, Flow, Flowing, Shared, Started, Summed, Updated
+from dm_core.links.pagerank import Ended, Flow, Shared, Started, Summed, Updated
 from dm_core.numeric import tied_greatest
-from dm_core.steps import Floats, Ints, Step
-from dm_viz.lesson.parts import Explanation
-from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Number
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num
-from dm_viz.views.grid import Grid
 
-from ..common.web import ROWS, TOLERANCE, Pages, best, term
-
-DAMPING = Number("damping", 0.85, 0, 1, where="headline")
-DANGLING = Choice("dangling", "spread", ("spread", "leak"), where="headline")
-TOTAL = Choice("total", "one", ("one", "n"), where="folded")
-
-
-def total_rank(job: Job) -> float:
-    return 1.0 if job[TOTAL] == "one" else float(len(job.graph.names))
+from ..common.run import READABLE, SHOWN_ROUNDS
+from ..common.settings import TOLERANCE
+from ..common.view import best
+from ..common.working import ROWS, score_table, term
+from .settings import DANGLING, total_rank
+from .view import PageRankView
 
 
-class Working:
-    def __init__(self, job: Job, pages: Pages, ranks: Mapping[int, Floats], linked: Ints) -> None:
-        """`ranks` are those after each round that is shown, and `linked` (n,) the numbers of links in."""
-        self.linked = linked
-        self.job, self.say, self.pages, self.ranks = job, job.words, pages, ranks
-        self.d, self.n, self.every = job[DAMPING], pages.n, np.arange(pages.n)
-        self.dead = np.setdiff1d(self.every, job.graph.links[:, 0])
-        self.spreads = bool(len(self.dead)) and job[DANGLING] == "spread"
+class PageRankWorking(Working[PageRankView]):
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        view, key = self.view, "started" if np.ptp(step.ranks) == 0 else "started.given"
+        text = self.say(key, n=view.n, links=len(view.graph.links), rank=step.ranks[0])
+        columns = {"R": step.ranks, self.say("web.out"): step.degrees.astype(float)}
+        grid = score_table(view, view.pages, step.ranks + step.degrees, columns, ROWS - 1)
+        return Explanation(self.heading(step), text, [view.formula("i")], grid)
 
-    def explain(self, step: Step) -> Explanation:
-        say = self.say
-        heading = say(f"heading.{step.kind}", t=step.round)
-        if isinstance(step, Started):
-            key = "started" if np.ptp(step.ranks) == 0 else "started.given"
-            text = say(key, n=self.n, links=len(self.job.graph.links), rank=step.ranks[0])
-            columns = {"R": step.ranks, say("web.out"): step.degrees.astype(float)}
-            grid = self.pages.table(self.every, step.ranks + step.degrees, columns, rows=ROWS - 1)
-            return Explanation(heading, text, [self.formula("i")], grid)
-        assert isinstance(step, Flowing)
-        if isinstance(step, Shared):
-            return Explanation(heading, *self._shared(step.flow))
-        if isinstance(step, Summed):
-            return Explanation(heading, *self._summed(step))
-        change = rf"\sum_i |\Delta R(i)| = {tex.n(step.flow.change)}"
-        if isinstance(step, Updated):
-            return Explanation(
-                heading, self._updated(step), [rf"{self._matrix_form(step.round)} \qquad {change}"], self._rounds(step)
-            )
-        assert isinstance(step, Converged)
-        tolerance = (" < " if step.flow.change < self.job[TOLERANCE] else r" \ge ") + tex.n(self.job[TOLERANCE])
-        return Explanation(heading, self._ended(step), [change + tolerance], self._final(step.flow.ranks))
-
-    def formula(self, page: str, t: int = 0) -> str:
-        """For round t, or for any round."""
-        new, old = (t, t - 1) if t else ("t", "t-1")
-        inflow = rf"\sum_{{j \to {page}}} \frac{{R_{{{old}}}(j)}}{{N(j)}}"
-        return f"R_{{{new}}}({page}) = {self._damped(inflow)}"
-
-    def _matrix_form(self, t: int) -> str:
-        return f"R_{{{t}}} = " + self._damped(f"M R_{{{t - 1}}}")
-
-    def _damped(self, inflow: str) -> str:
-        inflow = rf"\left( {inflow} + \frac{{S}}{{n}} \right)" if self.spreads else inflow
-        return rf"d\, {inflow} + {self._escape('1 - d', 'n')}"
-
-    def _escape(self, top: str, n: str) -> str:
-        return tex.frac(top, n) if self.job[TOTAL] == "one" else f"({top})"
-
-    def _shared(self, flow: Flow) -> tuple[str, list[str], Grid]:
-        say, formulas = self.say, []
-        dead = say(f"shared.{self.job[DANGLING]}", names=self.pages.names(self.dead)) if len(self.dead) else ""
+    @for_step
+    def shared(self, step: Shared) -> Explanation:
+        view, say, flow, formulas = self.view, self.say, step.flow, []
+        dead = say(f"shared.{self.job[DANGLING]}", names=view.labels(view.dead)) if len(view.dead) else ""
         if flow.degrees.any():
             page = int((flow.shares * flow.degrees**2).argmax())
-            name, numbers = (
-                tex.text(self.pages.name(page, 110)),
-                rf"{term(flow.previous[page])} \div {flow.degrees[page]}",
-            )
+            name, numbers = tex.text(view.label(page, 110)), rf"{term(flow.previous[page])} \div {flow.degrees[page]}"
             formulas.append(rf"\frac{{R({name})}}{{N({name})}} = {numbers} = {term(flow.shares[page])}")
-        if self.spreads:
-            formulas.append(rf"\frac{{S}}{{n}} = {term(flow.stranded)} \div {self.n} = {term(flow.spread)}")
+        if view.spreads:
+            formulas.append(rf"\frac{{S}}{{n}} = {term(flow.stranded)} \div {view.n} = {term(flow.spread)}")
         columns = {"R": flow.previous, say("column.out"): flow.degrees.astype(float), "R / N": flow.shares}
-        grid = self.pages.table(self.every, flow.shares, columns, rows=ROWS - len(formulas))
-        return say.sentences(say("shared"), dead), formulas, grid
+        grid = score_table(view, view.pages, flow.shares, columns, ROWS - len(formulas))
+        return Explanation(self.heading(step), say.sentences(say("shared"), dead), formulas, grid)
 
-    def _summed(self, step: Summed) -> tuple[str, list[str], Grid | None]:
-        say, flow, page, sources = self.say, step.flow, step.page, step.sources
-        name = self.pages.name(page)
+    @for_step
+    def summed(self, step: Summed) -> Explanation:
+        view, flow, sources, name = self.view, step.flow, step.sources, self.view.label(step.page)
+        inflow, old, new = flow.inflow[step.page], flow.previous[step.page], flow.ranks[step.page]
         key = "summed" if len(sources) else "summed.none"
-        text = say(
-            key,
-            name=name,
-            sources=self.pages.names(sources),
-            inflow=flow.inflow[page],
-            old=flow.previous[page],
-            new=flow.ranks[page],
-        )
-        few = len(sources) <= 3
-        parts = [term(share) for share in flow.shares[sources]] if few else [term(flow.inflow[page])]
-        inflow = tex.total(parts + [term(flow.spread)] * self.spreads)
-        rank = term(flow.ranks[page])
-        rank += f" = {tex.n(flow.ranks[page])}" if "frac" in rank else ""
-        numbers = (
-            rf"= {tex.n(self.d, 6)} \times ({inflow}) + {self._escape(tex.n(1 - self.d, 6), str(self.n))} = {rank}"
-        )
+        text = self.say(key, name=name, sources=view.labels(sources), inflow=inflow, old=old, new=new)
+        parts = [term(share) for share in flow.shares[sources]] if len(sources) <= 3 else [term(inflow)]
+        if view.spreads:
+            parts.append(term(flow.spread))
+        rank = f"{term(new)} = {tex.n(new)}" if "frac" in term(new) else term(new)
+        escape = view.escape(tex.n(1 - view.d, 6), str(view.n))
+        formulas = [
+            view.formula(tex.text(name) if len(name) <= 5 else "i", step.round),
+            rf"= {tex.n(view.d, 6)} \times ({tex.total(parts)}) + {escape} = {rank}",
+        ]
         columns = {"R(j)": flow.previous, "N(j)": flow.degrees.astype(float), "R(j) / N(j)": flow.shares}
-        grid = self.pages.table(sources, flow.shares, columns, rows=ROWS - 2) if len(sources) else None
-        return text, [self.formula(tex.text(name) if len(name) <= 5 else "i", step.round), numbers], grid
+        grid = score_table(view, sources, flow.shares, columns, ROWS - 2) if len(sources) else None
+        return Explanation(self.heading(step), text, formulas, grid)
 
-    def _updated(self, step: Updated) -> str:
-        flow = step.flow
+    @for_step
+    def updated(self, step: Updated) -> Explanation:
+        view, say, flow, t = self.view, self.say, step.flow, step.round
+        aside = say("updated.leak", total=flow.ranks.sum()) if flow.stranded and not view.spreads else ""
+        text = say.sentences(self._greatest_move(flow), say("web.skipped") if t > SHOWN_ROUNDS else aside)
+        formula = rf"R_{{{t}}} = {view.damped(f'M R_{{{t - 1}}}')} \qquad {change(flow)}"
+        rounds = [at for at in view.ranks if at <= t][-4:]
+        columns = {say("round", n=at) if at else say("heading.started"): view.ranks[at] for at in rounds}
+        grid = score_table(view, view.pages, flow.ranks, columns, ROWS + 1, common=True)
+        return Explanation(self.heading(step), text, [formula], grid)
+
+    @for_step
+    def ended(self, step: Ended) -> Explanation:
+        view, say, ranks, total = self.view, self.say, step.flow.ranks, total_rank(self.job)
+        if ranks.sum() < 1e-4 * total:
+            outcome = say("ended.drained")
+        else:
+            lost = say("updated.leak", total=ranks.sum()) if ranks.sum() < 0.9995 * total else ""
+            outcome = say.sentences(say("ended", names=view.leaders(ranks), rank=ranks.max()), lost)
+        sign = "<" if view.has_converged else r"\ge"
+        formula = f"{change(step.flow)} {sign} {tex.n(self.job[TOLERANCE])}"
+        pages = best(ranks, view.n) if view.n <= READABLE else view.pages
+        grid = score_table(view, pages, ranks, {say("web.in"): view.links_in.astype(float), "R": ranks}, READABLE - 1)
+        return Explanation(self.heading(step), say.sentences(say(step.kind, t=step.rounds), outcome), [formula], grid)
+
+    def _greatest_move(self, flow: Flow) -> str:
         page = int(tied_greatest(np.abs(flow.ranks - flow.previous))[0])
         key = "updated" if flow.change > 0.002 * flow.ranks.sum() else "updated.little"
         old, new = flow.previous[page], flow.ranks[page]
         # Enough decimals to tell the two apart.
         places = next((places for places in range(3, 9) if num(old, places) != num(new, places)), 3)
-        text = self.say(key, name=self.pages.name(page), old=num(old, places), new=num(new, places), change=flow.change)
-        leaks = flow.stranded and not self.spreads
-        aside = self.say("updated.leak", total=flow.ranks.sum()) if leaks else ""
-        return self.say.sentences(text, self.say("web.skipped") if step.round > SHOWN_ROUNDS else aside)
+        return self.say(key, name=self.view.label(page), old=num(old, places), new=num(new, places), change=flow.change)
 
-    def _rounds(self, step: Updated) -> Grid:
-        rounds = [t for t in self.ranks if t <= step.round][-4:]
-        columns = {self.say("round", n=t) if t else self.say("heading.started"): self.ranks[t] for t in rounds}
-        return self.pages.table(self.every, step.flow.ranks, columns, common=True, rows=ROWS + 1)
 
-    def _ended(self, step: Converged) -> str:
-        ranks, total = step.flow.ranks, total_rank(self.job)
-        text = self.say(step.kind, t=step.rounds)
-        if ranks.sum() < 1e-4 * total:
-            return self.say.sentences(text, self.say("ended.drained"))
-        lead = self.say("ended", names=self.pages.leaders(ranks), rank=ranks.max())
-        lost = self.say("updated.leak", total=ranks.sum()) if ranks.sum() < 0.9995 * total else ""
-        return self.say.sentences(text, lead, lost)
-
-    def _final(self, ranks: Floats) -> Grid:
-        pages = best(ranks, self.n) if self.n <= READABLE else self.every
-        return self.pages.table(
-            pages, ranks, {self.say("web.in"): self.linked.astype(float), "R": ranks}, rows=READABLE - 1
-        )
+def change(flow: Flow) -> str:
+    return rf"\sum_i |\Delta R(i)| = {tex.n(flow.change)}"
