@@ -4,7 +4,8 @@ points (n, d) are the data; a mixture has weights (k,), means (k, d) and covaria
 shares (n, k) are the responsibilities, 0 until they are known; `likelihood` is the natural log-likelihood.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -14,10 +15,10 @@ from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
 THINNEST = 1e-12
 """A component has collapsed when its variance in some direction is below this share of the data's."""
 
-Shape: TypeAlias = Callable[[Floats, Floats], Floats]
+Restriction: TypeAlias = Callable[[Floats, Floats], Floats]
 """Restricts covariances (k, d, d), given the weights (k,)."""
 
-SHAPES: dict[str, Shape] = {
+SHAPES: dict[str, Restriction] = {
     "full": lambda free, weights: free,
     "diagonal": lambda free, weights: free * np.eye(free.shape[1]),
     "spherical": lambda free, weights: np.einsum("kii,ab->kab", free, np.eye(free.shape[1])) / free.shape[1],
@@ -82,10 +83,14 @@ class Maximised(Fit):
 
 
 class Converged(Maximised):
+    """The last round changed the likelihood by less than the tolerance."""
+
     grain = Grain.KEY
 
 
 class GaveUp(Maximised):
+    """The rounds ran out first."""
+
     grain = Grain.KEY
 
 
@@ -98,65 +103,64 @@ class Collapsed(Fit):
     likelihood: float
 
 
-def first_mixture(points: Floats, means: Floats, variance: float | None = None) -> Mixture:
-    """Equal weights and round components: `variance` in every column, or else each column's own variance over k."""
-    k = len(means)
-    diagonal = spreads(points) / k if variance is None else np.full(points.shape[1], variance, dtype=float)
-    return Mixture(np.full(k, 1 / k), means.astype(float), np.tile(np.diag(diagonal), (k, 1, 1)))
+LastFit: TypeAlias = Converged | GaveUp | Collapsed
 
 
 def em(
     points: Floats,
     mixture: Mixture,
-    shape: Shape = SHAPES["full"],
+    shape: Restriction = SHAPES["full"],
     ridge: float = 0,
     tolerance: float = 1e-5,
     max_rounds: int = 100,
-    worked: int = 0,
-    detailed: int = 3,
-) -> Steps[Fit]:
-    """It stops when the likelihood changes by less than `tolerance` a point. `ridge` is added to every variance.
-
-    Round 1 weighs its first `worked` points one by one. The first `detailed` rounds refit the components one by one.
-    """
-    n, d = points.shape
-    mixture = Mixture(mixture.weights, mixture.means, shape(mixture.covariances, mixture.weights))
-    densities, joint, totals = log_terms(points, mixture)
-    yield Started(mixture, np.zeros_like(joint), float(totals.sum()))
+) -> Steps[LastFit]:
+    """It stops when the likelihood changes by less than `tolerance` a point. `ridge` is added to every variance."""
+    mixture = replace(mixture, covariances=shape(mixture.covariances, mixture.weights))
+    shares, likelihood = expectation(points, mixture)
+    yield Started(mixture, np.zeros_like(shares), likelihood)
     for t in range(1, max_rounds + 1):
-        shares, before = frozen(np.exp(joint - totals[:, None])), float(totals.sum())
-        for i in range(min(worked, n) if t == 1 else 0):
-            so_far = shares * (np.arange(n) <= i)[:, None]
-            squares, volumes = mahalanobis(points[[i]], mixture)[0], np.linalg.slogdet(mixture.covariances).logabsdet
-            yield Weighed(mixture, so_far, i, squares, volumes, densities[i], joint[i], float(totals[i]), round=t)
         yield Expected(mixture, shares, int(shares.max(axis=1).argmin()), round=t)
-
-        masses, sums = shares.sum(axis=0), shares.T @ points
-        divisors = np.maximum(masses, np.finfo(float).tiny)
-        means = sums / divisors[:, None]
-        scatters = np.array(
-            [(share * (points - mean).T) @ (points - mean) for share, mean in zip(shares.T, means, strict=True)]
-        )
-        covariances = shape(scatters / divisors[:, None, None], masses / n) + ridge * np.eye(d)
-        widths = np.where(masses / n > 0, least_widths(points, covariances), 0)
-        if widths.min() < THINNEST:
-            j = int(widths.argmin())
-            yield (end := Collapsed(mixture, shares, j, float(masses[j]), before))
-            return end
         previous = mixture
-        for j in range(len(means)):
-            mixture = with_component(mixture, j, masses[j] / n, means[j], covariances[j])
-            if t <= detailed:
-                yield Refitted(mixture, shares, j, float(masses[j]), sums[j], scatters[j], previous, round=t)
-
-        densities, joint, totals = log_terms(points, mixture)
-        likelihood = float(totals.sum())
-        yield Maximised(mixture, shares, likelihood, likelihood - before, round=t)
-        if settled := abs(likelihood - before) < tolerance * n:
+        fitted, masses, totals, scatters = maximisation(points, shares, shape, ridge)
+        widths = least_widths(points, fitted)
+        if widths.min() < THINNEST:
+            collapsed = Collapsed(mixture, shares, int(widths.argmin()), float(masses[widths.argmin()]), likelihood)
+            yield collapsed
+            return collapsed
+        for j, mass in enumerate(masses.tolist()):
+            mixture = with_component(mixture, j, fitted)
+            yield Refitted(mixture, shares, j, mass, totals[j], scatters[j], previous, round=t)
+        new_shares, new_likelihood = expectation(points, mixture)
+        gain = new_likelihood - likelihood
+        yield Maximised(mixture, shares, new_likelihood, gain, round=t)
+        shares, likelihood = new_shares, new_likelihood
+        if settled := abs(gain) < tolerance * len(points):
             break
-    last = (Converged if settled else GaveUp)(mixture, np.exp(joint - totals[:, None]), likelihood, likelihood - before)
+    ending = Converged if settled else GaveUp
+    last = ending(mixture, shares, likelihood, gain)
     yield last
     return last
+
+
+def expectation(points: Floats, mixture: Mixture) -> tuple[Floats, float]:
+    """The E-step: the shares (n, k) by Bayes' rule, and the likelihood."""
+    _, joint, totals = log_terms(points, mixture)
+    return frozen(np.exp(joint - totals[:, None])), float(totals.sum())
+
+
+def maximisation(
+    points: Floats, shares: Floats, shape: Restriction, ridge: float
+) -> tuple[Mixture, Floats, Floats, Floats]:
+    """The M-step: the mixture that fits the shares γ, and each component's Σγ, Σγx and Σγ(x - μ)(x - μ)ᵀ."""
+    n, d = points.shape
+    masses, totals = shares.sum(axis=0), shares.T @ points
+    divisors = np.maximum(masses, np.finfo(float).tiny)
+    means = totals / divisors[:, None]
+    scatters = np.array(
+        [(share * (points - mean).T) @ (points - mean) for share, mean in zip(shares.T, means, strict=True)]
+    )
+    covariances = shape(scatters / divisors[:, None, None], masses / n) + ridge * np.eye(d)
+    return Mixture(masses / n, means, covariances), masses, totals, scatters
 
 
 def log_terms(points: Floats, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
@@ -174,10 +178,17 @@ def mahalanobis(points: Floats, mixture: Mixture) -> Floats:
     return squares
 
 
-def with_component(mixture: Mixture, j: int, weight: float, mean: Floats, covariance: Floats) -> Mixture:
+def with_component(mixture: Mixture, j: int, fitted: Mixture) -> Mixture:
     weights, means, covariances = mixture.weights.copy(), mixture.means.copy(), mixture.covariances.copy()
-    weights[j], means[j], covariances[j] = weight, mean, covariance
+    weights[j], means[j], covariances[j] = fitted.weights[j], fitted.means[j], fitted.covariances[j]
     return Mixture(weights, means, covariances)
+
+
+def first_mixture(points: Floats, means: Floats, variance: float | None = None) -> Mixture:
+    """Equal weights and round components: `variance` in every column, or else each column's own variance over k."""
+    k = len(means)
+    diagonal = spreads(points) / k if variance is None else np.full(points.shape[1], variance, dtype=float)
+    return Mixture(np.full(k, 1 / k), means.astype(float), np.tile(np.diag(diagonal), (k, 1, 1)))
 
 
 def spreads(points: Floats) -> Floats:
@@ -187,7 +198,17 @@ def spreads(points: Floats) -> Floats:
     return np.where(varies, variances, 1.0)
 
 
-def least_widths(points: Floats, covariances: Floats) -> Floats:
-    """Each component's least variance in any direction (k,), with every column measured in its own spread."""
+def least_widths(points: Floats, mixture: Mixture) -> Floats:
+    """Each component's least variance in any direction (k,), in the columns' own spreads; 0 if it has no weight."""
     scale = np.sqrt(spreads(points))
-    return np.linalg.eigvalsh(covariances / np.outer(scale, scale))[:, 0]
+    return np.where(mixture.weights > 0, np.linalg.eigvalsh(mixture.covariances / np.outer(scale, scale))[:, 0], 0)
+
+
+def point_by_point(step: Expected, points: Floats, count: int) -> Iterator[Weighed]:
+    """The first points of a first E-step, one at a time."""
+    mixture, rows = step.mixture, np.arange(len(points))[:, None]
+    densities, joint, totals = log_terms(points, mixture)
+    volumes = np.linalg.slogdet(mixture.covariances).logabsdet
+    for i in range(min(count, len(points))):
+        so_far, squares = np.where(rows <= i, step.shares, 0), mahalanobis(points[[i]], mixture)[0]
+        yield Weighed(mixture, so_far, i, squares, volumes, densities[i], joint[i], float(totals[i]), round=step.round)

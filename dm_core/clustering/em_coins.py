@@ -5,6 +5,9 @@ counts (n, 2) are the rows' heads and tails; shares (n, 2) are the chances of ea
 `likelihood` is the natural log-likelihood of the sequences, so it has no binomial coefficient.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
@@ -14,6 +17,10 @@ class Coins(Facts):
     mix: float
     p: float
     q: float
+
+    def chance(self, coin: int) -> float:
+        """Of heads."""
+        return (self.p, self.q)[coin]
 
 
 class Guess(Step):
@@ -71,62 +78,60 @@ class Maximised(Guess):
 
 
 class Converged(Maximised):
+    """The last round moved no estimate by as much as the tolerance."""
+
     grain = Grain.KEY
 
 
 class GaveUp(Maximised):
+    """The rounds ran out first."""
+
     grain = Grain.KEY
 
 
 def em_coins(
-    counts: Floats,
-    coins: Coins,
-    update_mix: bool = True,
-    tolerance: float = 1e-4,
-    max_rounds: int = 100,
-    worked: int = 0,
-    detailed: int = 3,
-) -> Steps[Guess]:
-    """Start strictly between 0 and 1. It stops when no estimate moves by `tolerance`.
-
-    Round 1 weighs its first `worked` rows one by one. The first `detailed` rounds report each estimate.
-    """
-    n = len(counts)
-    joint = log_joint(counts, coins)
-    likelihood = float(np.logaddexp(*joint.T).sum())
+    counts: Floats, coins: Coins, update_mix: bool = True, tolerance: float = 1e-4, max_rounds: int = 100
+) -> Steps[Maximised]:
+    """Start strictly between 0 and 1. It stops when no estimate moves by `tolerance`."""
+    n, likelihood = len(counts), log_likelihood(counts, coins)
     yield Started(coins, np.zeros((n, 2)), np.zeros((n, 2, 2)), likelihood)
     for t in range(1, max_rounds + 1):
-        shares = frozen(np.exp(joint - np.logaddexp(*joint.T)[:, None]))
-        credits = frozen(shares[:, :, None] * counts[:, None, :])
-        for i in range(min(worked, n) if t == 1 else 0):
-            done = (np.arange(n) <= i)[:, None]
-            yield Weighed(coins, shares * done, credits * done[:, None], i, np.exp(joint[i]), round=t)
-        totals = credits.sum(axis=0)
+        old, before = coins, likelihood
+        shares, credits, totals = expectation(counts, coins)
         yield Expected(coins, shares, credits, totals, round=t)
-
-        old, chances = coins, [coins.p, coins.q]
         for j, (heads, tails) in enumerate(totals.tolist()):
-            previous = chances[j]
-            chances[j] = heads / (heads + tails) if heads + tails else previous
-            coins = Coins(old.mix, *chances)
-            if t <= detailed:
-                yield Estimated(coins, shares, credits, j, heads, tails, previous, round=t)
+            if heads + tails:
+                coins = with_chance(coins, j, heads / (heads + tails))
+            yield Estimated(coins, shares, credits, j, heads, tails, old.chance(j), round=t)
         if update_mix:
             mass = float(shares[:, 0].sum())
-            coins = Coins(mass / n, *chances)
-            if t <= detailed:
-                yield Mixed(coins, shares, credits, mass, old.mix, round=t)
-
-        joint, before = log_joint(counts, coins), likelihood
-        likelihood = float(np.logaddexp(*joint.T).sum())
+            coins = replace(coins, mix=mass / n)
+            yield Mixed(coins, shares, credits, mass, old.mix, round=t)
+        likelihood = log_likelihood(counts, coins)
         change = max(abs(coins.mix - old.mix), abs(coins.p - old.p), abs(coins.q - old.q))
-        facts = (coins, shares, credits, totals, likelihood, likelihood - before, change)
-        yield Maximised(*facts, round=t)
+        yield Maximised(coins, shares, credits, totals, likelihood, likelihood - before, change, round=t)
         if change < tolerance:
             break
-    last = (Converged if change < tolerance else GaveUp)(*facts)
+    ending = Converged if change < tolerance else GaveUp
+    last = ending(coins, shares, credits, totals, likelihood, likelihood - before, change)
     yield last
     return last
+
+
+def expectation(counts: Floats, coins: Coins) -> tuple[Floats, Floats, Floats]:
+    """The E-step: the shares by Bayes' rule, the tosses that they credit to each coin, and the credits' totals."""
+    joint = log_joint(counts, coins)
+    shares = frozen(np.exp(joint - np.logaddexp(*joint.T)[:, None]))
+    credits = frozen(shares[:, :, None] * counts[:, None, :])
+    return shares, credits, credits.sum(axis=0)
+
+
+def with_chance(coins: Coins, coin: int, chance: float) -> Coins:
+    return replace(coins, p=chance) if coin == 0 else replace(coins, q=chance)
+
+
+def log_likelihood(counts: Floats, coins: Coins) -> float:
+    return float(np.logaddexp(*log_joint(counts, coins).T).sum())
 
 
 def log_joint(counts: Floats, coins: Coins) -> Floats:
@@ -147,6 +152,15 @@ def landscape(counts: Floats, mix: float, chances: Floats) -> Floats:
     for logs, repeat in zip(log_tosses(rows, chances), repeats, strict=True):
         total += repeat * np.logaddexp(first + logs, second + logs[:, None])
     return total
+
+
+def row_by_row(step: Expected, counts: Floats, count: int) -> Iterator[Weighed]:
+    """The first rows of a first E-step, one at a time."""
+    joint = log_joint(counts, step.coins)
+    for i in range(min(count, len(counts))):
+        shares, credits = step.shares.copy(), step.credits.copy()
+        shares[i + 1 :] = credits[i + 1 :] = 0
+        yield Weighed(step.coins, shares, credits, i, np.exp(joint[i]), round=step.round)
 
 
 def _log(chances: Floats) -> Floats:

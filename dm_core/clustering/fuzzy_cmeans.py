@@ -4,6 +4,7 @@ points (n, d) are the data, centres (k, d) the means, memberships (n, k) each po
 The fuzzifier m > 1 sets how evenly a point is shared. The objective is J = Σ membership^m · distance².
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from dm_core.numeric import squared_distances
 from dm_core.steps import Facts, Floats, Grain, Step, Steps, frozen
 
 
-class Partition(Facts):
+class FuzzyClustering(Facts):
     """A start gives either part. Memberships are 0 until they are known, and so is the number of centres."""
 
     centres: Floats
@@ -20,7 +21,7 @@ class Partition(Facts):
 
 
 class Stage(Step):
-    state: Partition
+    state: FuzzyClustering
 
 
 class Started(Stage):
@@ -62,60 +63,42 @@ class Moved(Stage):
 
 
 class Converged(Moved):
+    """The last round changed no membership by as much as the tolerance."""
+
     grain = Grain.KEY
 
 
 class GaveUp(Moved):
+    """The rounds ran out first."""
+
     grain = Grain.KEY
 
 
-def from_centres(centres: Floats, n: int) -> Partition:
-    return Partition(centres.astype(float), np.zeros((n, len(centres))))
-
-
-def from_memberships(shares: Floats, d: int) -> Partition:
-    """Each row of the positive shares (n, k) is scaled to sum to 1."""
-    return Partition(np.zeros((0, d)), shares / shares.sum(axis=1, keepdims=True))
-
-
 def fuzzy_cmeans(
-    points: Floats,
-    state: Partition,
-    m: float = 2,
-    tolerance: float = 1e-4,
-    max_rounds: int = 100,
-    worked: int = 0,
-    detailed: int = 3,
-) -> Steps[Partition]:
-    """Bezdek's algorithm. It stops when no membership changes by `tolerance`.
-
-    The first time that memberships are worked out, the first `worked` points are taken one by one.
-    The first `detailed` rounds move the centres one by one.
-    """
+    points: Floats, state: FuzzyClustering, m: float = 2, tolerance: float = 1e-4, max_rounds: int = 100
+) -> Steps[FuzzyClustering]:
+    """Bezdek's algorithm. It stops when no membership changes by `tolerance`."""
     yield Started(state)
     change, squares = 1.0, frozen(squared_distances(points, state.centres))
     for t in range(1, max_rounds + 1):
         if len(state.centres):
             shares = memberships(squares, m)
-            for i in range(min(worked, len(points))):
-                so_far = np.vstack([shares[: i + 1], state.memberships[i + 1 :]])
-                yield Measured(replace(state, memberships=so_far), i, squares, round=t)
             changes = np.abs(shares - state.memberships).max(axis=1)
-            state, change, worked = replace(state, memberships=shares), float(changes.max()), 0
+            state, change = replace(state, memberships=shares), float(changes.max())
             yield Shared(state, squares, int(changes.argmax()), change, round=t)
         weights = state.memberships**m
         for j, column in enumerate(weights.T):
             total, mass = column @ points, float(column.sum())
             if mass:
-                state = replace(state, centres=np.vstack([state.centres[:j], total / mass, state.centres[j + 1 :]]))
-            if t <= detailed:
-                yield Averaged(state, j, column, total, mass, round=t)
+                state = with_centre(state, j, total / mass)
+            yield Averaged(state, j, column, total, mass, round=t)
         squares = frozen(squared_distances(points, state.centres))
         errors = (weights * squares).sum(axis=0)
         yield Moved(state, errors, float(errors.sum()), change, round=t)
         if change < tolerance:
             break
-    yield (Converged if change < tolerance else GaveUp)(state, errors, float(errors.sum()), change)
+    ending = Converged if change < tolerance else GaveUp
+    yield ending(state, errors, float(errors.sum()), change)
     return state
 
 
@@ -126,3 +109,24 @@ def memberships(squares: Floats, m: float) -> Floats:
     pulls = np.divide(least, squares, out=np.ones_like(squares), where=squares > 0) ** (1 / (m - 1))
     shares: Floats = pulls / pulls.sum(axis=1, keepdims=True)
     return shares
+
+
+def with_centre(state: FuzzyClustering, j: int, centre: Floats) -> FuzzyClustering:
+    """After a start from memberships, the centre is one more."""
+    return replace(state, centres=np.vstack([state.centres[:j], centre, state.centres[j + 1 :]]))
+
+
+def from_centres(centres: Floats, n: int) -> FuzzyClustering:
+    return FuzzyClustering(centres.astype(float), np.zeros((n, len(centres))))
+
+
+def from_memberships(shares: Floats, d: int) -> FuzzyClustering:
+    """Each row of the positive shares (n, k) is scaled to sum to 1."""
+    return FuzzyClustering(np.zeros((0, d)), shares / shares.sum(axis=1, keepdims=True))
+
+
+def point_by_point(step: Shared, before: Floats, count: int) -> Iterator[Measured]:
+    """The first points get their memberships one at a time, while the rest keep those from `before`."""
+    for i in range(min(count, len(before))):
+        so_far = np.vstack([step.state.memberships[: i + 1], before[i + 1 :]])
+        yield Measured(replace(step.state, memberships=so_far), i, step.squares, round=step.round)

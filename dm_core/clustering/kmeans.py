@@ -75,10 +75,14 @@ class Moved(Step):
 
 
 class Converged(Moved):
+    """The last round changed no point's cluster."""
+
     grain = Grain.KEY
 
 
 class GaveUp(Moved):
+    """The rounds ran out first."""
+
     grain = Grain.KEY
 
 
@@ -118,26 +122,16 @@ def kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Steps[Clus
 def online_kmeans(points: Floats, centres: Floats, max_rounds: int = 100) -> Steps[Clustering]:
     """MacQueen's variant: after each point, a centre is the mean of the points that it holds so far."""
     state = Clustering(centres.astype(float), np.full(len(points), -1))
-    sizes = np.zeros(len(centres), dtype=int)
     yield Started(state)
     for t in range(1, max_rounds + 1):
         before = state
         for i, point in enumerate(points):
             distances = np.sqrt(((state.centres - point) ** 2).sum(axis=1))
             nearest = nearest_centres(distances)
-            new, old, previous = int(nearest[0]), int(state.labels[i]), state.centres
-            if new == old:
-                continue
-            labels, moved = state.labels.copy(), previous.copy()
-            labels[i] = new
-            sizes[new] += 1
-            moved[new] += (point - moved[new]) / sizes[new]
-            if old >= 0:
-                sizes[old] -= 1
-                if sizes[old]:
-                    moved[old] -= (point - moved[old]) / sizes[old]
-            state = Clustering(moved, labels)
-            yield Absorbed(state, i, distances, nearest, int(sizes[new]), old, previous, round=t)
+            old, new, previous = int(state.labels[i]), int(nearest[0]), state.centres
+            if new != old:
+                state, size = with_point(state, new, i, point)
+                yield Absorbed(state, i, distances, nearest, size, old, previous, round=t)
         if state is before:
             yield Converged(state, *squared_errors(points, state))
             return state
@@ -181,6 +175,17 @@ def with_centre(state: Clustering, j: int, centre: Floats) -> Clustering:
     centres = state.centres.copy()
     centres[j] = centre
     return replace(state, centres=centres)
+
+
+def with_point(state: Clustering, j: int, i: int, point: Floats) -> tuple[Clustering, int]:
+    """Point i joins cluster j, whose new size is given too. That mean moves towards it, and the one it leaves away."""
+    centres, labels, old = state.centres.copy(), state.labels.copy(), state.labels[i]
+    labels[i] = j
+    size = int(np.count_nonzero(labels == j))
+    centres[j] += (point - centres[j]) / size
+    if old >= 0 and (remaining := np.count_nonzero(labels == old)):
+        centres[old] -= (point - centres[old]) / remaining
+    return Clustering(centres, labels), size
 
 
 def squared_errors(points: Floats, state: Clustering) -> tuple[Floats, float, Floats]:

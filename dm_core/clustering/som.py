@@ -3,7 +3,7 @@
 points (n, d) are the data. The grid has (rows, columns) = u units, numbered row by row, with weights (u, d).
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -13,8 +13,8 @@ from dm_core.steps import Floats, Grain, Ints, Step, Steps
 
 BUDGET = 100_000
 """No epoch begins that would take the number of points shown past this."""
-DETAILED = 3
-"""The decay is a step of its own after this many epochs, and silent after the rest."""
+LEAST_RADIUS = 1e-3
+"""Below this only the winner moves, and squaring a smaller radius could give 0."""
 FARTHEST = 100
 """The map has diverged when a weight is this many times farther out than anything was at the start."""
 
@@ -66,8 +66,8 @@ class Pulled(Net):
     previous: Floats
 
 
-class Swept(Net):
-    """An epoch with this rate and radius is over.
+class Surveyed(Net):
+    """How the map fits the points, after training with this rate and radius.
 
     `twisted` counts the points whose two nearest units do not touch on the grid, even at a corner.
     """
@@ -80,6 +80,10 @@ class Swept(Net):
     heights: Floats
 
 
+class Swept(Surveyed):
+    """An epoch is over."""
+
+
 class Decayed(Net):
     """The rate and the radius were multiplied by `decay`, and are now these."""
 
@@ -89,16 +93,20 @@ class Decayed(Net):
     decay: float
 
 
-class Finished(Swept):
+class Ended(Surveyed):
     grain = Grain.KEY
     epochs: int
 
 
-class GaveUp(Finished):
+class Finished(Ended):
+    """Every epoch was run."""
+
+
+class GaveUp(Ended):
     """The budget ran out."""
 
 
-class Diverged(Finished):
+class Diverged(Ended):
     """Negative pulls threw a unit far from the data."""
 
 
@@ -112,57 +120,70 @@ def som(
     decay: float = 1,
     epochs: int = 1,
     rng: np.random.Generator | None = None,
-    worked: int = 0,
-    watched: Container[int] = range(BUDGET),
+    *,
     fenced: bool = False,
-) -> Steps[Finished]:
+    watched: Container[int] = range(BUDGET),
+) -> Steps[Ended]:
     """Kohonen's online rule. Points come in row order, or shuffled by `rng`. A tie goes to the earlier unit.
 
-    Turns count the points shown, from 0. The first `worked` turns report their contest, and `watched` ones their pull.
-    A negative pull grows with the distance, so it throws units ever farther unless they are `fenced` into the box
-    around the points and the first weights.
+    A negative pull grows with the distance, so it throws units ever farther unless they are `fenced` into their box.
+    Turns count the points shown, from 0. A step costs as much as a turn, so only `watched` turns yield one.
     """
     n, weights = len(points), weights.astype(float)
-    apart = squared_distances(places(grid), places(grid))
-    everything = np.vstack([points, weights])
-    low, high, limit = everything.min(axis=0), everything.max(axis=0), FARTHEST * np.abs(everything).max()
+    apart, (low, high) = grid_squares(grid), box(points, weights)
+    limit, affordable = FARTHEST * np.abs([low, high]).max(), min(epochs, max(1, BUDGET // n))
     _, error, _, heights = survey(points, weights, apart)
     yield Started(weights, error, heights)
-    ending = Finished
-    for t in range(1, epochs + 1):
-        # Below this radius only the winner moves, and squaring a smaller one could give 0.
-        pulls = neighbourhood(apart / max(radius, 1e-3) ** 2)
+    for t in range(1, affordable + 1):
+        pulls = neighbourhood(apart / max(radius, LEAST_RADIUS) ** 2)
         strides, repels = rate * pulls[:, :, None], pulls.min() < 0
-        for turn, i in enumerate(range(n) if rng is None else rng.permutation(n).tolist(), (t - 1) * n):
+        for turn, i in enumerate(row_order(n, rng), (t - 1) * n):
             gaps = points[i] - weights
-            squares = np.einsum("ud,ud->u", gaps, gaps)
-            nearest = tied_least(squares)
-            if turn < worked:
-                yield Competed(weights, i, squares, nearest, round=t)
-            winner = int(nearest[0])
+            winner = int(tied_least(squared_lengths(gaps))[0])
             previous, weights = weights, weights + strides[winner] * gaps
             if repels and fenced:
                 weights = np.minimum(np.maximum(weights, low), high)
             if turn in watched:
                 yield Pulled(weights, turn, i, winner, apart[winner], pulls[winner], rate, radius, previous, round=t)
             if repels and not fenced and np.abs(weights).max() > limit:
-                ending = Diverged
-                break
-        facts = (weights, rate, radius, *survey(points, weights, apart))
-        if ending is Diverged:
-            break
-        yield Swept(*facts, round=t)
-        if t == epochs:
-            break
-        if (t + 1) * n > BUDGET:
-            ending = GaveUp
-            break
-        rate, radius = rate * decay, radius * decay
-        if decay != 1 and t <= DETAILED:
+                diverged = Diverged(weights, rate, radius, *survey(points, weights, apart), t)
+                yield diverged
+                return diverged
+        fit = survey(points, weights, apart)
+        yield Swept(weights, rate, radius, *fit, round=t)
+        if t < affordable and decay != 1:
+            rate, radius = rate * decay, radius * decay
             yield Decayed(weights, rate, radius, decay, round=t)
-    last = ending(*facts, t)
+    ending = Finished if affordable == epochs else GaveUp
+    last = ending(weights, rate, radius, *fit, affordable)
     yield last
     return last
+
+
+def contest(step: Pulled, points: Floats) -> Competed:
+    """How the winner of a turn was found."""
+    squares = squared_lengths(points[step.point] - step.previous)
+    return Competed(step.previous, step.point, squares, tied_least(squares), round=step.round)
+
+
+def squared_lengths(gaps: Floats) -> Floats:
+    squares: Floats = np.einsum("ud,ud->u", gaps, gaps)
+    return squares
+
+
+def row_order(n: int, rng: np.random.Generator | None) -> Sequence[int]:
+    return range(n) if rng is None else rng.permutation(n).tolist()
+
+
+def box(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The lowest and highest corners (d,) of the box around the points and the first weights."""
+    everything = np.vstack([points, weights])
+    return everything.min(axis=0), everything.max(axis=0)
+
+
+def grid_squares(grid: tuple[int, int]) -> Floats:
+    """The squared distances (u, u) between the units on the grid."""
+    return squared_distances(places(grid), places(grid))
 
 
 def places(grid: tuple[int, int]) -> Floats:

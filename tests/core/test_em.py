@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
-from dm_core.clustering.em import SHAPES, em, first_mixture
+from dm_core.clustering.em import SHAPES, em, first_mixture, point_by_point
 from dm_core.steps import finish
 from tests import books
 from tests.core.clouds import blobs, book, groups, lattices, named, only
@@ -56,7 +56,8 @@ def test_agrees_with_scikit_learn(shape, theirs, precisions):
 
 def test_a_worked_point_shows_true_densities():
     points = blobs(0)
-    step = only("weighed", em(points, first_mixture(points, points[:2], 4), worked=3))[2]
+    expected = only("expected", em(points, first_mixture(points, points[:2], 4)))[0]
+    *_, step = point_by_point(expected, points, 3)
     assert_allclose(np.exp(step.log_densities), [multivariate_normal(mean, 4).pdf(points[2]) for mean in points[:2]])
     assert_allclose(np.exp(step.log_joint - step.log_total), step.shares[2])
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from dm_core.clustering.fuzzy_cmeans import from_centres, from_memberships, fuzzy_cmeans
+from dm_core.clustering.fuzzy_cmeans import from_centres, from_memberships, fuzzy_cmeans, point_by_point
 from dm_core.steps import finish
 from tests import books
 from tests.core.clouds import blobs, book, lattices, only
@@ -56,8 +56,9 @@ def test_a_centre_with_no_members_stays():
     assert_allclose(finish(fuzzy_cmeans(points, from_centres(np.array([[0], [1], [5]]), 2))).centres[2], [5])
 
 
-def test_points_are_worked_singly_once_and_running_out_of_rounds_is_the_last_step():
+def test_points_are_worked_singly_and_running_out_of_rounds_is_the_last_step():
     start = from_memberships(np.random.default_rng(0).random((90, 3)), 2)
-    steps = list(fuzzy_cmeans(blobs(0), start, max_rounds=3, worked=2))
-    assert [(step.round, step.point) for step in only("measured", steps)] == [(2, 0), (2, 1)]
+    steps = list(fuzzy_cmeans(blobs(0), start, max_rounds=3))
+    measured = point_by_point(only("shared", steps)[0], start.memberships, 2)
+    assert [(step.round, step.point) for step in measured] == [(2, 0), (2, 1)]
     assert steps[-1].kind == "gave_up"

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from dm_core.clustering import som as module
-from dm_core.clustering.som import NEIGHBOURHOODS, random_weights, som
+from dm_core.clustering.som import NEIGHBOURHOODS, contest, random_weights, som
 from dm_core.steps import finish
 from tests import books
 from tests.core.clouds import blobs, lattices, only
@@ -19,13 +19,13 @@ def test_every_update_matches_the_book(name, run):
     points = books.table(name)[given["features"]].to_numpy(float)
     shape = NEIGHBOURHOODS["gaussian" if "sigma" in given else "winner"]
     start = (np.array(given["initial_weights"]), tuple(given["grid"]), given["learning_rate"], given.get("sigma", 1))
-    steps = list(som(points, *start, shape, given.get("decay_per_epoch", 1), given["epochs"], worked=len(points)))
-    for contest, pull, row in zip(only("competed", steps), only("pulled", steps), expect["first_epoch"], strict=False):
-        assert_allclose(contest.squares, row["squared_distances"])
+    steps = list(som(points, *start, shape, given.get("decay_per_epoch", 1), given["epochs"]))
+    for pull, row in zip(only("pulled", steps), expect["first_epoch"], strict=False):
+        assert_allclose(contest(pull, points).squares, row["squared_distances"])
         assert pull.winner + 1 == row["winner"]
         assert_allclose(pull.pulls, row["neighbourhood"])
         assert_allclose(pull.weights, row["weights_after"])
-    assert len(only("competed", steps)) == len(points)
+    assert len(only("pulled", steps)) == len(points) * given["epochs"]
     for epoch, weights in expect["weights_after_epoch"].items():
         assert_allclose(only("swept", steps)[int(epoch) - 1].weights, weights)
     assert list(steps[-1].winners + 1) == expect["final_winners"]

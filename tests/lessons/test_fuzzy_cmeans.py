@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from pages.clustering._soft import BUDGET, affordable
 from sklearn.cluster import KMeans
 
+from pages.clustering.common.run import BUDGET, affordable
 from tests.lessons.support import on_screen, solved, tried
 
 

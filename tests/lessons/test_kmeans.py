@@ -51,7 +51,7 @@ def test_the_border_cuts_both_moons():
 
 
 def test_the_watermelons_take_five_rounds_or_two_by_their_start():
-    assert [solved("kmeans", name).view.working.rounds for name in ("watermelon-4", "watermelon-27")] == [5, 2]
+    assert [solved("kmeans", name).view.rounds for name in ("watermelon-4", "watermelon-27")] == [5, 2]
 
 
 def test_the_table_of_a_long_sum_adds_up():

@@ -6,7 +6,7 @@ from dm_core.steps import Floats
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.questions import FIRST_ROUNDS, Bound
 from dm_viz.spec.job import Job
-from dm_viz.text.numbers import point
+from dm_viz.text.numbers import num, point
 from dm_viz.text.words import Words
 
 CLUSTERS, FEATURES = 8, 8
@@ -26,6 +26,14 @@ def limits(job: Job, rows: int, k: int = 0, clusters: int = CLUSTERS) -> list[Bo
 
 def feature_titles(job: Job) -> list[str]:
     return [feature.title for feature in job.samples.features]
+
+
+def feature_head(job: Job, corner: str = "") -> list[str]:
+    return [corner, *feature_titles(job)]
+
+
+def in_order(say: Words, values: Floats) -> str:
+    return say("list.comma").join(map(num, values))
 
 
 def in_full(values: Floats) -> str:

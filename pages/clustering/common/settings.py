@@ -8,13 +8,13 @@ import numpy as np
 from dm_core.steps import Floats
 from dm_viz.lesson.lesson import Example
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Span, Typed, find
+from dm_viz.spec.settings import Span, Typed, Whole, find
 from dm_viz.spec.spelling import items, numbers
 from dm_viz.text.words import InputError, Phrase
 
 Centres: TypeAlias = list[str] | Floats
 """Rows' names, or coordinates (m, d) in the table's units."""
-MOST_CLUSTERS = 30
+MOST_CLUSTERS, MOST_SOFT_CLUSTERS = 30, 12
 GROUPS = {"iris": 3, "blobs": 3, "five-blobs": 5, "uneven": 3, "stretched": 3, "outliers": 3}
 GROUPS |= {"moons": 2, "circles": 2, "spiral": 2, "xor": 4}
 
@@ -26,8 +26,19 @@ def shaped(usual: int, changes: Mapping[str, Mapping[str, object]] | None = None
     return [Example(name, name, **{**own, **(changes or {}).get(name, {})}) for name, own in settings.items()]
 
 
-def start_setting(*methods: str) -> Typed[str | Centres]:
-    return Typed("start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods)
+def start_settings(*methods: str, is_soft: bool = False) -> tuple[Typed[str | Centres], Whole]:
+    """`start`, which is one of the methods or else typed centres, and `k`, which follows it."""
+    start: Typed[str | Centres] = Typed(
+        "start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods
+    )
+    most = MOST_SOFT_CLUSTERS if is_soft else MOST_CLUSTERS
+
+    def usual(job: Job) -> int:
+        if isinstance(job[start], str):
+            return min(3, len(job.names))
+        return min(len(job[start]), most) if is_soft else len(job[start])
+
+    return start, Whole("k", usual, 1, most, where="headline", span=cluster_span, means="clusters")
 
 
 def typed_centres(text: str, job: Job) -> Centres:

@@ -1,10 +1,10 @@
 """The lesson on EM for a Gaussian mixture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.em import SHAPES, Expected, Fit, GaveUp, em, first_mixture
+from dm_core.clustering.em import SHAPES, Collapsed, Expected, GaveUp, LastFit, em, first_mixture, point_by_point
 from dm_core.clustering.kmeans import kmeans
 from dm_core.clustering.starts import plus_plus, random_start
 from dm_core.steps import Floats, Step, Steps, finish
@@ -12,13 +12,17 @@ from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
+from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
+from ..common.run import affordable, detailed, typed_start, worked_rows
 from ..common.settings import check_clusters
-from ..common.soft import WORKED, affordable, exactly
+from .picture import MixturePicture
+from .questions import MixtureQuestions
 from .settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
 from .view import MixtureView
+from .working import MixtureWorking
 
 MOST_FEATURES = 30
 """Each round costs the square of the number of features."""
@@ -27,23 +31,28 @@ MOST_FEATURES = 30
 def first_means(job: Job) -> Floats:
     points, k, start = job.samples.x, job[K], job[START]
     if not isinstance(start, str):
-        return exactly(k, start, job)
+        return finish(typed_start(k, start, job))
     means = finish((random_start if start == "random" else plus_plus)(points, k, job.rng()))
     return finish(kmeans(points, means)).centres if start == "kmeans" else means
 
 
-def run(job: Job) -> Steps[Fit]:
+def run(job: Job) -> Steps[LastFit]:
     points = job.samples.x
     n, d = points.shape
     check_clusters(job[K], n)
     if d > MOST_FEATURES:
         raise InputError(Phrase("wide", count=d, limit=MOST_FEATURES))
     mixture = first_mixture(points, first_means(job), job[VARIANCE])
-    worked, detailed = (n, 10) if n <= WORKED else (3, 2)
     rounds = affordable(job[MAX_ROUNDS], n * d * d * job[K], job)
-    end = yield from em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds, worked, detailed)
+
+    def close_ups(step: Step) -> Iterator[Step]:
+        if isinstance(step, Expected) and step.round == 1:
+            yield from point_by_point(step, points, worked_rows(n))
+
+    steps = em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds)
+    end = yield from detailed(steps, close_ups, rounds=10 if n <= ONE_BY_ONE else 2)
     ridge = float(f"{points.var(axis=0).max() / 100:.1g}") or 0.01
-    if end.kind == "collapsed" and job[RIDGE] < ridge <= RIDGE.high:
+    if isinstance(end, Collapsed) and job[RIDGE] < ridge <= RIDGE.high:
         job.note(Phrase("collapsed.note"), (Phrase("collapsed.fix", ridge=ridge), {RIDGE.name: str(ridge)}))
     return end
 
@@ -55,7 +64,7 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return numeric_table(values[:, None], lettered(5)), settings
 
 
-def good(steps: Sequence[Step], end: Fit) -> bool:
+def good(steps: Sequence[Step], end: LastFit) -> bool:
     """Some point is really shared, none evenly, and the components end wide and of unequal weight."""
     lean = np.abs(next(step.shares[:, 0] for step in steps if isinstance(step, Expected)) - 0.5)
     sound = end.mixture.covariances.min() > 1 and 0.05 < abs(end.mixture.weights[0] - 0.5) < 0.25
@@ -88,6 +97,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=MixtureView,
+    picture=MixturePicture,
+    working=MixtureWorking,
+    questions=MixtureQuestions,
     exercise=Exercise(draw, good),
     announce=announce,
     heavy=True,

@@ -5,32 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
-from dm_core.clustering.em import (
-    SHAPES,
-    Collapsed,
-    Expected,
-    Fit,
-    Maximised,
-    Mixture,
-    Refitted,
-    Weighed,
-    mahalanobis,
-)
+from dm_core.clustering import em
+from dm_core.clustering.em import Collapsed, Expected, LastFit, Maximised, Mixture, Refitted, Weighed
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import compared, drifted, outcomes, shares_of
 from dm_viz.lesson.blanks import Row, blanks, least, named_rows
 from dm_viz.lesson.hand import ROUNDERS, SETTLED, Hand, for_all
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, within
-from dm_viz.spec.sizes import BY_HAND
+from dm_viz.lesson.parts import Explanation, Questions, for_step
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.spec.sizes import BY_HAND, ONE_BY_ONE
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Entry, Grid
 
-from ..common.questions import CLUSTERS, FEATURES, feature_titles, first_rows, in_full, long_run
-from ..common.soft import COLUMNS, WORKED
-from . import by_hand
+from ..common.questions import CLUSTERS, FEATURES, feature_titles, first_rows, in_full, in_order, long_run
+from ..common.view import subscripted
+from ..common.working import COLUMNS
+from . import questions_by_hand as by_hand
 from .settings import COVARIANCE, RIDGE
-from .working import Working, is_plain
+from .view import MixtureView, is_plain
 
 INVERTED = 3
 """With more features than this, nobody inverts a covariance by hand."""
@@ -38,30 +30,35 @@ SAMPLE = 3
 """A run that is too large to work in full asks about this many points."""
 
 
-class Questions:
-    def __init__(self, working: Working, fits: Sequence[Fit], end: Fit) -> None:
-        self.working, self.start, self.end = working, fits[0].mixture, end
+class MixtureQuestions(Questions[MixtureView]):
+    def set_up(self) -> None:
+        self.points, self.rounds, self.k = self.view.points, self.view.rounds, len(self.view.centres)
+        self.has_collapsed = isinstance(self.view.model, Collapsed)
         # The round in which a component collapses starts from one so thin that rounding leaves it no width.
-        last = min(MOST_ROUNDS, working.rounds - 1 if isinstance(end, Collapsed) else working.rounds)
-        self.starts = {fit.round + 1: fit.mixture for fit in fits if fit.round < last}
+        last = min(MOST_ROUNDS, self.rounds - 1 if self.has_collapsed else self.rounds)
+        self.starts = {fit.round + 1: fit.mixture for fit in self.view.fits if fit.round < last}
         """What each round that is asked for starts from."""
-        self.job, self.say, self.points, self.rounds = working.job, working.say, working.points, working.rounds
-        (n, d), k = self.points.shape, len(self.start.weights)
-        self.is_few = n <= WORKED and d == 1
-        self.is_whole = n <= BY_HAND and d <= INVERTED
+        self.is_few = len(self.points) <= ONE_BY_ONE and self.view.is_line
+        self.is_whole = len(self.points) <= BY_HAND and self.points.shape[1] <= INVERTED
         """The student works the run from its start. Otherwise each table gives the figures that it needs."""
-        self.rules = SHAPES[self.job[COVARIANCE]], self.job[RIDGE]
+        self.ends_in_full = self.is_whole and FIRST_ROUNDS < self.rounds <= SETTLED and not self.has_collapsed
+        """The result's table asks for the last mixture."""
+        self.rules = em.SHAPES[self.job[COVARIANCE]], self.job[RIDGE]
         self.is_free = self.job[COVARIANCE] != "tied" and not self.job[RIDGE]
-        self.bounds = [] if self.is_few else [Bound("clusters", k, CLUSTERS), Bound("features", d, FEATURES)]
+        self.components = [str(j + 1) for j in range(self.k)]
+
+    def bounds(self) -> Sequence[Bound]:
+        if self.is_few:
+            return []
+        return [Bound("clusters", self.k, CLUSTERS), Bound("features", self.points.shape[1], FEATURES)]
 
     def statement(self) -> Explanation:
-        say, start, shape, ridge = self.say, self.start, self.job[COVARIANCE], self.job[RIDGE]
+        say, start = self.say, self.view.start
         text = say.sentences(
-            say("statement", k=len(start.weights), t=self.rounds),
-            "" if shape == "full" else say(f"refitted.{shape}"),
-            say("refitted.ridge", ridge=ridge) if ridge else "",
-            "" if self.working.is_line else say("statement.upright"),
-            say("statement.collapse") if isinstance(self.end, Collapsed) else "",
+            say("statement", k=self.k, t=self.rounds),
+            self.view.restrictions(),
+            "" if self.view.is_line else say("statement.upright"),
+            say("statement.collapse") if self.has_collapsed else "",
             long_run(say, self.rounds) if self.is_whole else say("tables.given"),
             say("tables.small"),
         )
@@ -70,50 +67,25 @@ class Questions:
             for j, weight in enumerate(start.weights)
         ]
         grid = Grid([say("component"), "π", "μ", say("variances")], rows)
-        return Explanation(say("title"), text, [self.working.density()], grid)
+        return Explanation(say("title"), text, [self.view.density()], grid)
 
-    def ask(self, step: Step) -> Question | None:
-        if not within(self.bounds) or (step.round > FIRST_ROUNDS and step.round not in self.starts):
+    @for_step
+    def weighed(self, step: Weighed) -> Question | None:
+        if not self.has_tables or self.k > CLUSTERS or not is_plain(step):
             return None
-        # Working that is stored for a few values on a line has no room for more tables in the first rounds.
-        is_first = self.is_few and step.round <= FIRST_ROUNDS
-        match step:
-            case Weighed() if len(step.squares) <= CLUSTERS and is_plain(step):
-                return self._one_point(step)
-            case Expected() if is_first and len(self.start.weights) > COLUMNS:
-                return None
-            case Expected() if self.is_whole or step.round == 1:
-                return self._shares(step)
-            case Refitted() if is_first and self.is_free:
-                return self._component(step)
-            case Refitted():
-                return self._from_sums(step)
-            case Maximised() | Collapsed() if not step.round and self.rounds > FIRST_ROUNDS:
-                return self._result(step)
-            case Maximised() if is_first and (self.is_free or step.round < min(self.rounds, FIRST_ROUNDS)):
-                return None
-            case Maximised() if self.is_whole and step.round and (step.round < self.rounds or not self._ends_in_full):
-                worked = self._round(step.round)[1]
-                return self._mixture(self.say("ask.maximised", t=step.round), step.mixture, worked)
-        return None
-
-    @property
-    def _ends_in_full(self) -> bool:
-        """The result's table asks for the last mixture."""
-        return self.is_whole and FIRST_ROUNDS < self.rounds <= SETTLED and isinstance(self.end, Maximised)
-
-    def _one_point(self, step: Weighed) -> Question:
         say, hand, weights, densities = self.say, Hand(), step.mixture.weights, np.exp(step.log_densities)
         worked = shares_of(hand, compared(hand, for_all(step.log_densities)) + np.log(hand.copy(weights)))
         shares = blanks(step.shares[step.point], worked, {"unnormalised": np.exp(step.log_joint)})
-        rows: list[Row] = [
-            [str(j + 1), num(weights[j]), f"{densities[j]:.4g}", share] for j, share in enumerate(shares)
-        ]
-        prompt = say.sentences(say("ask.weighed", name=self.working.names[step.point]), say("tables.small"))
+        rows = list(zip(self.components, map(num, weights), (f"{p:.4g}" for p in densities), shares, strict=True))
+        prompt = say.sentences(say("ask.weighed", name=self.names[step.point]), say("tables.small"))
         return Question(prompt, rows, say("hint.shares"), head=[say("component"), "π", "p(x)", "γ"], use="quiz")
 
-    def _shares(self, step: Expected) -> Question:
-        say, names, weights = self.say, self.working.names, step.mixture.weights
+    @for_step
+    def expected(self, step: Expected) -> Question | None:
+        is_too_wide = self._is_first(step) and self.k > COLUMNS
+        if not self._is_asked(step) or is_too_wide or not (self.is_whole or step.round == 1):
+            return None
+        say, names, weights = self.say, self.names, step.mixture.weights
         if self.is_whole:
             count, remark = first_rows(say, len(names), len(weights))
             labels, worked = list(names[:count]), self._round(step.round)[0]
@@ -128,10 +100,41 @@ class Questions:
             [label, *blanks(step.shares[i], worked[:, i], {"unweighted": unweighted[i]})]
             for i, label in enumerate(labels)
         ]
-        head = [say("cluster.point"), *(f"γ{subscript(j + 1)}" for j in range(len(weights)))]
+        head = [say("cluster.point"), *subscripted("γ", self.k)]
         start = self._restart(step.mixture) if step.round > FIRST_ROUNDS else ""
         prompt = say.sentences(say("ask.expected", t=step.round), remark, start)
         return Question(prompt, rows, say("hint.shares"), head=head, use="sheet")
+
+    @for_step
+    def refitted(self, step: Refitted) -> Question | None:
+        if not self._is_asked(step):
+            return None
+        return self._component(step) if self._is_first(step) and self.is_free else self._from_sums(step)
+
+    @for_step
+    def maximised(self, step: Maximised) -> Question | None:
+        t = step.round
+        if not self._is_asked(step) or not self.is_whole or (self.ends_in_full and t == self.rounds):
+            return None
+        if self._is_first(step) and (self.is_free or t < min(self.rounds, FIRST_ROUNDS)):
+            return None
+        return self._mixture(self.say("ask.maximised", t=t), step.mixture, self._round(t)[1])
+
+    @for_step
+    def ended(self, step: LastFit) -> Question | None:
+        if not self.has_tables or self.rounds <= FIRST_ROUNDS:
+            return None
+        if not self.ends_in_full:
+            return self._last_point(step)
+        worked = outcomes([self._figures(mixture) for _, mixture in self._by_hand], self._figures(step.mixture))
+        return self._mixture(self.say("ask.result", t=self.rounds), step.mixture, worked, is_result=True)
+
+    def _is_asked(self, step: Step) -> bool:
+        return self.has_tables and (step.round <= FIRST_ROUNDS or step.round in self.starts)
+
+    def _is_first(self, step: Step) -> bool:
+        """Working that is stored for a few values on a line has no room for more tables in the first rounds."""
+        return self.is_few and step.round <= FIRST_ROUNDS
 
     def _restart(self, mixture: Mixture) -> str:
         say, parts = self.say, []
@@ -152,8 +155,7 @@ class Questions:
             Blank(mean, slips=mean_slips, worked=worked.means[:, j, 0]),
             Blank(variance, slips=variance_slips, worked=worked.covariances[:, j, 0, 0]),
         ]
-        listed = say("list.comma").join(num(round(share, 3)) for share in step.shares[:, j])
-        prompt = say("ask.refitted", t=step.round, j=j + 1, shares=listed)
+        prompt = say("ask.refitted", t=step.round, j=j + 1, shares=in_order(say, step.shares[:, j].round(3)))
         return Question(prompt, [row], say("hint.refit"), head=["π", "μ", "σ²"])
 
     def _from_sums(self, step: Refitted) -> Question:
@@ -172,14 +174,14 @@ class Questions:
     def _mixture(self, prompt: str, mixture: Mixture, worked: Floats, is_result: bool = False) -> Question:
         """A column for each component."""
         rows = named_rows(self._labels, self._figures(mixture), worked)
-        head = [self.say("component"), *(str(j + 1) for j in range(len(mixture.weights)))]
+        head = [self.say("component"), *self.components]
         return Question(prompt, rows, self.say("hint.refit"), head=head, use="sheet", is_result=is_result)
 
     @cached_property
     def _labels(self) -> list[str]:
         """Those of a component's figures."""
         spreads = [f"Σ{subscript(a + 1)}{subscript(b + 1)}" for a, b in zip(*self._entries, strict=True)]
-        means = ["μ"] if self.working.is_line else [f"μ({title})" for title in feature_titles(self.job)]
+        means = ["μ"] if self.view.is_line else [f"μ({title})" for title in feature_titles(self.job)]
         return ["π", *means, *(spreads if len(spreads) > 1 else ["σ²"])]
 
     @cached_property
@@ -196,24 +198,18 @@ class Questions:
         parts = mixture.weights[..., None], mixture.means, mixture.covariances[..., *self._entries]
         return np.swapaxes(np.concatenate(parts, axis=-1), -1, -2)
 
-    def _result(self, step: Maximised | Collapsed) -> Question:
-        if not self._ends_in_full:
-            return self._last_point(step)
-        worked = outcomes([self._figures(mixture) for _, mixture in self._by_hand], self._figures(step.mixture))
-        return self._mixture(self.say("ask.result", t=self.rounds), step.mixture, worked, is_result=True)
-
-    def _last_point(self, step: Fit) -> Question:
+    def _last_point(self, step: LastFit) -> Question:
         """Nobody reaches this ending by hand, so its figures are given, for the point that is most in doubt."""
         say, hand, mixture, i = self.say, Hand(), step.mixture, int(step.shares.max(axis=1).argmin())
-        given = mahalanobis(self.points[[i]], mixture)[0], np.linalg.slogdet(mixture.covariances)[1], mixture.weights
+        squares = em.mahalanobis(self.points[[i]], mixture)[0]
+        given = squares, np.linalg.slogdet(mixture.covariances)[1], mixture.weights
         worked = by_hand.weigh(hand, *map(hand.copy, given))
-        names = [str(j + 1) for j in range(len(mixture.weights))]
         rows: list[Row] = [
-            [names[j], *(num(column[j]) for column in given), share]
+            [self.components[j], *(num(column[j]) for column in given), share]
             for j, share in enumerate(blanks(step.shares[i], worked))
         ]
-        rows.append([say("ask.cluster"), "", "", "", least(names, -step.shares[i], -worked)])
-        head, prompt = [say("component"), "D²", "ln |Σ|", "π", "γ"], say("ask.last", name=self.working.names[i])
+        rows.append([say("ask.cluster"), "", "", "", least(self.components, -step.shares[i], -worked)])
+        head, prompt = [say("component"), "D²", "ln |Σ|", "π", "γ"], say("ask.last", name=self.names[i])
         return Question(prompt, rows, say("hint.last"), head=head, use="sheet", is_result=True)
 
     def _round(self, t: int) -> tuple[Floats, Floats]:
@@ -235,8 +231,8 @@ class Questions:
     def _by_hand(self) -> list[tuple[Floats, Mixture]]:
         """The students' shares and their new mixture in each round."""
         hand, done = Hand(), []
-        points, mixture = hand.copy(self.points), by_hand.copied(hand, self.start)
-        for _ in hand.rounds(self.rounds if self._ends_in_full else min(self.rounds, MOST_ROUNDS)):
+        points, mixture = hand.copy(self.points), by_hand.copied(hand, self.view.start)
+        for _ in hand.rounds(self.rounds if self.ends_in_full else min(self.rounds, MOST_ROUNDS)):
             shares, mixture = by_hand.one_round(hand, points, mixture, *self.rules)
             done.append((shares, mixture))
         return done

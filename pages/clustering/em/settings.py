@@ -7,10 +7,11 @@ from dm_core.steps import Floats
 from dm_viz.spec.choices import is_chosen
 from dm_viz.spec.job import Job
 from dm_viz.spec.settings import Choice, Number, Typed, Whole
+from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.spelling import number, spell
 from dm_viz.text.words import Phrase
 
-from ..common.soft import WORKED, start_settings
+from ..common.settings import start_settings
 
 
 def read_variance(text: str, job: Job) -> float | None:
@@ -36,7 +37,7 @@ def may_collapse(points: Floats, k: int) -> bool:
 def usual_ridge(job: Job) -> float:
     """Small beside every column's variance. A hand calculation gets none: a typed start, or a few numbers."""
     points = job.samples.x
-    is_by_hand = not isinstance(job[START], str) or (len(points) <= WORKED and points.shape[1] == 1)
+    is_by_hand = not isinstance(job[START], str) or (len(points) <= ONE_BY_ONE and points.shape[1] == 1)
     if job.example or is_by_hand or not may_collapse(points, job[K]):
         return 0
     variances = spreads(points)
@@ -48,7 +49,7 @@ def announce(job: Job) -> None:
         job.note(Phrase("chosen", ridge=spell(job[RIDGE])), (Phrase("chosen.undo"), {RIDGE.name: "0"}))
 
 
-START, K = start_settings("kmeans++", "random", "kmeans")
+START, K = start_settings("kmeans++", "random", "kmeans", is_soft=True)
 COVARIANCE = Choice("covariance", "full", tuple(SHAPES), where="headline")
 VARIANCE = Typed(
     "variance", "auto", read_variance, ("auto",), writer=lambda variance, _: variance or "auto", where="folded"

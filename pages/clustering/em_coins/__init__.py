@@ -1,10 +1,10 @@
 """The lesson on EM with coins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.em_coins import Coins, GaveUp, Guess, Maximised, em_coins
+from dm_core.clustering.em_coins import Coins, Expected, GaveUp, Maximised, em_coins, row_by_row
 from dm_core.steps import Step, Steps
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
@@ -12,15 +12,22 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.soft import WORKED
+from ..common.run import detailed, worked_rows
+from .picture import CoinsPicture
+from .questions import CoinsQuestions
 from .settings import MAX_ROUNDS, MIX, START, TOLERANCE, UPDATE_MIX, P, Q, counts
 from .view import CoinsView
+from .working import CoinsWorking
 
 
-def run(job: Job) -> Steps[Guess]:
+def run(job: Job) -> Steps[Maximised]:
     rows, coins = counts(job), Coins(job[MIX], job[P], job[Q])
-    worked = len(rows) if len(rows) <= WORKED else 3
-    return em_coins(rows, coins, job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS], worked)
+
+    def close_ups(step: Step) -> Iterator[Step]:
+        if isinstance(step, Expected) and step.round == 1:
+            yield from row_by_row(step, rows, worked_rows(len(rows)))
+
+    return detailed(em_coins(rows, coins, job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS]), close_ups, rounds=3)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -30,13 +37,12 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return table({"heads": heads, "tosses": [tosses] * 4}), {"start": start, "max_rounds": 2 if large else 1}
 
 
-def good(steps: Sequence[Step], end: Guess) -> bool:
+def good(steps: Sequence[Step], end: Maximised) -> bool:
     """Each coin leads in some row, no row is a toss-up, and the estimates really move."""
     first = next(step for step in steps if isinstance(step, Maximised))
     lean = first.shares[:, 0] - 0.5
-    return (
-        isinstance(end, GaveUp) and first.change > 0.08 and bool(lean.min() < 0 < lean.max() and abs(lean).min() > 0.04)
-    )
+    is_split = bool(lean.min() < 0 < lean.max() and abs(lean).min() > 0.04)
+    return isinstance(end, GaveUp) and first.change > 0.08 and is_split
 
 
 LESSON = Lesson(
@@ -56,5 +62,8 @@ LESSON = Lesson(
     ),
     run=run,
     view=CoinsView,
+    picture=CoinsPicture,
+    working=CoinsWorking,
+    questions=CoinsQuestions,
     exercise=Exercise(draw, good),
 )

@@ -45,17 +45,9 @@ def counts(job: Job) -> Floats:
     tosses = samples.x[:, 1] if len(samples.features) == 2 else np.ones(len(heads))
     if samples.features[-1].name.lower() in TAILS and len(samples.features) == 2:
         tosses = heads + tosses
-    sound = (
-        (heads % 1 == 0)
-        & (tosses % 1 == 0)
-        & (heads >= 0)
-        & (heads <= tosses)
-        & (tosses >= 1)
-        & (tosses <= MOST_TOSSES)
-    )
+    is_whole = (heads % 1 == 0) & (tosses % 1 == 0)
+    sound = is_whole & (heads >= 0) & (heads <= tosses) & (tosses >= 1) & (tosses <= MOST_TOSSES)
     if not sound.all():
-        row = int(sound.argmin())
-        raise InputError(
-            Phrase("counts", name=samples.names[row], heads=heads[row], tosses=tosses[row], most=MOST_TOSSES)
-        )
+        i = int(sound.argmin())
+        raise InputError(Phrase("counts", name=samples.names[i], heads=heads[i], tosses=tosses[i], most=MOST_TOSSES))
     return np.column_stack([heads, tosses - heads])

@@ -1,40 +1,51 @@
 """The fuzzy c-means lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.fuzzy_cmeans import Partition, Shared, from_centres, from_memberships, fuzzy_cmeans
+from dm_core.clustering import fuzzy_cmeans as fuzzy
 from dm_core.clustering.starts import plus_plus
 from dm_core.steps import Step, Steps, finish
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
+from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.takes import Takes
 
+from ..common.run import affordable, detailed, typed_start, worked_rows
 from ..common.settings import check_clusters, shaped
-from ..common.soft import WORKED, affordable, exactly
+from .picture import FuzzyPicture
+from .questions import FuzzyQuestions
+from .settings import MAX_ROUNDS, START, TOLERANCE, K, M
 from .view import FuzzyView
-from .working import MAX_ROUNDS, START, TOLERANCE, K, M
+from .working import FuzzyWorking
 
 
-def first_partition(job: Job) -> Partition:
+def first_state(job: Job) -> fuzzy.FuzzyClustering:
     points, k, start = job.samples.x, job[K], job[START]
     n, d = points.shape
     check_clusters(k, n)
     if not isinstance(start, str):
-        return from_centres(exactly(k, start, job), n)
+        return fuzzy.from_centres(finish(typed_start(k, start, job)), n)
     if start == "kmeans++":
-        return from_centres(finish(plus_plus(points, k, job.rng())), n)
-    return from_memberships(np.ones((n, k)) if start == "equal" else job.rng().exponential(size=(n, k)), d)
+        return fuzzy.from_centres(finish(plus_plus(points, k, job.rng())), n)
+    return fuzzy.from_memberships(np.ones((n, k)) if start == "equal" else job.rng().exponential(size=(n, k)), d)
 
 
-def run(job: Job) -> Steps[Partition]:
-    points = job.samples.x
-    worked, detailed = (len(points), 10) if len(points) <= WORKED else (3, 3)
+def run(job: Job) -> Steps[fuzzy.FuzzyClustering]:
+    points, n = job.samples.x, len(job.names)
     rounds = affordable(job[MAX_ROUNDS], points.size * job[K], job)
-    return fuzzy_cmeans(points, first_partition(job), job[M], job[TOLERANCE], rounds, worked, detailed)
+    start = first_state(job)
+
+    def close_ups(step: Step) -> Iterator[Step]:
+        """From memberships, round 1 only finds the centres."""
+        if isinstance(step, fuzzy.Shared) and step.round == (1 if len(start.centres) else 2):
+            yield from fuzzy.point_by_point(step, start.memberships, worked_rows(n))
+
+    steps = fuzzy.fuzzy_cmeans(points, start, job[M], job[TOLERANCE], rounds)
+    return detailed(steps, close_ups, rounds=10 if n <= ONE_BY_ONE else 3)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -43,9 +54,9 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return table, {"start": "A,B", "max_rounds": 2 if large else 1}
 
 
-def good(steps: Sequence[Step], model: Partition) -> bool:
+def good(steps: Sequence[Step], model: fuzzy.FuzzyClustering) -> bool:
     """Both clusters lead somewhere besides their first point, and no membership is near a half."""
-    first = next(step.state.memberships[2:, 0] for step in steps if isinstance(step, Shared))
+    first = next(step.state.memberships[2:, 0] for step in steps if isinstance(step, fuzzy.Shared))
     return bool(first.min() < 0.35 and first.max() > 0.65 and np.abs(model.memberships - 0.5).min() > 0.05)
 
 
@@ -67,6 +78,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=FuzzyView,
+    picture=FuzzyPicture,
+    working=FuzzyWorking,
+    questions=FuzzyQuestions,
     exercise=Exercise(draw, good),
     cover="blobs",
 )

@@ -1,30 +1,31 @@
 """What the lesson on fuzzy c-means asks, and its statement as an exam problem."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from dm_core.clustering.fuzzy_cmeans import Averaged, Measured, Moved, Shared, memberships
+from dm_core.clustering.fuzzy_cmeans import Averaged, Converged, GaveUp, Measured, Moved, Shared, memberships
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import between, drifted, outcomes, shares_of
 from dm_viz.lesson.blanks import Row, blanks, named_rows
 from dm_viz.lesson.hand import PLAIN, SETTLED, Hand
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, within
-from dm_viz.spec.sizes import BY_HAND
-from dm_viz.text.numbers import num, subscript
+from dm_viz.lesson.parts import Explanation, Questions, for_step
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.spec.sizes import BY_HAND, ONE_BY_ONE
+from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.questions import CLUSTERS, feature_titles, first_rows, limits, long_run, positions
-from ..common.soft import WORKED
-from .working import MEMBERSHIP, Working
+from ..common.questions import CLUSTERS, feature_head, first_rows, in_order, limits, long_run, positions
+from ..common.view import subscripted
+from .view import MEMBERSHIP, FuzzyView
 
-FEW = 4
+FEW_CLUSTERS = 4
 """With few points, and up to this many clusters and features, each centre has its own table in the first rounds."""
 
 
-class Round(NamedTuple):
+class FuzzyRound(NamedTuple):
     """The students' squared distances and memberships (students, n, k), and their new centres (students, k, d)."""
 
     squares: Floats
@@ -32,106 +33,111 @@ class Round(NamedTuple):
     centres: Floats
 
 
-class Questions:
-    def __init__(self, working: Working) -> None:
-        self.working, self.job, self.say, self.m = working, working.job, working.say, working.m
-        self.points, self.centres = working.points, working.centres
-        self.bounds = limits(self.job, BY_HAND, len(self.centres))
-        self.is_few = len(self.points) <= WORKED and max(len(self.centres), self.points.shape[1]) <= FEW
+class FuzzyQuestions(Questions[FuzzyView]):
+    def set_up(self) -> None:
+        self.points, self.centres, self.m = self.view.points, self.view.centres, self.view.m
+        self.features = feature_head(self.job)
+        self.is_few = len(self.points) <= ONE_BY_ONE and max(len(self.centres), self.points.shape[1]) <= FEW_CLUSTERS
+
+    def bounds(self) -> Sequence[Bound]:
+        return limits(self.job, BY_HAND, len(self.centres))
 
     def statement(self) -> Explanation:
-        say, working, start = self.say, self.working, self.working.start
-        task = say("statement", k=len(self.centres), m=self.m, t=working.rounds)
-        task = say.sentences(task, long_run(say, working.rounds), say("tables.small"))
+        say, start, t = self.say, self.view.start, self.view.rounds
+        task = say.sentences(
+            say("statement", k=len(self.centres), m=self.m, t=t), long_run(say, t), say("tables.small")
+        )
         if len(start.centres):
             given = say("statement.centres", centres=positions(self.centres, start.centres))
             return Explanation(say("title"), say.sentences(task, given), [MEMBERSHIP])
-        rows = [[name, *shares] for name, shares in zip(working.names[:BY_HAND], start.memberships, strict=False)]
-        foot = say("grid.more", shown=len(rows), count=len(self.points)) if len(rows) < len(self.points) else ""
-        grid = Grid([say("cluster.point"), *self.centres], rows, foot=foot)
+        rows = [[name, *shares] for name, shares in zip(self.names[:BY_HAND], start.memberships, strict=False)]
+        grid = Grid([say("cluster.point"), *self.centres], rows).part_of(len(self.points), say)
         return Explanation(say("title"), say.sentences(task, say("statement.memberships")), [MEMBERSHIP], grid)
 
-    def ask(self, step: Step) -> Question | None:
-        if isinstance(step, Measured) and len(self.centres) <= CLUSTERS and step.squares[step.point].all():
-            return self._one_point(step)
-        if not within(self.bounds) or step.round > MOST_ROUNDS:
-            return None
-        is_one_by_one = self.is_few and step.round <= FIRST_ROUNDS
-        match step:
-            case Shared():
-                return self._memberships(step)
-            case Averaged() if is_one_by_one and step.mass:
-                return self._centre(step)
-            case Moved() if not step.round:
-                return self._result(step)
-            case Moved() if not is_one_by_one and step.round < self.working.rounds:
-                rows = named_rows(self.centres, step.state.centres, self._by_hand[step.round - 1].centres)
-                prompt, head = self.say("ask.moved", t=step.round), ["", *feature_titles(self.job)]
-                return Question(prompt, rows, self.say("hint.centre"), head=head, use="sheet")
-        return None
-
-    def _one_point(self, step: Measured) -> Question:
+    @for_step
+    def measured(self, step: Measured) -> Question | None:
         say, hand, given = self.say, Hand(), step.squares[step.point]
+        if len(given) > CLUSTERS or not given.all():
+            return None
         shares = self._shares(step, step.point, _shared(hand, hand.copy(given), self.m))
-        prompt = say("ask.measured", name=self.working.names[step.point], m=self.m)
+        prompt = say.sentences(say("ask.measured", name=self.names[step.point], m=self.m), say("tables.small"))
         rows = list(zip(self.centres, map(num, given), shares, strict=True))
-        head = [say("centre"), "d²", "u"]
-        return Question(say.sentences(prompt, say("tables.small")), rows, say("hint.shares"), head=head, use="quiz")
+        return Question(prompt, rows, say("hint.shares"), head=[say("centre"), "d²", "u"], use="quiz")
 
-    def _memberships(self, step: Shared) -> Question:
+    @for_step
+    def shared(self, step: Shared) -> Question | None:
         """A large table leaves out the squared distances."""
+        if not self._is_tabled(step):
+            return None
         say, worked, k = self.say, self._by_hand[step.round - 1], len(self.centres)
         count, remark = first_rows(say, len(self.points), k)
-        has_squares = step.squares.size <= WORKED * FEW
+        has_squares = step.squares.size <= ONE_BY_ONE * FEW_CLUSTERS
         shares = drifted(worked.shares, step.round)
         rows: list[Row] = []
-        for i, name in enumerate(self.working.names[:count]):
+        for i, name in enumerate(self.names[:count]):
             gaps = blanks(step.squares[i], worked.squares[:, i]) if has_squares else []
             rows.append([name, *gaps, *self._shares(step, i, shares[:, i])])
-        marks = [subscript(j + 1) for j in range(k)]
-        head = [say("cluster.point"), *(f"d{j}²" for j in marks if has_squares), *(f"u{j}" for j in marks)]
+        head = [say("cluster.point"), *(f"{d}²" for d in subscripted("d", k) if has_squares), *subscripted("u", k)]
         prompt = say.sentences(say("ask.shared" if has_squares else "ask.memberships", t=step.round), remark)
         return Question(prompt, rows, say("hint.shares"), head=head, use="sheet")
+
+    @for_step
+    def averaged(self, step: Averaged) -> Question | None:
+        """The picture has the memberships to two decimals only, so the prompt gives them."""
+        if not self._is_one_by_one(step.round) or not step.mass:
+            return None
+        say, j, shares = self.say, step.cluster, step.state.memberships[:, step.cluster]
+        slips = {"no-power": shares @ self.points / shares.sum(), "over-n": step.total / len(shares)}
+        row: Row = [self.centres[j], *blanks(step.state.centres[j], self._by_hand[step.round - 1].centres[:, j], slips)]
+        prompt = say("ask.averaged", t=step.round, centre=self.centres[j], m=self.m, shares=in_order(say, shares))
+        return Question(prompt, [row], say("hint.centre"), head=self.features)
+
+    @for_step
+    def moved(self, step: Moved) -> Question | None:
+        say, t = self.say, step.round
+        if not self._is_tabled(step) or self._is_one_by_one(t) or t >= self.view.rounds:
+            return None
+        rows = named_rows(self.centres, step.state.centres, self._by_hand[t - 1].centres)
+        return Question(say("ask.moved", t=t), rows, say("hint.centre"), head=self.features, use="sheet")
+
+    @for_step
+    def ended(self, step: Converged | GaveUp) -> Question | None:
+        if not self.has_tables:
+            return None
+        say, hand, last, centres = self.say, Hand(), self._by_hand[-1], step.state.centres
+        gaps = _squares(hand, hand.copy(self.points), last.centres)
+        worked = hand.significant(hand.significant(last.shares**self.m) * gaps).sum(axis=(1, 2))
+        objective: Row = ["J", Blank(step.objective, worked=step.objective + worked - worked[0])]
+        if self._is_one_by_one(self.view.rounds):
+            return Question(say("ask.objective"), [objective], say("hint.objective"), use="sheet", is_result=True)
+        rows = named_rows(self.centres, centres, outcomes([done.centres for done in self._by_hand], centres))
+        rows.append([*objective, *[""] * (len(self.features) - 2)])
+        prompt, hint = say("ask.result", t=self.view.rounds), say.sentences(say("hint.centre"), say("hint.objective"))
+        return Question(prompt, rows, hint, head=self.features, use="sheet", is_result=True)
+
+    def _is_tabled(self, step: Step) -> bool:
+        return self.has_tables and step.round <= MOST_ROUNDS
+
+    def _is_one_by_one(self, t: int) -> bool:
+        return self.is_few and t <= FIRST_ROUNDS
 
     def _shares(self, step: Measured | Shared, row: int, worked: Floats) -> list[Blank]:
         gaps = step.squares[row]
         slips = {"unsquared": memberships(np.sqrt(gaps)[None], self.m)[0], "inverted": gaps / (gaps.sum() or 1)}
         return blanks(step.state.memberships[row], worked, slips)
 
-    def _centre(self, step: Averaged) -> Question:
-        """The picture has the memberships to two decimals only, so the prompt gives them."""
-        say, j, shares = self.say, step.cluster, step.state.memberships[:, step.cluster]
-        slips = {"no-power": shares @ self.points / shares.sum(), "over-n": step.total / len(shares)}
-        row: Row = [self.centres[j], *blanks(step.state.centres[j], self._by_hand[step.round - 1].centres[:, j], slips)]
-        listed = say("list.comma").join(map(num, shares))
-        prompt = say("ask.averaged", t=step.round, centre=self.centres[j], m=self.m, shares=listed)
-        return Question(prompt, [row], say("hint.centre"), head=["", *feature_titles(self.job)])
-
-    def _result(self, step: Moved) -> Question:
-        say, hand, last = self.say, Hand(), self._by_hand[-1]
-        gaps = _squares(hand, hand.copy(self.points), last.centres)
-        worked = hand.significant(hand.significant(last.shares**self.m) * gaps).sum(axis=(1, 2))
-        objective: Row = ["J", Blank(step.objective, worked=step.objective + worked - worked[0])]
-        if self.is_few and self.working.rounds <= FIRST_ROUNDS:
-            return Question(say("ask.objective"), [objective], say("hint.objective"), use="sheet", is_result=True)
-        centres, head = step.state.centres, ["", *feature_titles(self.job)]
-        rows = named_rows(self.centres, centres, outcomes([done.centres for done in self._by_hand], centres))
-        rows.append([*objective, *[""] * (len(head) - 2)])
-        hint = say.sentences(say("hint.centre"), say("hint.objective"))
-        return Question(say("ask.result", t=self.working.rounds), rows, hint, head=head, use="sheet", is_result=True)
-
     @cached_property
-    def _by_hand(self) -> list[Round]:
-        hand, start, done = Hand(), self.working.start, []
+    def _by_hand(self) -> list[FuzzyRound]:
+        hand, start, done = Hand(), self.view.start, []
         points, centres, shares = hand.copy(self.points), hand.copy(start.centres), hand.copy(start.memberships)
         if not len(start.centres):
             centres = _centres(hand, points, shares**self.m, 0 * points[:, :1])
-            done.append(Round(0 * shares, shares, centres))
-        for _ in hand.rounds(min(self.working.rounds, SETTLED) - len(done)):
+            done.append(FuzzyRound(0 * shares, shares, centres))
+        for _ in hand.rounds(min(self.view.rounds, SETTLED) - len(done)):
             written = _squares(hand, points, centres)
             shares = _shared(hand, written, self.m)
             centres = _centres(hand, points, shares**self.m, centres)
-            done.append(Round(written, shares, centres))
+            done.append(FuzzyRound(written, shares, centres))
         return done
 
 

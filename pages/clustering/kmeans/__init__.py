@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering import starts
 from dm_core.clustering.kmeans import Assigned, Clustering, Converged, elbow, kmeans, online_kmeans, point_by_point
 from dm_core.steps import Step, Steps, narrated
 from dm_viz.data.kinds import Table
@@ -13,7 +12,8 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.settings import check_clusters, note_length, placed, shaped
+from ..common.run import typed_start
+from ..common.settings import check_clusters, shaped
 from .picture import KMeansPicture
 from .questions import KMeansQuestions
 from .settings import MAX_ROUNDS, METHODS, START, UPDATE, K
@@ -27,8 +27,7 @@ def run(job: Job) -> Steps[Clustering]:
     if isinstance(start, str):
         centres = yield from METHODS[start](points, k, job.rng())
     else:
-        note_length(job, len(start), k)
-        centres = yield from starts.farthest_first(points, k, job.rng(), given=placed(start, job))
+        centres = yield from typed_start(k, start, job)
     if job[UPDATE] == "online":
         state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])
     else:

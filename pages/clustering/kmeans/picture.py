@@ -79,20 +79,18 @@ class KMeansPicture(Picture[KMeansView]):
     def _panels(
         self, step: Step, state: Clustering, under: list[Mark], ring: Points | None = None, drag: str = ""
     ) -> tuple[Plot, Plot]:
-        plane, done = self.plane, self._moves_by(step)
+        plane = self.plane
         centres = plane.centres(state.centres, self.view.centres[: len(state.centres)], drag=drag)
         main = plane.plot(*under, plane.points(state.labels), plane.names, ring, *centres)
-        return main, self.progress.plot(done[-1].round if done else 0)
-
-    def _moves_by(self, step: Step) -> list[Moved]:
-        return [move for move in self.moves if self.view.index[move] <= self.view.index[step]]
+        return main, self.progress.plot(self.view.rounds_done(step, self.moves))
 
     def _cells(self, step: Absorbed | Assigned | Moved | Elbow) -> list[Mark]:
         return [*cells(self.plane, step.state.centres), *self._ties(step)]
 
     def _ties(self, step: Started | Measured | Absorbed | Assigned | Averaged | Moved | Elbow) -> list[Mark]:
         """From each centre to its points, and back along the way that it came."""
-        places = [self.view.start, *(move.state.centres for move in self._moves_by(step)), step.state.centres]
+        done = self.view.up_to(step, self.moves)
+        places = [self.view.start, *(move.state.centres for move in done), step.state.centres]
         stops = np.stack([self.plane.at(centres) for centres in places], axis=1)
         return [
             *self._spokes(step.state),

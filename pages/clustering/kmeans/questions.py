@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Measured, Moved
-from dm_core.steps import Floats, Ints, Step
+from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Converged, GaveUp, Measured, Moved
+from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import between, lengths, squared_error
 from dm_viz.lesson.blanks import Row, blanks, least, named_rows
 from dm_viz.lesson.hand import Hand
@@ -15,15 +15,16 @@ from dm_viz.lesson.parts import Explanation, Questions, for_step
 from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Use
 from dm_viz.spec.sizes import BY_HAND
 
-from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_titles, in_full, limits, long_run, positions
+from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_head, in_full, limits, long_run, positions
+from ..common.working import COLUMNS
 from .settings import UPDATE
-from .view import COLUMNS, KMeansView
+from .view import KMeansView, cluster_sizes
 
 
 class KMeansQuestions(Questions[KMeansView]):
     def set_up(self) -> None:
         self.points, self.centres = self.view.points, self.view.centres
-        self.width = self.points.shape[1]
+        self.width, self.features = self.points.shape[1], feature_head(self.job)
         self.is_few = self.view.is_small and len(self.centres) <= COLUMNS
         """Every round is asked for, and each centre has a table of its own."""
         self.is_narrow = len(self.centres) <= CLUSTERS and self.width <= FEATURES
@@ -68,12 +69,23 @@ class KMeansQuestions(Questions[KMeansView]):
 
     @for_step
     def moved(self, step: Moved) -> Question | None:
-        if self.has_tables and not step.round:
-            return self._result(step)
-        if self._is_tabled(step) and not self.is_few and step.round < self.view.rounds:
-            prompt, head = self.say("ask.moved", t=step.round), ["", *feature_titles(self.job)]
-            return Question(prompt, self._centre_rows(step), self.say("hint.mean"), head=head, use="sheet")
-        return None
+        if not self._is_tabled(step) or self.is_few or step.round >= self.view.rounds:
+            return None
+        prompt = self.say("ask.moved", t=step.round)
+        return Question(prompt, self._centre_rows(step), self.say("hint.mean"), head=self.features, use="sheet")
+
+    @for_step
+    def ended(self, step: Converged | GaveUp) -> Question | None:
+        if not self.has_tables:
+            return None
+        say, hand = self.say, Hand()
+        gaps = hand.copy(self.points) - self._centres_by_hand(step, hand)[:, step.state.labels]
+        sse: Row = ["SSE", Blank(step.sse, worked=squared_error(hand, gaps))]
+        if self.is_few:
+            return Question(say("ask.sse"), [sse], say("hint.sse"), is_result=True)
+        rows = [*self._centre_rows(step), [*sse, *[""] * (self.width - 1)]]
+        hint = say.sentences(say("hint.mean"), say("hint.sse"))
+        return Question(say("ask.result"), rows, hint, head=self.features, use="sheet", is_result=True)
 
     def _is_tabled(self, step: Step) -> bool:
         return self.has_tables and (self.is_few or step.round <= MOST_ROUNDS)
@@ -116,19 +128,7 @@ class KMeansQuestions(Questions[KMeansView]):
         row: Row = [name, *blanks(step.state.centres[step.cluster], total / count, slips)]
         given = "" if self.is_few else say("ask.total", j=step.cluster + 1, count=count, total=in_full(step.total))
         prompt = say.sentences(say("ask.averaged", t=step.round, centre=name), given)
-        head = ["", *feature_titles(self.job)]
-        return Question(prompt, [row], say("hint.mean"), head=head, use="both" if self.is_few else "quiz")
-
-    def _result(self, step: Moved) -> Question:
-        say, hand = self.say, Hand()
-        gaps = hand.copy(self.points) - self._centres_by_hand(step, hand)[:, step.state.labels]
-        sse: Row = ["SSE", Blank(step.sse, worked=squared_error(hand, gaps))]
-        if self.is_few:
-            return Question(say("ask.sse"), [sse], say("hint.sse"), is_result=True)
-        head = ["", *feature_titles(self.job)]
-        rows = [*self._centre_rows(step), [*sse, *[""] * (len(head) - 2)]]
-        hint = say.sentences(say("hint.mean"), say("hint.sse"))
-        return Question(say("ask.result"), rows, hint, head=head, use="sheet", is_result=True)
+        return Question(prompt, [row], say("hint.mean"), head=self.features, use="both" if self.is_few else "quiz")
 
     def _centre_rows(self, step: Moved) -> list[Row]:
         return named_rows(self.centres, step.state.centres, self._centres_by_hand(step, Hand()))
@@ -144,17 +144,13 @@ class KMeansQuestions(Questions[KMeansView]):
         for step, _ in zip(self.steps, hand.rounds(len(self.steps)), strict=True):
             held[step] = centres
             if isinstance(step, Absorbed):
-                pulls = _pulls(step, _sizes(step.state.labels, len(self.centres)))
-                centres = hand.write(centres + hand.write(pulls[:, None] * (points[:, [step.point]] - centres)))
+                centres = hand.write(centres + hand.write(_pulls(step)[:, None] * (points[:, [step.point]] - centres)))
         return held
 
 
-def _sizes(labels: Ints, k: int) -> Ints:
-    return np.bincount(labels[labels >= 0], minlength=k)
-
-
-def _pulls(step: Absorbed, sizes: Ints) -> Floats:
+def _pulls(step: Absorbed) -> Floats:
     """How much of the way to the point each centre goes. That of a cluster which it leaves goes backwards."""
+    sizes = cluster_sizes(step.state)
     pulls = np.zeros(len(sizes))
     pulls[step.nearest[0]] = 1 / step.size
     if step.left >= 0 and sizes[step.left]:

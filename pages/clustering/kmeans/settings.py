@@ -3,7 +3,7 @@
 from dm_core.clustering import starts
 from dm_viz.spec.settings import Choice, Whole
 
-from ..common.settings import MOST_CLUSTERS, cluster_span, start_setting
+from ..common.settings import start_settings
 
 METHODS = {
     "random": starts.random_start,
@@ -12,15 +12,6 @@ METHODS = {
     "canopy": starts.canopy,
     "hierarchical": starts.hierarchical,
 }
-START = start_setting(*METHODS)
-K = Whole(
-    "k",
-    lambda job: min(3, len(job.samples.x)) if isinstance(job[START], str) else len(job[START]),
-    1,
-    MOST_CLUSTERS,
-    where="headline",
-    span=cluster_span,
-    means="clusters",
-)
+START, K = start_settings(*METHODS)
 UPDATE = Choice("update", "batch", ("batch", "online"), where="folded")
 MAX_ROUNDS = Whole("max_rounds", 100, 1, 300, where="folded", means="rounds")

@@ -5,20 +5,21 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dm_core.clustering.kmeans import Clustering, Moved, Started
+from dm_core.steps import Ints
 from dm_viz.lesson.results import ResultTable, by_feature, by_row, figures
-from dm_viz.lesson.view import View
-from dm_viz.text.numbers import num, subscript
+from dm_viz.text.numbers import num
 
-COLUMNS = 6
-"""A table has room for this many centres or features."""
+from ..common.view import RoundsView, subscripted
 
 
-class KMeansView(View[Clustering]):
+def cluster_sizes(state: Clustering) -> Ints:
+    return np.bincount(state.labels[state.labels >= 0], minlength=len(state.centres))
+
+
+class KMeansView(RoundsView[Clustering]):
     def set_up(self) -> None:
-        self.points = self.job.samples.x
         self.start = next(step.state.centres for step in self.steps if isinstance(step, Started))
-        self.centres = [f"μ{subscript(j + 1)}" for j in range(len(self.start))]
-        self.rounds = max(step.round for step in self.steps)
+        self.centres = subscripted("μ", len(self.start))
         self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
 
     def result(self) -> Mapping[str, object]:

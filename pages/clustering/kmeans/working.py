@@ -7,25 +7,23 @@ import numpy as np
 from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Elbow, Measured, Moved, Started
 from dm_core.clustering.starts import Picked
 from dm_core.steps import Floats, Ints
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, percent, point
 from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.shapes import clipped
 
+from ..common.working import COLUMNS, CentresWorking
 from .settings import START
-from .view import COLUMNS, KMeansView
+from .view import KMeansView, cluster_sizes
 
 ROWS = 8
 TERMS = 6
 """A long sum lists this many of its points."""
 
 
-class KMeansWorking(Working[KMeansView]):
-    def set_up(self) -> None:
-        self.points, self.centres = self.view.points, self.view.centres
-
+class KMeansWorking(CentresWorking[KMeansView]):
     @for_step
     def picked(self, step: Picked) -> Explanation:
         say, heading, start = self.say, self.heading(step), self.job[START]
@@ -60,13 +58,15 @@ class KMeansWorking(Working[KMeansView]):
 
     @for_step
     def assigned(self, step: Assigned) -> Explanation:
-        key = "assigned.first" if step.round == 1 else "assigned" if len(step.changed) else "assigned.none"
+        if step.round == 1:
+            key, changed = "assigned.first", step.changed[:0]
+        else:
+            key, changed = "assigned" if len(step.changed) else "assigned.none", step.changed[:ROWS]
         moved = self.named(step.changed)
         text = self.say.sentences(
             self.say(key, names=moved, count=len(moved)),
             self.say("assigned.tied", names=self.named(step.tied)) if len(step.tied) else "",
         )
-        changed = step.changed[:ROWS] if step.round > 1 else step.changed[:0]
         rows = np.sort(np.concatenate([changed, np.setdiff1d(np.arange(min(ROWS, len(self.points))), changed)])[:ROWS])
         formula = r"c(x) = \operatorname*{arg\,min}_j\ d(x, \mu_j)"
         return Explanation(self.heading(step), text, [formula], self._table(step, rows, changed))
@@ -184,19 +184,15 @@ class KMeansWorking(Working[KMeansView]):
         return formulas
 
     def _centres(self, state: Clustering, errors: Floats | None = None, lit: int = -1) -> Grid:
-        sizes = np.bincount(state.labels + 1, minlength=len(self.centres) + 1)[1:]
-        shown = window(len(self.centres), max(lit, 0), ROWS - 1)
+        sizes = cluster_sizes(state)
         head = [self.say("centre"), self.say("position")]
-        rows: list[list[Entry]] = [
-            [Cell(self.centres[j], colour(j), True), point(state.centres[j], most=4)] for j in shown
-        ]
+        rows: list[list[Entry]] = [[point(centre, most=4)] for centre in state.centres]
         if sizes.any():
             few = sizes.max() <= 6 and max(map(len, self.names)) <= 3
             head.append(self.say("cluster.members" if few else "cluster.size"))
-            for j, row in zip(shown, rows, strict=True):
+            for j, row in enumerate(rows):
                 row.append(" ".join(self.named(np.flatnonzero(state.labels == j))) if few else int(sizes[j]))
         if errors is not None:
             head.append("SSE")
-            for j, row in zip(shown, rows, strict=True):
-                row.append(measured(errors[j]))
-        return Grid(head, rows, lit=[lit - shown.start]).part_of(len(sizes), self.say)
+            rows = [[*row, measured(error)] for row, error in zip(rows, errors, strict=True)]
+        return self.cluster_table(head, rows, lit, most=ROWS - 1)

@@ -1,21 +1,25 @@
 """The lesson on self-organising maps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.som import BUDGET, NEIGHBOURHOODS, Competed, Finished, random_weights, som
+from dm_core.clustering.som import BUDGET, NEIGHBOURHOODS, Competed, Ended, Pulled, contest, random_weights, som
 from dm_core.steps import Floats, Step, Steps
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
+from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
-from ..common.soft import WORKED
+from ..common.run import detailed
+from .picture import MapPicture
+from .questions import MapQuestions
 from .settings import DECAY, EPOCHS, FENCE, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, WEIGHTS
 from .view import MapView
+from .working import MapWorking
 
 MOST_WEIGHTS = 4000
 """Units times features: every point shown updates them all."""
@@ -37,17 +41,25 @@ def first_weights(job: Job) -> Floats:
     return job.samples.scaled(given.reshape(units, d))
 
 
-def run(job: Job) -> Steps[Finished]:
+def run(job: Job) -> Steps[Ended]:
     """The first turns are all shown, and later ones ever more rarely, as the map changes ever less."""
-    n, weights = len(job.samples.x), first_weights(job)
+    points, n, weights = job.samples.x, len(job.names), first_weights(job)
     turns = min(n * job[EPOCHS], BUDGET)
-    worked = 2 * n if n <= WORKED else 4
-    watched = {*range(worked), *(np.geomspace(1, turns, GLIMPSES).astype(int) - 1).tolist() * (n > WORKED)}
+    worked = range(2 * n if n <= ONE_BY_ONE else 4)
+    watched = set(worked)
+    if n > ONE_BY_ONE:
+        watched.update(int(turn) - 1 for turn in np.geomspace(1, turns, GLIMPSES))
     if turns > len(watched):
         job.note(Phrase("glimpses"))
+
+    def close_ups(step: Step) -> Iterator[Step]:
+        if isinstance(step, Pulled) and step.turn in worked:
+            yield contest(step, points)
+
     shape, rng = NEIGHBOURHOODS[job[NEIGHBOURHOOD]], job.rng(1) if job[SHUFFLE] else None
     training = job[RATE], job[RADIUS], shape, job[DECAY], job[EPOCHS]
-    return som(job.samples.x, weights, job[GRID], *training, rng, worked, watched, job[FENCE])
+    steps = som(points, weights, job[GRID], *training, rng, fenced=job[FENCE], watched=watched)
+    return detailed(steps, close_ups, rounds=3)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -57,7 +69,7 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return numeric_table(places[:count], lettered(count)), settings
 
 
-def good(steps: Sequence[Step], end: Finished) -> bool:
+def good(steps: Sequence[Step], end: Ended) -> bool:
     """No contest is close, and more than one unit wins."""
     contests = [step for step in steps if isinstance(step, Competed)]
     margin = min(np.diff(np.sort(step.squares))[0] for step in contests)
@@ -99,6 +111,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=MapView,
+    picture=MapPicture,
+    working=MapWorking,
+    questions=MapQuestions,
     exercise=Exercise(draw, good),
     contrast={"radius": 0.01},
 )

@@ -29,17 +29,17 @@ def is_hat(job: Job) -> bool:
     return job[NEIGHBOURHOOD] == "mexican-hat"
 
 
+def usual_radius(job: Job) -> float:
+    return max(1, min(10, round(max(job[GRID]) * (0.9 if is_hat(job) else 0.5), 1)))
+
+
+def has_radius(job: Job) -> bool:
+    return job[NEIGHBOURHOOD] != "winner"
+
+
 FENCE = Switch("fence", True, when=is_hat)
 RATE = Number("rate", lambda job: 0.1 if is_hat(job) else 0.5, 0, 1, where="headline", span=(0.05, 1, 0.05))
-RADIUS = Number(
-    "radius",
-    lambda job: max(1, min(10, round(max(job[GRID]) * (0.9 if is_hat(job) else 0.5), 1))),
-    0.01,
-    MOST_UNITS,
-    where="headline",
-    span=(0.1, 10, 0.1),
-    when=lambda job: job[NEIGHBOURHOOD] != "winner",
-)
+RADIUS = Number("radius", usual_radius, 0.01, MOST_UNITS, where="headline", span=(0.1, 10, 0.1), when=has_radius)
 EPOCHS = Whole("epochs", 12, 1, 200, where="headline", span=(1, 40, 1))
 WEIGHTS: Typed[str | Floats] = Typed(
     "weights", "random", lambda text, _: text if text in STARTS else numbers(text), STARTS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dm_core.clustering.em import Mixture, Shape
+from dm_core.clustering.em import Mixture, Restriction
 from dm_core.steps import Floats
 from dm_viz.lesson.arithmetic import between, compared, shares_of
 from dm_viz.lesson.hand import PLAIN, Hand, for_all
@@ -34,7 +34,7 @@ def weigh(hand: Hand, squares: Floats, volumes: Floats, weights: Floats) -> Floa
 
 
 @np.errstate(all="ignore")
-def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Shape, ridge: float) -> Mixture:
+def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Restriction, ridge: float) -> Mixture:
     masses = shares.sum(axis=1)
     weights = hand.write(masses / points.shape[1])
     terms = shares[..., None] * points[:, :, None]
@@ -46,7 +46,7 @@ def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Shape, ridge: f
     return Mixture(weights, means, hand.significant(shaped + ridge * np.eye(points.shape[2])))
 
 
-def one_round(hand: Hand, points: Floats, mixture: Mixture, shape: Shape, ridge: float) -> tuple[Floats, Mixture]:
+def one_round(hand: Hand, points: Floats, mixture: Mixture, shape: Restriction, ridge: float) -> tuple[Floats, Mixture]:
     """The shares, and the mixture that is fitted to them."""
     shares = expect(hand, points, mixture)
     return shares, _maximise(hand, points, shares, shape, ridge)
