@@ -3,6 +3,8 @@
 Equal distances go in row order. A tied vote goes to the tied class with the nearest neighbour.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from dm_core.evaluation import Labelled
@@ -77,13 +79,11 @@ class Compared(Step):
     test: Floats | None
 
 
-def knn(model: Neighbours, query: Floats, worked: int = 0) -> Steps[int]:
-    """Classify one row (d,). The first `worked` training rows are measured one by one."""
+def knn(model: Neighbours, query: Floats) -> Steps[int]:
+    """Classify one row (d,)."""
     x, y, k = model.train.x, model.train.y, model.k
     yield Started(query)
     distances = frozen(minkowski(query[None, :], x, model.p)[0])
-    for i in range(min(worked, len(x))):
-        yield Measured(distances, i, np.abs(x[i] - query))
     order = frozen(rank(distances[None, :])[0])
     yield Sorted(distances, order)
     nearest, rest = order[:k], order[k:]
@@ -93,11 +93,17 @@ def knn(model: Neighbours, query: Floats, worked: int = 0) -> Steps[int]:
     weights = vote_weights(distances[None, nearest], model.power)[0]
     votes = np.zeros(model.classes)
     for i, row in enumerate(nearest):
-        votes = votes + weights[i] * (np.arange(model.classes) == y[row])
+        votes[y[row]] += weights[i]
         yield Counted(*found, weights, i + 1, votes)
     prediction = int(elect(y[None, nearest], weights[None, :], model.classes)[0])
     yield Voted(*found, weights, k, votes, tied_greatest(votes), prediction)
     return prediction
+
+
+def row_by_row(step: Sorted, x: Floats, query: Floats) -> Iterator[Measured]:
+    """How the distances of x, the first training rows, were found."""
+    for i, row in enumerate(x):
+        yield Measured(step.distances, i, np.abs(row - query))
 
 
 def minkowski(a: Floats, b: Floats, p: float) -> Floats:

@@ -41,8 +41,8 @@ def test_steps_and_bulk_prediction_agree_on_data_full_of_ties(seed, k, p, power)
     model = knn.Neighbours(Labelled(rng.integers(5, size=(12, 2)) / 10, rng.integers(3, size=12)), 3, k, p, power)
     queries = rng.integers(5, size=(6, 2)) / 10
     for query, bulk in zip(queries, knn.predict(model, queries), strict=True):
-        steps = list(knn.knn(model, query, worked=12))
-        for step in steps:
+        steps = list(knn.knn(model, query))
+        for step in [*knn.row_by_row(steps[1], model.train.x, query), *steps]:
             if isinstance(step, knn.Measured):
                 assert step.distances[step.row] == pytest.approx(np.linalg.norm(step.gaps, p))
             if isinstance(step, knn.Counted):

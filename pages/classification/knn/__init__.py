@@ -1,12 +1,12 @@
 """The k-nearest neighbours lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.classification.knn import Neighbours, Voted, compare, knn, predict
+from dm_core.classification.knn import Neighbours, Sorted, Voted, compare, knn, predict, row_by_row
 from dm_core.evaluation import evaluate
-from dm_core.steps import Floats, Step, Steps
+from dm_core.steps import Floats, Step, Steps, narrated
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
@@ -15,9 +15,11 @@ from dm_viz.spec.takes import PAIRED_ROWS, Takes
 from dm_viz.text.words import InputError, Phrase
 
 from ..common.run import check_pairs
-from ..common.units import spoil_neighbours
-from .settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P
+from .picture import KnnPicture
+from .questions import KnnQuestions
+from .settings import COMPARED, METRIC, ORDERS, POWERS, VOTE, K, P, spoil_neighbours
 from .view import KnnView
+from .working import KnnWorking
 
 
 def run(job: Job) -> Steps[Neighbours]:
@@ -29,7 +31,14 @@ def run(job: Job) -> Steps[Neighbours]:
     query = samples.x.mean(axis=0) if samples.query is None else samples.query
     check_powers(np.vstack([samples.x, samples.test.x, query]), p)
     model = Neighbours(samples.train, len(samples.classes), k, p, POWERS[job[VOTE]])
-    yield from knn(model, query, worked=n if n <= 15 else 3)
+
+    def close_up(step: Step) -> Iterator[Step]:
+        """Before the sort, the rows are measured one by one: all of a few, or three of many."""
+        if type(step) is Sorted:
+            yield from row_by_row(step, samples.x if n <= 15 else samples.x[:3], query)
+        yield step
+
+    yield from narrated(knn(model, query), close_up)
     if n > 1:
         yield compare(model, samples.test, min(n - 1, max(k, COMPARED)))
     yield evaluate(lambda x: predict(model, x), samples.train, samples.test, model.classes)
@@ -87,6 +96,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=KnnView,
+    picture=KnnPicture,
+    working=KnnWorking,
+    questions=KnnQuestions,
     exercise=Exercise(draw, good),
     contrast={"k": 1},
     cover="moons",

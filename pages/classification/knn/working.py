@@ -1,143 +1,126 @@
-"""k-NN in words, formulas, tables and questions."""
+"""k-NN in words, formulas and tables."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.classification.knn import Circled, Compared, Counted, Measured, Neighbours, Sorted, Started, Voted
+from dm_core.classification.knn import Circled, Compared, Counted, Measured, Sorted, Started, Voted
 from dm_core.evaluation import Evaluated
 from dm_core.numeric import tied_least
-from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation
-from dm_viz.spec.job import Job
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, percent, point
 from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Cell, Entry, Grid, shortened
 from dm_viz.views.shapes import clipped
 
-ROWS = 7
-SHADED = 40_000
-"""Regions are drawn for up to this many values in the training table."""
+from .view import KnnView
+
+WEIGHTS = "1", r"\frac{1}{d}", r"\frac{1}{d^2}"
 
 
-class Working:
-    def __init__(self, job: Job, model: Neighbours, query: Floats, voted: Voted) -> None:
-        self.job, self.say, self.model, self.query, self.voted = job, job.words, model, query, voted
-        self.x, self.y = model.train.x, model.train.y
-        self.names, self.classes = job.samples.names, job.samples.classes
-        self.weight = ("1", r"\frac{1}{d}", r"\frac{1}{d^2}")[model.power]
-        self.is_exact = bool(model.power and not voted.distances.min())
-        """A row sits on the query, so weighted votes come from such rows alone."""
+class KnnWorking(Working[KnnView]):
+    def set_up(self) -> None:
+        self.model, self.x, self.y, self.classes = self.view.model, self.view.x, self.view.y, self.view.classes
 
-    def explain(self, step: Step) -> Explanation:
-        say, k, at = self.say, self.model.k, point(self.query, most=4)
-        if isinstance(step, Evaluated):
-            return explain_accuracy(self.job, step, say("verdict", k=k, name=self.classes[self.voted.prediction]))
-        heading = say(f"heading.{step.kind}")
-        match step:
-            case Started():
-                given = say("started.mean" if self.job.samples.query is None else "started", at=at)
-                return Explanation(heading, say.sentences(given, say("started.lazy", n=len(self.x))))
-            case Measured():
-                text = say(
-                    "measured",
-                    name=self.names[step.row],
-                    at=point(self.x[step.row], most=4),
-                    d=step.distances[step.row],
-                )
-                return Explanation(heading, text, self._distance(step))
-            case Voted():
-                name, tied = self.classes[step.prediction], [self.classes[label] for label in step.tied]
-                text = (
-                    say("voted.tie", names=tied, name=name)
-                    if len(tied) > 1
-                    else say("voted", name=name, votes=step.votes.max(), total=step.votes.sum())
-                )
-                leading = np.argsort(-step.votes, kind="stable")[: min(3, np.count_nonzero(step.votes))]
-                general = rf"\hat y = \operatorname*{{arg\,max}}_v \sum_{{i:\ y_i = v}} {self.weight}"
-                return Explanation(heading, text, [general, *(self._tally(step, label) for label in leading)])
-            case Counted():
-                row = step.nearest[step.cast - 1]
-                key = "counted.exact" if self.is_exact else "counted.weighted" if self.model.power else "counted"
-                text = say(
-                    key,
-                    name=self.names[row],
-                    label=self.classes[self.y[row]],
-                    d=step.distances[row],
-                    weight=step.weights[step.cast - 1],
-                )
-                return Explanation(heading, text, [self._tally(step, self.y[row])], self._table(step, step.cast - 1))
-            case Circled():
-                tie = say("circled.tie", names=self._named(step.left_out)) if len(step.left_out) else ""
-                text = say("circled", k=k, names=self._named(step.nearest), radius=step.radius)
-                return Explanation(heading, say.sentences(text, tie), grid=self._table(step))
-            case Sorted():
-                first = step.order[0]
-                return Explanation(
-                    heading,
-                    say("sorted", n=len(self.x), name=self.names[first], d=step.distances[first]),
-                    grid=self._table(step),
-                )
-        assert isinstance(step, Compared)
-        best = int(tied_least(step.left_one_out)[0])
-        text = say("compared", best=best + 1, error=percent(step.left_one_out[best]))
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        given = self.say("started.mean" if self.job.samples.query is None else "started", at=point(step.query, most=4))
+        return Explanation(self.heading(step), self.say.sentences(given, self.say("started.lazy", n=len(self.x))))
+
+    @for_step
+    def measured(self, step: Measured) -> Explanation:
+        name, d = self.names[step.row], step.distances[step.row]
+        text = self.say("measured", name=name, at=point(self.x[step.row], most=4), d=d)
+        general, numbers = self._distance(step)
+        formulas = [f"d(x, q) = {general}", f"d({tex.text(clipped(name, 60))}, q) = {numbers} = {tex.n(d)}"]
+        return Explanation(self.heading(step), text, formulas)
+
+    @for_step
+    def ranked(self, step: Sorted) -> Explanation:
+        text = self.say("sorted", n=len(self.x), name=self.names[step.order[0]], d=step.distances[step.order[0]])
+        return Explanation(self.heading(step), text, grid=self._table(step, len(self.x)))
+
+    @for_step
+    def circled(self, step: Circled) -> Explanation:
+        text = self.say("circled", k=self.model.k, names=self.named(step.nearest), radius=step.radius)
+        tie = self.say("circled.tie", names=self.named(step.left_out)) if len(step.left_out) else ""
+        return Explanation(self.heading(step), self.say.sentences(text, tie), grid=self._table(step, self.model.k))
+
+    @for_step
+    def counted(self, step: Counted) -> Explanation:
+        row, weights = step.nearest[step.cast - 1], step.weights[: step.cast].tolist()
+        label, key = self.y[row], "counted.weighted" if self.model.power else "counted"
+        facts = {"name": self.names[row], "label": self.classes[label], "d": step.distances[row], "weight": weights[-1]}
+        text = self.say("counted.exact" if self.view.is_exact else key, **facts)
+        grid = self._table(step, self.model.k, weights)
+        return Explanation(self.heading(step), text, [self._tally(step, label)], grid)
+
+    @for_step
+    def voted(self, step: Voted) -> Explanation:
+        name, tied = self.classes[step.prediction], [self.classes[label] for label in step.tied]
+        key = "voted.tie" if len(tied) > 1 else "voted"
+        text = self.say(key, name=name, names=tied, votes=step.votes.max(), total=step.votes.sum())
+        leading = np.argsort(-step.votes, kind="stable")[: min(3, np.count_nonzero(step.votes))]
+        general = rf"\hat y = \operatorname*{{arg\,max}}_v \sum_{{i:\ y_i = v}} {WEIGHTS[self.model.power]}"
+        return Explanation(self.heading(step), text, [general, *(self._tally(step, label) for label in leading)])
+
+    @for_step
+    def compared(self, step: Compared) -> Explanation:
+        say, n, shares = self.say, len(self.x), step.left_one_out
+        best = int(tied_least(shares)[0])
+        text = say("compared", best=best + 1, error=percent(shares[best]))
         shading = say("slice" if self.x.shape[1] > 2 else "compared.regions")
-        n, shares = len(self.x), step.left_one_out
         formulas = [
             f"{tex.text(say('compared.error', k=at + 1))} = {tex.frac(round(shares[at] * n), n)} = {tex.n(shares[at])}"
-            for at in sorted({best, min(k, len(shares)) - 1})
+            for at in sorted({best, min(self.model.k, len(shares)) - 1})
         ]
-        return Explanation(heading, say.sentences(shading if self.x.size <= SHADED else "", text), formulas)
+        return Explanation(self.heading(step), say.sentences(shading if self.view.is_shaded else "", text), formulas)
 
-    def _distance(self, step: Measured) -> list[str]:
-        p, gaps = (
-            self.model.p,
-            [f"{tex.n(a)} - {tex.term(b)}" for a, b in zip(self.x[step.row], self.query, strict=True)],
-        )
-        bars = [rf"\lvert {gap} \rvert" for gap in gaps]
+    @for_step
+    def evaluated(self, step: Evaluated) -> Explanation:
+        verdict = self.say("verdict", k=self.model.k, name=self.classes[self.view.voted.prediction])
+        return explain_accuracy(self.job, step, verdict)
+
+    def _distance(self, step: Measured) -> tuple[str, str]:
+        """The formula, and the same with this row's numbers."""
+        p, x, query = self.model.p, self.x[step.row], self.view.query
+        bars = [rf"\lvert {tex.n(a)} - {tex.term(b)} \rvert" for a, b in zip(x, query, strict=True)]
         if p == 2:
-            general, numbers = (
-                r"\sqrt{\sum_i (x_i - q_i)^2}",
-                rf"\sqrt{{{tex.squared_gaps(self.x[step.row], self.query, 3)}}}",
-            )
-            numbers += rf" = \sqrt{{{tex.total([tex.n(gap**2) for gap in step.gaps])}}}"
-        elif p == 1:
-            general, numbers = r"\sum_i \lvert x_i - q_i \rvert", tex.total(bars)
-        elif np.isinf(p):
-            general, numbers = r"\max_i \lvert x_i - q_i \rvert", rf"\max({tex.total(bars, 4, ',')})"
-        else:
-            power = f"^{{{tex.n(p)}}}"
-            general = rf"\Big(\sum_i \lvert x_i - q_i \rvert{power}\Big)^{{1/{tex.n(p)}}}"
-            numbers = f"({tex.total([bar + power for bar in bars], 3)})^{{1/{tex.n(p)}}}"
-        name = tex.text(clipped(self.names[step.row], 60))
-        return [f"d(x, q) = {general}", f"d({name}, q) = {numbers} = {tex.n(step.distances[step.row])}"]
+            squares = tex.total([tex.n(gap**2) for gap in step.gaps])
+            return r"\sqrt{\sum_i (x_i - q_i)^2}", rf"\sqrt{{{tex.squared_gaps(x, query, 3)}}} = \sqrt{{{squares}}}"
+        if p == 1:
+            return r"\sum_i \lvert x_i - q_i \rvert", tex.total(bars)
+        if np.isinf(p):
+            return r"\max_i \lvert x_i - q_i \rvert", rf"\max({tex.total(bars, 4, ',')})"
+        power, root = f"^{{{tex.n(p)}}}", f"^{{1/{tex.n(p)}}}"
+        powers = tex.total([bar + power for bar in bars], 3)
+        return rf"\Big(\sum_i \lvert x_i - q_i \rvert{power}\Big){root}", f"({powers}){root}"
 
     def _tally(self, step: Counted, label: int) -> str:
         voters = np.flatnonzero(self.y[step.nearest[: step.cast]] == label)
-        if self.model.power and not self.is_exact:
-            square = "^2" * (self.model.power - 1)
+        if self.model.power and not self.view.is_exact:
+            square = "^2" if self.model.power == 2 else ""
             terms = [tex.frac(1, tex.term(d) + square) for d in step.distances[step.nearest[voters]]]
         else:
             terms = [tex.n(weight) for weight in step.weights[voters]]
-        total = tex.n(step.votes[label])
-        sides = dict.fromkeys([tex.total(terms), total])
+        sides = dict.fromkeys([tex.total(terms), tex.n(step.votes[label])])
         return f"{tex.text(self.say('tally', name=clipped(self.classes[label], 90)))} = {' = '.join(sides)}"
 
-    def _table(self, step: Sorted, focus: int = -1) -> Grid:
-        say, k = self.say, self.model.k
-        places = window(len(self.x), max(focus, 0), ROWS)
+    def _table(self, step: Sorted, kept: int, weights: Sequence[float] = ()) -> Grid:
+        """The rows by distance, with those beyond the `kept` dimmed, and the weights of any that have voted."""
+        say, n = self.say, len(self.x)
         head = [say("rank"), say("column.row"), say("distance"), say("column.class")]
-        rows: list[list[Entry]] = []
-        for place in places:
-            row, label = step.order[place], self.y[step.order[place]]
-            kind = Cell(clipped(self.classes[label], 80), colour(label), True)
-            rows.append([place + 1, clipped(self.names[row], 80), measured(step.distances[row]), kind])
-            if isinstance(step, Counted):
-                rows[-1].append(step.weights[place] if place < step.cast else "")
-        outside = [at for at, place in enumerate(places) if place >= k and isinstance(step, Circled)]
-        foot = say("grid.more", shown=len(places), count=len(self.x)) if len(places) < len(self.x) else ""
-        head += [say("column.votes")] * isinstance(step, Counted)
-        return Grid(head, rows, lit=[focus - places.start], dim=outside, foot=foot)
+        if weights:
+            head.append(say("column.votes"))
 
-    def _named(self, rows: Ints) -> list[str]:
-        return [self.names[row] for row in rows]
+        def entries(place: int) -> list[Entry]:
+            row = step.order[place]
+            label = Cell(clipped(self.classes[self.y[row]], 80), colour(self.y[row]), True)
+            cells: list[Entry] = [place + 1, clipped(self.names[row], 80), measured(step.distances[row]), label]
+            if weights:
+                cells.append(weights[place] if place < len(weights) else "")
+            return cells
+
+        return shortened(say, head, n, entries, most=7, lit=len(weights) - 1, dim=range(kept, n))
