@@ -108,7 +108,7 @@ def naive_bayes(
     ddof: int = 1,
 ) -> Steps[Bayes]:
     """`categories` says how many each feature has, and is 0 for a number. A variance divides by n − ddof."""
-    priors = shares(np.bincount(train.y, minlength=classes)[None, :], laplace * smooth_prior)
+    priors = shares(np.bincount(train.y, minlength=classes)[None, :], laplace if smooth_prior else 0.0)
     yield Started(priors)
     likelihoods: list[Likelihood] = []
     for j, (column, v) in enumerate(zip(train.x.T, categories, strict=True)):

@@ -14,8 +14,11 @@ from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
 from ..common.run import check_classes
-from .settings import LAPLACE, SMOOTH_PRIOR, VARIANCE
+from .picture import BayesPicture
+from .questions import BayesQuestions
+from .settings import DDOFS, LAPLACE, SMOOTH_PRIOR, VARIANCE
 from .view import BayesView
+from .working import BayesWorking
 
 
 def run(job: Job) -> Steps[Bayes]:
@@ -24,21 +27,14 @@ def run(job: Job) -> Steps[Bayes]:
     categories = [len(feature.levels or ()) for feature in samples.features]
     if job[LAPLACE] and not any(categories) and not job[SMOOTH_PRIOR]:
         job.note(Phrase("nothing_to_smooth"))
-    return naive_bayes(
-        samples.train,
-        samples.test,
-        samples.x[0] if samples.query is None else samples.query,
-        len(samples.classes),
-        categories,
-        laplace=job[LAPLACE],
-        smooth_prior=job[SMOOTH_PRIOR],
-        ddof=int(job[VARIANCE] == "n-1"),
-    )
+    query = samples.x[0] if samples.query is None else samples.query
+    data = samples.train, samples.test, query, len(samples.classes), categories
+    return naive_bayes(*data, laplace=job[LAPLACE], smooth_prior=job[SMOOTH_PRIOR], ddof=DDOFS[job[VARIANCE]])
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
     levels = {"A": "abc", "B": "pq", "C": "uv"} if large else {"A": "abc", "B": "pq"}
-    sizes = rng.choice(np.arange(3, 8) + large, 2, replace=False)
+    sizes = rng.choice(np.arange(4, 9) if large else np.arange(3, 8), 2, replace=False)
     # Each category is in some row, so that the table shows how many there are to smooth.
     columns = {
         name: rng.permutation([*values, *rng.choice(list(values), sizes.sum() - len(values))]).tolist()
@@ -56,9 +52,8 @@ def good(steps: Sequence[Step], model: Bayes) -> bool:
     tables = [part for part in model.likelihoods if isinstance(part, Shares)]
     smoothed = not tables[0].laplace or any((part.counts == 0).any() for part in tables)
     overturned = last.winners[0] != model.priors.counts.argmax() and last.posterior.max() > 0.55
-    return bool(
-        smoothed and overturned and all(np.isfinite(s.factors).all() for s in steps if isinstance(s, Multiplied))
-    )
+    vetoed = any(np.isinf(step.factors).any() for step in steps if isinstance(step, Multiplied))
+    return bool(smoothed and overturned and not vetoed)
 
 
 LESSON = Lesson(
@@ -91,6 +86,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=BayesView,
+    picture=BayesPicture,
+    working=BayesWorking,
+    questions=BayesQuestions,
     exercise=Exercise(draw, good),
     cover="blobs",
 )

@@ -1,46 +1,25 @@
 """Naive Bayes in words, formulas and tables."""
 
-import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from dm_core.classification.naive_bayes import (
-    Asked,
-    Bayes,
-    Counted,
-    Decided,
-    Fitted,
-    Likelihood,
-    Multiplied,
-    Shares,
-    Started,
-    log,
-)
+from dm_core.classification.naive_bayes import Asked, Bells, Counted, Decided, Fitted, Multiplied, Shares, Started, log
 from dm_core.evaluation import Evaluated
-from dm_core.steps import Floats, Step
+from dm_core.steps import Ints
 from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation
-from dm_viz.spec.job import Job
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num, percent
-from dm_viz.views.colours import colour
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.shapes import clipped
 
 from .settings import VARIANCE
+from .view import BayesView, fraction, from_log
 
-CLASSES, ROWS = 3, 5
-"""A table has room for this many classes, the likeliest for the query, and this many rows."""
-
-
-def from_log(ln: float) -> str:
-    """Three significant digits of a number however small, so that only a true zero reads as 0."""
-    if ln == -math.inf:
-        return "0"
-    if abs(ln) < 12:
-        return np.format_float_positional(math.exp(ln), 3, fractional=False, trim="-")
-    power, rest = divmod(ln / math.log(10), 1)
-    return f"{10**rest:.2f}e{power:.6g}".replace("-", "−")
+CLASSES, CATEGORIES = 3, 4
+"""A table has room for this many classes, the likeliest for the query, and this many categories."""
 
 
 def tex_from_log(ln: float) -> str:
@@ -48,172 +27,147 @@ def tex_from_log(ln: float) -> str:
     return rf"{digits} \times 10^{{{power}}}" if power else digits
 
 
-def fraction(shares: Shares, row: int, column: int) -> str:
-    """Unreduced, as it was counted."""
-    top, bottom = shares.counts[row, column] + shares.laplace, shares.totals[row]
-    return f"{num(top)}/{num(bottom)}" if bottom else f"1/{shares.counts.shape[1]}"
-
-
-def factor_text(likelihood: Likelihood, c: int, value: float, ln: float) -> str:
-    return fraction(likelihood, c, int(value)) if isinstance(likelihood, Shares) and value == value else from_log(ln)
-
-
 def tex_share(shares: Shares, row: int, column: int) -> str:
     count, size, v = shares.counts[row, column], shares.counts[row].sum(), shares.counts.shape[1]
-    added = tex.n(shares.laplace)
-    worked = (
-        tex.frac(f"{count} + {added}", rf"{size} + {v} \times {added}") if shares.laplace else tex.frac(count, size)
-    )
-    return f"{worked} = " * bool(shares.totals[row]) + tex.n(shares.probabilities[row, column])
+    added, share = tex.n(shares.laplace), tex.n(shares.probabilities[row, column])
+    if shares.laplace:
+        return tex.frac(f"{count} + {added}", rf"{size} + {v} \times {added}") + f" = {share}"
+    return f"{tex.frac(count, size)} = {share}" if size else share
 
 
-class Working:
-    def __init__(self, job: Job, model: Bayes, query: Floats, decided: Decided) -> None:
-        self.job, self.say, self.samples, self.model, self.query = job, job.words, job.samples, model, query
-        self.classes = self.samples.classes
-        self.shown: list[int] = np.sort(np.argsort(-decided.logs, kind="stable")[:CLASSES]).tolist()
+class BayesWorking(Working[BayesView]):
+    def set_up(self) -> None:
+        self.classes, self.features = self.view.classes, self.view.features
+        self.shown: list[int] = np.sort(np.argsort(-self.view.decided.logs, kind="stable")[:CLASSES]).tolist()
 
-    def value(self, j: int) -> str:
-        feature = self.samples.features[j]
-        return f"{feature.title} = {feature.show(self.query[j])}"
-
-    def explain(self, step: Step) -> Explanation:
-        if isinstance(step, Evaluated):
-            return explain_accuracy(self.job, step)
-        name = self.samples.features[step.feature].title if isinstance(step, Counted | Fitted | Multiplied) else ""
-        heading = self.say(f"heading.{step.kind}", feature=clipped(name, 160))
-        match step:
-            case Started():
-                return Explanation(heading, *self._started(step.priors))
-            case Counted():
-                return Explanation(heading, *self._counted(step))
-            case Fitted():
-                return Explanation(heading, *self._fitted(step))
-            case Asked():
-                lead = self.say("asked.first", name=self.samples.names[0]) * (self.samples.query is None)
-                formula = r"P(c \mid x) \propto P(c) \prod_j P(x_j \mid c)"
-                grid = self._grid([self.say("score"), *(from_log(step.logs[c]) for c in self.shown)])
-                return Explanation(heading, self.say.sentences(lead, self.say("asked")), [formula], grid)
-            case Multiplied():
-                return Explanation(heading, *self._multiplied(step))
-        assert isinstance(step, Decided)
-        return Explanation(heading, *self._decided(step))
-
-    def _grid(self, *rows: list[Entry], lit: int = -1, foot: str = "") -> Grid:
-        """With a column for each class."""
-        head = [Cell(clipped(self.classes[c], 90), colour(c), True) for c in self.shown]
-        more = self.say("some_classes", shown=CLASSES, count=len(self.classes)) * (len(self.classes) > CLASSES)
-        return Grid(["", *head], rows, lit=[lit], foot=" · ".join(filter(None, (foot, more))))
-
-    def _quoted(self, c: int) -> str:
-        return f"“{self.classes[c]}”"
-
-    def _name(self, c: int) -> str:
-        return tex.text(clipped(self.classes[c], 80))
-
-    def _started(self, priors: Shares) -> tuple[str, list[str], Grid]:
-        c = int(priors.counts.argmax())
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        priors, c = step.priors, int(step.priors.counts.argmax())
         text = self.say("started", name=self.classes[c], count=priors.counts[0, c], rows=priors.counts.sum())
         rule = r"\frac{n_c + \lambda}{n + K\lambda}" if priors.laplace else r"\frac{n_c}{n}"
-        return (
-            text,
-            [rf"P(c) = {rule}, \quad P({self._name(c)}) = {tex_share(priors, 0, c)}"],
-            self._grid(
-                [self.say("row_count"), *priors.counts[0, self.shown]], ["P(c)", *priors.probabilities[0, self.shown]]
-            ),
-        )
+        formula = rf"P(c) = {rule}, \quad P({self._name(c)}) = {tex_share(priors, 0, c)}"
+        counts, shares = priors.counts[0, self.shown], priors.probabilities[0, self.shown]
+        grid = self._grid([self.say("row_count"), *counts], ["P(c)", *shares])
+        return Explanation(self.heading(step), text, [formula], grid)
 
-    def _counted(self, step: Counted) -> tuple[str, list[str], Grid]:
-        say, shares, feature = self.say, step.shares, self.samples.features[step.feature]
-        level, c = int(np.nan_to_num(self.query[step.feature])), self.shown[0]
-        facts = {"value": f"{feature.title} = {feature.labels[level]}", "name": self.classes[c]}
-        text = say("counted", count=shares.counts[c, level], rows=shares.counts[c].sum(), **facts)
-        holes = len(self.samples.x) - int(shares.counts.sum())
-        remark = say("counted.smoothed", added=shares.laplace, v=len(feature.labels)) * bool(shares.laplace)
+    @for_step
+    def counted(self, step: Counted) -> Explanation:
+        say, shares, feature = self.say, step.shares, self.features[step.feature]
+        level, c = int(np.nan_to_num(self.view.query[step.feature])), self.shown[0]
+        value, counts = f"{feature.title} = {feature.labels[level]}", shares.counts[self.shown]
+        text = say.sentences(
+            say("counted", value=value, name=self.classes[c], count=counts[0, level], rows=counts[0].sum()),
+            say("counted.smoothed", added=shares.laplace, v=len(feature.labels)) if shares.laplace else "",
+            self._holes(shares.counts.sum()),
+        )
         rule = r"\frac{n_{c,v} + \lambda}{n_c + V\lambda}" if shares.laplace else r"\frac{n_{c,v}}{n_c}"
         given = rf"P({tex.text(clipped(feature.labels[level], 70))} \mid {self._name(c)})"
-        levels = window(len(feature.labels), level, ROWS - 1)
+        formulas = [rf"P(v \mid c) = {rule}", f"{given} = {tex_share(shares, c, level)}"]
+        levels = window(len(feature.labels), level, CATEGORIES)
         rows: list[list[Entry]] = [
-            [
-                clipped(feature.labels[v], 110),
-                *(Cell(n, "bad" * (not n)) for n in shares.counts[self.shown, v].tolist()),
-            ]
+            [clipped(feature.labels[v], 110), *(Cell(n, "" if n else "bad") for n in counts[:, v].tolist())]
             for v in levels
         ]
-        rows.append([Cell(total, bold=True) for total in (say("row_count"), *shares.counts[self.shown].sum(axis=1))])
-        foot = say("grid.more", shown=len(levels), count=len(feature.labels)) * (len(levels) < len(feature.labels))
-        return (
-            say.sentences(text, remark, say("holes", count=holes) * bool(holes)),
-            [rf"P(v \mid c) = {rule}", f"{given} = {tex_share(shares, c, level)}"],
-            self._grid(*rows, lit=level - levels.start, foot=foot),
-        )
+        grid = self._grid(*rows, lit=level - levels.start).part_of(len(feature.labels), say)
+        totals = [Cell(total, bold=True) for total in (say("row_count"), *counts.sum(axis=1))]
+        return Explanation(self._heading(step), text, formulas, replace(grid, rows=[*rows, totals]))
 
-    def _fitted(self, step: Fitted) -> tuple[str, list[str], Grid]:
-        say, bells, c, shown = self.say, step.bells, self.shown[0], self.shown
-        widened = [self._quoted(at) for at in np.flatnonzero(bells.widened).tolist()]
-        holes, divisor = len(self.samples.x) - int(bells.sizes.sum()), self.job[VARIANCE]
+    @for_step
+    def fitted(self, step: Fitted) -> Explanation:
+        say, bells, c, divisor = self.say, step.bells, self.shown[0], self.job[VARIANCE]
         text = say.sentences(
-            say("fitted", feature=self.samples.features[step.feature].title),
-            say("fitted.widened", names=widened) * bool(widened),
-            say("holes", count=holes) * bool(holes),
+            say("fitted", feature=self.features[step.feature].title),
+            say("fitted.widened", names=self._quoted(np.flatnonzero(bells.widened))) if bells.widened.any() else "",
+            self._holes(bells.sizes.sum()),
         )
-        formula = rf"\mu = \frac{{\sum x}}{{n}}, \quad \sigma^2 = \frac{{\sum (x - \mu)^2}}{{{divisor}}}"
-        variance = tex.frac(tex.n(bells.squares[c], 4), divisor.replace("n", str(bells.sizes[c])))
-        worked = rf"\sigma^2_{{{self._name(c)}}} = {variance} = {tex.n(bells.variances[c], 4)}"
+        formulas = [rf"\mu = \frac{{\sum x}}{{n}}, \quad \sigma^2 = \frac{{\sum (x - \mu)^2}}{{{divisor}}}"]
+        if not bells.widened[c]:
+            variance = tex.frac(tex.n(bells.squares[c], 4), divisor.replace("n", str(bells.sizes[c])))
+            formulas.append(rf"\sigma^2_{{{self._name(c)}}} = {variance} = {tex.n(bells.variances[c], 4)}")
         parts = {"n": bells.sizes, "μ": bells.means, "σ²": bells.variances}
-        rows: list[list[Entry]] = [[name, *(num(value, 4) for value in part[shown])] for name, part in parts.items()]
-        return text, [formula, *[worked] * (not bells.widened[c])], self._grid(*rows)
+        rows = [[name, *(num(value, 4) for value in part[self.shown])] for name, part in parts.items()]
+        return Explanation(self._heading(step), text, formulas, self._grid(*rows))
 
-    def _multiplied(self, step: Multiplied) -> tuple[str, list[str], Grid]:
-        say, likelihood, value = self.say, self.model.likelihoods[step.feature], self.query[step.feature]
-        alive, told = np.flatnonzero(np.isfinite(step.before)), self.value(step.feature)
-        ranked = alive[np.argsort(-step.factors[alive], kind="stable")].tolist()
-        c, vetoed = (ranked or [0])[0], [self._quoted(at) for at in ranked if np.isinf(step.factors[at])]
-        if np.isnan(value):
-            text = say("multiplied.missing", feature=self.samples.features[step.feature].title)
-        elif vetoed:
-            text = say("multiplied.veto", value=told, names=vetoed)
-        elif len(ranked) < 2:
-            text = say("multiplied.late", value=told)
-        elif (lead := step.factors[c] - step.factors[ranked[1]]) < 1e-9:
-            text = say("multiplied.level", value=told)
-        else:
-            other = self.classes[ranked[1]]
-            text = say("multiplied", value=told, name=self.classes[c], other=other, times=from_log(lead))
+    @for_step
+    def evaluated(self, step: Evaluated) -> Explanation:
+        return explain_accuracy(self.job, step)
+
+    @for_step
+    def asked(self, step: Asked) -> Explanation:
+        lead = self.say("asked.first", name=self.names[0]) if self.job.samples.query is None else ""
+        formula = r"P(c \mid x) \propto P(c) \prod_j P(x_j \mid c)"
+        grid = self._grid([self.say("score"), *map(from_log, step.logs[self.shown])])
+        return Explanation(self.heading(step), self.say.sentences(lead, self.say("asked")), [formula], grid)
+
+    @for_step
+    def multiplied(self, step: Multiplied) -> Explanation:
+        say, likelihood, value = self.say, self.view.model.likelihoods[step.feature], self.view.query[step.feature]
+        alive = np.flatnonzero(np.isfinite(step.before))
+        ranked = alive[np.argsort(-step.factors[alive], kind="stable")]
         formulas = [r"\mathrm{score}(c) \leftarrow \mathrm{score}(c) \times P(x_j \mid c)"]
-        if not isinstance(likelihood, Shares) and not np.isnan(value):
+        if isinstance(likelihood, Bells) and not np.isnan(value):
+            c = ranked[0] if len(ranked) else 0
             variance, gap = tex.n(likelihood.variances[c], 4), f"({tex.n(value)} - {tex.term(likelihood.means[c])})^2"
-            density = (
-                rf"\frac{{1}}{{\sqrt{{2\pi \cdot {variance}}}}} \exp\left(-\frac{{{gap}}}{{2 \cdot {variance}}}\right)"
-            )
             formulas = [
                 r"p(x \mid c) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(x - \mu)^2}{2\sigma^2}\right)",
-                f"{density} = {tex_from_log(step.factors[c])}",
+                rf"\frac{{1}}{{\sqrt{{2\pi \cdot {variance}}}}} \exp\left(-\frac{{{gap}}}{{2 \cdot {variance}}}\right)"
+                f" = {tex_from_log(step.factors[c])}",
             ]
         grid = self._grid(
-            [say("so_far"), *(from_log(step.before[at]) for at in self.shown)],
-            [f"× {say('factor')}", *(factor_text(likelihood, at, value, step.factors[at]) for at in self.shown)],
-            [f"= {say('score')}", *(Cell(from_log(step.logs[at]), bold=True) for at in self.shown)],
+            [say("so_far"), *map(from_log, step.before[self.shown])],
+            [f"× {say('factor')}", *(self.view.factor(step, at) for at in self.shown)],
+            [f"= {say('score')}", *(Cell(from_log(ln), bold=True) for ln in step.logs[self.shown])],
             lit=1,
         )
-        return text, formulas, grid
+        return Explanation(self._heading(step), self._evidence(step, ranked), formulas, grid)
 
-    def _decided(self, step: Decided) -> tuple[str, list[str], Grid]:
+    @for_step
+    def decided(self, step: Decided) -> Explanation:
         say, c = self.say, int(step.winners[0])
         grid = self._grid(
-            ["P(c)", *(fraction(self.model.priors, 0, at) for at in self.shown)],
-            [say("score"), *(from_log(step.logs[at]) for at in self.shown)],
+            ["P(c)", *(fraction(self.view.model.priors, 0, at) for at in self.shown)],
+            [say("score"), *map(from_log, step.logs[self.shown])],
             ["P(c | x)", *(Cell(from_log(float(log(step.posterior[at]))), bold=at == c) for at in self.shown)],
             lit=2,
         )
         if not step.posterior.any():
-            return say("decided.nothing", name=self.classes[c]), [], grid
-        vetoed = [self._quoted(at) for at in np.flatnonzero(np.isinf(step.logs)).tolist()]
+            return Explanation(self.heading(step), say("decided.nothing", name=self.classes[c]), grid=grid)
+        vetoed = self._quoted(np.flatnonzero(np.isinf(step.logs)))
         text = say.sentences(
             say("decided", name=self.classes[c], share=percent(step.posterior[c])),
-            say("decided.tied", names=[self._quoted(at) for at in step.winners]) * (len(step.winners) > 1),
-            say("decided.vetoed", names=vetoed) * bool(vetoed),
+            say("decided.tied", names=self._quoted(step.winners)) if len(step.winners) > 1 else "",
+            say("decided.vetoed", names=vetoed) if vetoed else "",
         )
         share = tex.frac(tex_from_log(step.logs[c]), tex.total([tex_from_log(score) for score in step.logs], 3))
         rule = rf"P({self._name(c)} \mid x) = \frac{{\mathrm{{score}}({self._name(c)})}}{{\sum_c \mathrm{{score}}(c)}}"
-        return text, [rule, f"= {share} = {tex.n(step.posterior[c], 4)}"], grid
+        return Explanation(self.heading(step), text, [rule, f"= {share} = {tex.n(step.posterior[c], 4)}"], grid)
+
+    def _evidence(self, step: Multiplied, ranked: Ints) -> str:
+        """What a value says for the classes that are not yet ruled out, which are `ranked` by their factors."""
+        say, value, factors = self.say, self.view.value(step.feature), step.factors[ranked]
+        if np.isnan(self.view.query[step.feature]):
+            return say("multiplied.missing", feature=self.features[step.feature].title)
+        if np.isinf(factors).any():
+            return say("multiplied.veto", value=value, names=self._quoted(ranked[np.isinf(factors)]))
+        if len(ranked) < 2:
+            return say("multiplied.late", value=value)
+        lead, name, other = factors[0] - factors[1], self.classes[ranked[0]], self.classes[ranked[1]]
+        key = "multiplied.level" if lead < 1e-9 else "multiplied"
+        return say(key, value=value, name=name, other=other, times=from_log(lead))
+
+    def _heading(self, step: Counted | Fitted | Multiplied) -> str:
+        return self.heading(step, feature=clipped(self.features[step.feature].title, 160))
+
+    def _holes(self, known: int) -> str:
+        return self.say("holes", count=len(self.names) - int(known)) if known < len(self.names) else ""
+
+    def _grid(self, *rows: Sequence[Entry], lit: int = -1) -> Grid:
+        """With a column for each class."""
+        foot = self.say("some_classes", shown=CLASSES, count=len(self.classes)) if len(self.classes) > CLASSES else ""
+        return Grid(["", *(self.view.class_cell(c, 90) for c in self.shown)], rows, lit=[lit], foot=foot)
+
+    def _quoted(self, classes: Ints) -> list[str]:
+        return [f"“{self.classes[c]}”" for c in classes]
+
+    def _name(self, c: int) -> str:
+        return tex.text(clipped(self.classes[c], 80))

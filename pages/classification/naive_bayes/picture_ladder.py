@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from dm_core.classification.naive_bayes import Bayes, Bells, Multiplied, Shares, Weighed
+from dm_core.classification.naive_bayes import Bells, Multiplied, Shares, Weighed
 from dm_core.steps import Floats
-from dm_viz.spec.job import Job
 from dm_viz.text.names import Joined
 from dm_viz.text.numbers import num, percent
 from dm_viz.views.chart import ticks
@@ -17,7 +15,7 @@ from dm_viz.views.grid import window
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Plot
 from dm_viz.views.shapes import boxes, clipped, joined, segments, text_width
 
-from .working import factor_text, fraction
+from .view import BayesView, fraction
 
 RUNGS, CATEGORIES = 8, 6
 LEFT, RIGHT, WIDTH = 104, 376, 384
@@ -25,13 +23,13 @@ LEFT, RIGHT, WIDTH = 104, 376, 384
 BELIEF = 396, 654
 
 
-@dataclass
 class Drawing:
     """Shapes gathered by colour, so that the whole ladder is a few marks."""
 
-    fills: dict[str, list[Floats]] = field(default_factory=lambda: defaultdict(list))
-    lines: dict[str, list[Floats]] = field(default_factory=lambda: defaultdict(list))
-    texts: dict[str, list[tuple[float, float, str, str]]] = field(default_factory=lambda: defaultdict(list))
+    def __init__(self) -> None:
+        self.fills: dict[str, list[Floats]] = defaultdict(list, lit=[])
+        self.lines: dict[str, list[Floats]] = defaultdict(list)
+        self.texts: dict[str, list[tuple[float, float, str, str]]] = defaultdict(list)
 
     def write(self, x: float, y: float, text: str, ink: str = "soft", style: str = "small") -> None:
         self.texts[style].append((x, y, text, ink))
@@ -48,15 +46,15 @@ class Drawing:
 
 
 class Ladder:
-    def __init__(self, job: Job, model: Bayes, query: Floats, box: Box) -> None:
-        self.say, self.samples, self.model, self.query, self.box = job.words, job.samples, model, query, box
-        self.pitch = min(240, (box.height - HEAD - 44) / min(len(query), RUNGS))
+    def __init__(self, view: BayesView, box: Box) -> None:
+        self.view, self.say, self.samples, self.query, self.box = view, view.say, view.job.samples, view.query, box
+        self.pitch = min(240, (box.height - HEAD - 44) / min(len(self.query), RUNGS))
         named = self.samples.classes[:4]
         self.legend = [Key(clipped(name, 225 / len(named)), colour(c), shape(c)) for c, name in enumerate(named)]
 
     def plot(self, learnt: int, hand: int | None, beliefs: Sequence[Weighed] = ()) -> Plot:
         """The first `learnt` features have their charts. The priors are feature −1, and have the first belief."""
-        drawing, say = Drawing(), self.say
+        drawing, say, priors = Drawing(), self.say, self.view.model.priors
         page = window(len(self.query), max(0, len(beliefs) - 2 if hand is None else hand), RUNGS)
         width = self.box.width if beliefs else WIDTH
         weighed = {step.feature if isinstance(step, Multiplied) else -1: step for step in beliefs}
@@ -64,11 +62,11 @@ class Ladder:
             top = HEAD + 42 + self.pitch * (at - 1) if at else HEAD
             bottom = top + (self.pitch if at else 42)
             middle = (top + bottom) / 2
-            drawing.fills["lit"] += [boxes(0, top + 1, width, bottom - 1, 6)] * (j == hand)
+            if j == hand:
+                drawing.fills["lit"].append(boxes(0, top + 1, width, bottom - 1, 6))
             drawing.lines["line"].append(segments((0, top), (width, top)))
             if j < 0:
                 drawing.write(6, middle, say("prior"), "ink", "name")
-                priors = self.model.priors
                 texts = [fraction(priors, 0, c) for c in range(len(self.samples.classes))]
                 self._split(drawing, priors.probabilities[0], texts, (LEFT, RIGHT), middle)
             else:
@@ -84,8 +82,9 @@ class Ladder:
         return Plot("ladder", self.box._replace(width=width), drawing.marks(), title=title, legend=legend)
 
     def _rung(self, drawing: Drawing, j: int, top: float, bottom: float, learnt: bool, asked: bool, used: bool) -> None:
-        feature, likelihood, middle = self.samples.features[j], self.model.likelihoods[j], (top + bottom) / 2
-        drawing.write(6, middle - 8 * asked, clipped(feature.title, LEFT + 6), "ink" if learnt else "faint", "name")
+        feature, likelihood, middle = self.samples.features[j], self.view.model.likelihoods[j], (top + bottom) / 2
+        title = clipped(feature.title, LEFT + 6)
+        drawing.write(6, middle - 8 if asked else middle, title, "ink" if learnt else "faint", "name")
         if asked:
             drawing.write(6, middle + 9, clipped(Joined("= ", feature.show(self.query[j])), LEFT - 8), "accent", "name")
         value = self.query[j] if used else np.nan
@@ -101,11 +100,11 @@ class Ladder:
         labels, classes = self.samples.features[j].labels, len(shares.counts)
         shown = window(len(labels), int(np.nan_to_num(self.query[j])), CATEGORIES)
         more = len(labels) - len(shown)
-        room = (RIGHT - LEFT) / (len(shown) + bool(more))
+        room = (RIGHT - LEFT) / (len(shown) + 1 if more else len(shown))
         wide = min(36, (room - 8) / classes)
         legible = text_width("/".join([num(shares.totals.max())] * 2), 11) <= wide + 8
         for at, level in enumerate(shown):
-            centre, faded = LEFT + room * (at + 0.5), value == value and level != value
+            centre, faded = LEFT + room * (at + 0.5), not np.isnan(value) and level != value
             drawing.write(centre, floor + 8, clipped(labels[level], room, 11), "faint" if faded else "ink")
             for c in range(classes):
                 x, y = centre + wide * (c - (classes - 1) / 2), floor - (floor - top) * shares.probabilities[c, level]
@@ -136,18 +135,17 @@ class Ladder:
             drawing.lines[colour(c)] += [curve, segments(feet, feet + np.array([0, 5]))]
         for tick, text in ticks(low, high, 5).items():
             drawing.write(float(across(np.array(tick))), floor + 13, text)
-        if value == value:
+        if not np.isnan(value):
             x = float(across(np.array(value)))
             drawing.lines["ink"].append(segments((x, top - 3), (x, floor + 5)))
 
     def _belief(self, drawing: Drawing, step: Weighed, middle: float) -> None:
         """The classes' shares of the scores so far, under the factors that led to them."""
         if isinstance(step, Multiplied):
-            likelihood, value = self.model.likelihoods[step.feature], self.query[step.feature]
             classes = min(len(step.factors), 4)
             for c in range(classes):
                 x = BELIEF[0] + (BELIEF[1] - BELIEF[0]) * (c + 0.5) / classes
-                text = factor_text(likelihood, c, value, step.factors[c])
+                text = self.view.factor(step, c)
                 drawing.write(x, middle - 15, f"× {text}", colour(c), "plain" if classes < 4 else "small")
             middle += 7
         if not step.posterior.any():
@@ -159,7 +157,7 @@ class Ladder:
         """One bar divided among the classes, with as much of each one's name and figure as fits."""
         widths = (span[1] - span[0]) * shares
         for c, (end, wide) in enumerate(zip(span[0] + np.cumsum(widths), widths, strict=True)):
-            drawing.fills[tint(colour(c), 0.4)] += [boxes(end - wide, y - 11, end - 1, y + 11)] * bool(wide > 1)
+            drawing.fills[tint(colour(c), 0.4)] += [boxes(end - wide, y - 11, end - 1, y + 11)] if wide > 1 else []
             labels = f"{self.samples.classes[c]}: {texts[c]}", texts[c], ""
             fitting = next(text for text in labels if text_width(text) <= wide)
             drawing.write(end - wide / 2, y, fitting, "ink", "plain")
