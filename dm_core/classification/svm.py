@@ -4,12 +4,12 @@ Maximise W = Σ α_i - ½ Σ Σ α_i α_j y_i y_j K_ij, with 0 ≤ α ≤ C and 
 Rows i and j are positions in the problem, not in the training table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from dm_core.classification.svm_model import Kernel, Machine, Problem
+from dm_core.classification.svm_model import BinaryProblem, Kernel, Machine
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE, tied_greatest, tied_least
 from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
@@ -31,6 +31,10 @@ class Pair(Facts):
     """K_ii + K_jj - 2 K_ij for every j."""
     gains: Floats
     """(E_j - E_i)² / 2η for every j that can pair with i, and 0 for the others."""
+
+    @property
+    def rows(self) -> list[int]:
+        return [self.i, self.j]
 
 
 class Move(Facts):
@@ -55,15 +59,19 @@ class Paired(Step):
     pair: Pair
 
 
-class Solved(Paired):
+class Moving(Paired):
     move: Move
 
 
-class Clipped(Solved):
+class Solved(Moving):
     pass
 
 
-class Updated(Solved):
+class Clipped(Moving):
+    pass
+
+
+class Updated(Moving):
     grain = Grain.ROUND
     before: Machine
 
@@ -92,7 +100,7 @@ class Inseparable(Ended):
 
 
 def svm(
-    train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, worked: int = 0, order: Sequence[int] = ()
+    train: Labelled, kernel: Kernel, c: float, max_updates: int = 20_000, order: Sequence[int] = ()
 ) -> Steps[tuple[Machine, ...]]:
     """One machine for each pair of classes, of which the later in `order` is +1. They share the budget equally."""
     pairs = list(combinations(order or np.unique(train.y).tolist(), 2))
@@ -100,13 +108,13 @@ def svm(
     for negative, positive in pairs:
         rows = np.flatnonzero(np.isin(train.y, (negative, positive)))
         y = np.where(train.y[rows] == positive, 1.0, -1.0)
-        problem = Problem((negative, positive), rows, train.x[rows], y, kernel, c)
-        machines.append((yield from smo(problem, max_updates // len(pairs), 0 if machines else worked)))
+        problem = BinaryProblem((negative, positive), rows, train.x[rows], y, kernel, c)
+        machines.append((yield from smo(problem, max_updates // len(pairs))))
     return tuple(machines)
 
 
-def smo(problem: Problem, max_updates: int, worked: int = 0) -> Steps[Machine]:
-    """Pairs are chosen as in LIBSVM, and a tie goes to the earlier row. The first `worked` updates show each stage."""
+def smo(problem: BinaryProblem, max_updates: int) -> Steps[Machine]:
+    """Pairs are chosen as in LIBSVM, and a tie goes to the earlier row."""
     y, gram = problem.y, problem.kernel(problem.x, problem.x)
     spread = np.sqrt(max(0, gram.diagonal().mean() - gram.mean()))
     machine = Machine(problem, np.zeros(len(y)), np.zeros(len(y)), 0.0)
@@ -118,24 +126,24 @@ def smo(problem: Problem, max_updates: int, worked: int = 0) -> Steps[Machine]:
             return machine
         pair = choose(machine, gram)
         move = solve(machine, pair, gram)
-        if np.isinf(problem.c) and (room := 0.0 if np.isinf(move.alpha_j) else hull_gap(machine)) <= NARROW * spread:
+        if np.isinf(problem.c) and (room := hull_gap(machine, move)) <= NARROW * spread:
             yield Inseparable(machine, t, gap, room)
             return machine
         t += 1
-        if t <= worked:
-            yield Paired(machine, pair, round=t)
-            yield Solved(machine, pair, move, round=t)
-            yield Clipped(machine, pair, move, round=t)
-        alpha, both = machine.alpha.copy(), [pair.i, pair.j]
-        alpha[both] = move.alpha_i, move.alpha_j
-        sums = machine.sums + ((alpha[both] - machine.alpha[both]) * y[both]) @ gram[both]
-        before, machine = machine, Machine(problem, alpha, sums, threshold(problem, alpha, sums))
+        before, machine = machine, moved(machine, pair, move, gram)
         yield Updated(machine, pair, move, before, round=t)
     yield Converged(machine, t, max(gap, 0.0))
     return machine
 
 
-def movable(problem: Problem, alpha: Floats) -> tuple[Bools, Bools]:
+def stage_by_stage(step: Updated) -> Iterator[Paired]:
+    """What led to an update."""
+    yield Paired(step.before, step.pair, round=step.round)
+    yield Solved(step.before, step.pair, step.move, round=step.round)
+    yield Clipped(step.before, step.pair, step.move, round=step.round)
+
+
+def movable(problem: BinaryProblem, alpha: Floats) -> tuple[Bools, Bools]:
     """The rows whose α y can rise, which pulls f up around them, and those whose α y can fall."""
     below, above, positive = alpha < problem.c, alpha > 0, problem.y > 0
     return np.where(positive, below, above), np.where(positive, above, below)
@@ -164,29 +172,47 @@ def solve(machine: Machine, pair: Pair, gram: Floats) -> Move:
     old_i, old_j, eta = float(machine.alpha[i]), float(machine.alpha[j]), pair.etas[j]
     pull = y[j] * (machine.errors[i] - machine.errors[j])
     wanted = float(old_j + float(pull) / float(eta) if eta > 0 else pull * np.inf)
-    if y[i] == y[j]:
-        low, high = max(0.0, old_i + old_j - c), min(c, old_i + old_j)
-    else:
-        low, high = max(0.0, old_j - old_i), min(c, c + old_j - old_i)
+    low, high = map(float, limits(old_i, old_j, y[i] == y[j], c))
     new_j = min(max(wanted, low), high)
     new_i = float(old_i + y[i] * y[j] * (old_j - new_j))
 
     def snapped(value: float) -> float:
         """Rounding must not leave an α a hair from its bound, where it would count as free."""
         hair = TOLERANCE * abs(new_j - old_j)
-        return value if np.isinf(value) else 0.0 if value < hair else c if value > c - hair else value
+        if np.isinf(value):
+            return value
+        if value < hair:
+            return 0.0
+        return c if value > c - hair else value
 
     return Move(gram[[i, j, i], [i, j, j]], wanted, low, high, snapped(new_i), snapped(new_j))
 
 
-def threshold(problem: Problem, alpha: Floats, sums: Floats) -> float:
+def limits(old_i: float | Floats, old_j: float | Floats, same_class: bool, c: float) -> tuple[Floats, Floats]:
+    """L and H: how far α_j can move before it or α_i leaves [0, C]."""
+    if same_class:
+        return np.maximum(0.0, old_i + old_j - c), np.minimum(c, old_i + old_j)
+    return np.maximum(0.0, old_j - old_i), np.minimum(c, c + old_j - old_i)
+
+
+def moved(machine: Machine, pair: Pair, move: Move, gram: Floats) -> Machine:
+    """The pair takes its new α, and f and b follow."""
+    problem, alpha, both = machine.problem, machine.alpha.copy(), pair.rows
+    alpha[both] = move.alpha_i, move.alpha_j
+    sums = machine.sums + ((alpha[both] - machine.alpha[both]) * problem.y[both]) @ gram[both]
+    return Machine(problem, alpha, sums, threshold(problem, alpha, sums))
+
+
+def threshold(problem: BinaryProblem, alpha: Floats, sums: Floats) -> float:
     """b puts the free rows on their margins, on average. Without any, it is midway between its two limits."""
     (up, down), wishes = movable(problem, alpha), problem.y - sums
     free = wishes[up & down]
     return float(free.sum() / len(free) if len(free) else (wishes[up].max() + wishes[down].min()) / 2)
 
 
-def hull_gap(machine: Machine) -> float:
+def hull_gap(machine: Machine, move: Move) -> float:
     """The distance between the two classes' α-weighted means, which no separating margin can exceed."""
+    if np.isinf(move.alpha_j):  # The pair is one point in both classes.
+        return 0.0
     total = float(machine.alpha.sum())
     return 2 * machine.norm / total if total else np.inf

@@ -16,14 +16,18 @@ class Kernel(Facts):
     gamma: float = 1.0
     degree: int = 2
 
+    @property
+    def is_linear(self) -> bool:
+        return self.name == "linear"
+
     def __call__(self, a: Floats, b: Floats) -> Floats:
         """K (m, n) between the rows of a (m, d) and b (n, d)."""
         if self.name == "rbf":
             return np.exp(-self.gamma * squared_distances(a, b))
-        return a @ b.T if self.name == "linear" else (self.gamma * (a @ b.T) + 1) ** self.degree
+        return a @ b.T if self.is_linear else (self.gamma * (a @ b.T) + 1) ** self.degree
 
 
-class Problem(Facts):
+class BinaryProblem(Facts):
     """Tell two `classes` apart: the first has y = -1 and the second y = +1. `rows` (n,) are x's training rows."""
 
     classes: tuple[int, int]
@@ -37,7 +41,7 @@ class Problem(Facts):
 class Machine(Facts):
     """f(x) = Σ α_i y_i K(x_i, x) + b. `sums` (n,) are f - b at the problem's own rows."""
 
-    problem: Problem = field(repr=False)
+    problem: BinaryProblem = field(repr=False)
     alpha: Floats
     sums: Floats
     b: float
@@ -78,7 +82,7 @@ class Machine(Facts):
     def norm(self) -> float:
         """‖w‖ in the kernel's space. The margin is 2 / ‖w‖ wide."""
         norm = float(np.sqrt(np.maximum(0, (self.alpha * self.problem.y) @ self.sums)))
-        if self.problem.kernel.name != "linear":
+        if not self.problem.kernel.is_linear:
             return norm
         # That sum is of squares that nearly cancel. On large values only rounding is left of it, and w knows better.
         direct = float(np.linalg.norm(self.w))
@@ -92,7 +96,7 @@ class Machine(Facts):
     def decide(self, x: Floats) -> Floats:
         """f (m,) at any rows (m, d)."""
         problem, support = self.problem, self.support
-        if problem.kernel.name == "linear":
+        if problem.kernel.is_linear:
             return x @ self.w + self.b
         return problem.kernel(x, problem.x[support]) @ (self.alpha * problem.y)[support] + self.b
 

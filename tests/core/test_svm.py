@@ -44,7 +44,7 @@ def test_textbook_hard_margin(name, run):
 def test_every_update_is_feasible_and_raises_the_objective(seed, kernel, c):
     rng = np.random.default_rng(seed)
     x = rng.integers(-2, 3, size=(10, 2)) / 2
-    steps = list(svm.svm(Labelled(x, np.arange(10) % 2), kernel, c, worked=2))
+    steps = list(svm.svm(Labelled(x, np.arange(10) % 2), kernel, c))
     for step in steps:
         if type(step) is svm.Updated:
             machine = step.machine
@@ -77,6 +77,13 @@ def test_three_classes_vote_as_in_scikit_learn():
     assert (voted.prediction, voted.votes.sum()) == (expected[70], 3)
     for step in asked:
         assert step.terms.sum() + step.machine.b == pytest.approx(step.value)
+
+
+def test_an_updates_stages_start_from_the_machine_before_it():
+    update = list(svm.svm(XOR, Kernel("poly"), 1))[2]
+    stages = list(svm.stage_by_stage(update))
+    assert [step.kind for step in stages] == ["paired", "solved", "clipped"]
+    assert all((step.machine, step.pair, step.round) == (update.before, update.pair, 2) for step in stages)
 
 
 def test_xor_has_a_hard_margin_only_with_a_kernel():

@@ -17,7 +17,7 @@ def test_li_hangs_example_shows_the_books_machine():
 
 def test_updates_that_are_not_shown_are_counted():
     run = solved("svm", "circles")
-    shown, passed = run.view.working.updates, sum(run.view.working.skipped.values())
+    shown, passed = run.view.updates, sum(run.view.skipped.values())
     assert 0 < passed == shown[-1].round - len(shown)
     assert "not shown" in run.explain(shown[-1]).text
 

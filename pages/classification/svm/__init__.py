@@ -1,66 +1,34 @@
 """The support vector machine lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from dm_core.classification.svm import Converged, GaveUp, Inseparable, Started, Updated, svm
+from dm_core.classification.svm import Converged, GaveUp, Inseparable, Updated, stage_by_stage, svm
 from dm_core.classification.svm_model import Kernel, Lifted, Machine, consult, predict
 from dm_core.evaluation import evaluate
-from dm_core.steps import Step, Steps
+from dm_core.steps import Step, Steps, narrated
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
-from dm_viz.spec.choices import instead, is_chosen
 from dm_viz.spec.common import SCALE
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Number, Switch, Whole
 from dm_viz.spec.spelling import number
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 from dm_viz.text.words import InputError, Phrase
 
 from ..common.run import check_classes, check_pairs
-from ..common.units import spoil_margin
-from .questions import WORKED
-from .view import SvmView
+from .picture import SvmPicture
+from .questions import SvmQuestions
+from .settings import DEGREE, GAMMA, KERNEL, LIFT, C, announce, can_lift, spoil_margin
+from .view import STAGED, SvmView
+from .working import SvmWorking
 
 MOST_CLASSES = 10
 LARGEST = 1e50
 """Past this size of a kernel value or a finite C, their products would overflow."""
 SCALING = (Phrase("fix.scale"), {SCALE.name: "true"})
-
-
-def usual_gamma(job: Job) -> float:
-    """1 / (features × variance), as in scikit-learn, to two figures."""
-    spread = job.samples.x.var(axis=0).sum()
-    return float(f"{np.clip(1 / spread, 1e-9, 1e6):.2g}") if spread > 1e-100 else 1
-
-
-def usual_c(job: Job) -> float:
-    """At C = 1, a few rows squeezed into 0–1 weigh too little against the margin, and the larger class takes all."""
-    had_to_scale = not job.example and job[SCALE] and job.defaults[SCALE.name] == "true"
-    return 10 if had_to_scale and len(job.samples.x) < 100 else 1
-
-
-def announce(job: Job) -> None:
-    if is_chosen(job, C) and job[C] != 1:
-        job.note(Phrase("chosen", c=job[C]), instead(C, 1))
-
-
-C = Number("c", usual_c, 1e-6, np.inf, where="headline", stops=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, np.inf))
-KERNEL = Choice("kernel", "linear", ("linear", "poly", "rbf"), where="headline")
-GAMMA = Number(
-    "gamma",
-    usual_gamma,
-    1e-9,
-    1e6,
-    where="headline",
-    stops=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
-    when=lambda job: job[KERNEL] != "linear",
-)
-DEGREE = Whole("degree", 2, 1, 6, when=lambda job: job[KERNEL] == "poly")
-LIFT = Switch("lift", False, when=lambda job: job[KERNEL] != "linear" and len(job.samples.classes) == 2)
 
 
 def run(job: Job) -> Steps[tuple[Machine, ...]]:
@@ -69,14 +37,13 @@ def run(job: Job) -> Steps[tuple[Machine, ...]]:
     check_classes(job, MOST_CLASSES)
     check_pairs(job)
     check_size(job, kernel)
-    machines = yield from paced(svm(samples.train, kernel, job[C], worked=WORKED, order=class_order(job)), job)
-    lifts = kernel.name != "linear" and classes == 2
-    if lifts and not job[LIFT]:
+    machines = yield from narrated(svm(samples.train, kernel, job[C], order=class_order(job)), narrator(job))
+    if can_lift(job) and not job[LIFT]:
         yield from (Lifted(machines[0], "flat"), Lifted(machines[0], "raised"), Lifted(machines[0], "side"))
     yield evaluate(lambda x: predict(machines, classes, x), samples.train, samples.test, classes)
     if samples.query is not None:
         yield from consult(machines, classes, samples.query)
-    if lifts and job[LIFT]:
+    if can_lift(job) and job[LIFT]:
         yield from (Lifted(machines[0], "flat"), Lifted(machines[0], "raised"))
     return machines
 
@@ -85,9 +52,9 @@ def check_size(job: Job, kernel: Kernel) -> None:
     samples = job.samples
     rows = np.vstack([samples.x, samples.test.x, samples.x[0] if samples.query is None else samples.query])
     square = (rows**2).sum(axis=1).max()
-    too_large = (
-        kernel.gamma * square + 1 > LARGEST ** (1 / kernel.degree) if kernel.name == "poly" else square > LARGEST
-    )
+    too_large = square > LARGEST
+    if kernel.name == "poly":
+        too_large = kernel.gamma * square + 1 > LARGEST ** (1 / kernel.degree)
     if too_large or LARGEST < job[C] < np.inf:
         raise InputError(Phrase("problem.overflow"), [SCALING])
 
@@ -100,27 +67,32 @@ def class_order(job: Job) -> list[int]:
     return list(reversed(labels))
 
 
-def paced(training: Steps[tuple[Machine, ...]], job: Job) -> Steps[tuple[Machine, ...]]:
+def narrator(job: Job) -> Callable[[Step], Iterator[Step]]:
     """Late updates barely move the boundary, so ever fewer are shown. The screen says how many were passed over."""
-    growth, due, warned = 1 + 0.03 * len(job.samples.classes) ** 2, 0.0, False
-    while True:
-        try:
-            step = next(training)
-        except StopIteration as stop:
-            machines: tuple[Machine, ...] = stop.value
-            return machines
+    first_machine, growth = tuple(class_order(job)[:2]), 1 + 0.03 * len(job.samples.classes) ** 2
+    due, warned = 0, False
+
+    def narrate(step: Step) -> Iterator[Step]:
+        nonlocal due, warned
         if isinstance(step, GaveUp | Inseparable) and not warned:
-            soften = (Phrase("soften"), {C.name: "1"})
-            may_scale = isinstance(step, GaveUp) and not job[SCALE]
-            job.note(Phrase(f"warning.{step.kind}"), *[soften] * (job[C] > 1), *[SCALING] * may_scale)
             warned = True
-        if isinstance(step, Started):
-            due = 0
-        elif isinstance(step, Updated):
-            if step.round < int(due):
-                continue
-            due = step.round * growth
+            warn(job, step)
+        if isinstance(step, Updated):
+            if step.round <= STAGED and step.machine.problem.classes == first_machine:
+                yield from stage_by_stage(step)
+            if 1 < step.round < due:
+                return
+            due = int(step.round * growth)
         yield step
+
+    return narrate
+
+
+def warn(job: Job, step: GaveUp | Inseparable) -> None:
+    fixes = [(Phrase("soften"), {C.name: "1"})] if job[C] > 1 else []
+    if isinstance(step, GaveUp) and not job[SCALE]:
+        fixes.append(SCALING)
+    job.note(Phrase(f"warning.{step.kind}"), *fixes)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -138,7 +110,7 @@ def good(steps: Sequence[Step], model: tuple[Machine, ...]) -> bool:
     updates, (machine,) = [step for step in steps if isinstance(step, Updated)], model
     large = len(machine.alpha) > 4
     exact = any(isinstance(step, Converged) and step.gap < 1e-9 for step in steps)
-    if not exact or len(updates) != 2 + large:
+    if not exact or len(updates) != (3 if large else 2):
         return False
     clear = all(len(step.pair.tied_j) == 1 for step in updates) and bool(machine.free.any())
     clipped = any(abs(step.move.wanted - step.move.alpha_j) > 0.02 for step in updates)
@@ -169,6 +141,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=SvmView,
+    picture=SvmPicture,
+    working=SvmWorking,
+    questions=SvmQuestions,
     exercise=Exercise(draw, good),
     announce=announce,
     cover="moons",

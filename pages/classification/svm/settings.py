@@ -1,4 +1,4 @@
-"""Whether a table's units make nonsense of a classifier's run, so that it scales the features by default."""
+"""The settings of the support vector machine lesson, and whether it scales the features by default."""
 
 from itertools import islice
 from math import comb
@@ -8,35 +8,45 @@ import numpy as np
 from dm_core.classification.svm import Converged, svm
 from dm_core.classification.svm_model import Kernel
 from dm_core.evaluation import Labelled
-from dm_core.numeric import squared_distances
-from dm_core.steps import Floats, Ints
-from dm_viz.data.samples import is_lopsided
+from dm_viz.spec.choices import instead, is_chosen
+from dm_viz.spec.common import SCALE
+from dm_viz.spec.job import Job
+from dm_viz.spec.settings import Choice, Number, Switch, Whole
 from dm_viz.spec.sizes import FEW_ROWS
+from dm_viz.text.words import Phrase
 
-TRIED_ROWS = 200
-"""A trial uses at most this many rows."""
 TRIED_UPDATES = 300
 HEAVY = 50_000
 """Rows × variance × pairs of classes. Where classes overlap, SMO's updates grow with it, and here run out."""
 
 
-def spoil_neighbours(train: Labelled) -> bool:
-    """The nearest row is hardly a better guide than the commonest class, and would be a good one after scaling."""
-    if len(train.x) < FEW_ROWS or not is_lopsided(np.ptp(train.x, axis=0)):
-        return False
-    rows = np.linspace(0, len(train.x) - 1, min(len(train.x), TRIED_ROWS)).astype(int)
-    x, y = train.x[rows], train.y[rows]
-    ranges = np.ptp(x, axis=0)
-    guessing = np.bincount(y).max() / len(y)
-    unscaled, scaled = _nearest_agrees(x, y), _nearest_agrees(x / np.where(ranges > 0, ranges, 1), y)
-    return bool(scaled - unscaled >= 0.1 and scaled - guessing > 2 * max(unscaled - guessing, 0))
+def usual_gamma(job: Job) -> float:
+    """1 / (features × variance), as in scikit-learn, to two figures."""
+    spread = job.samples.x.var(axis=0).sum()
+    return float(f"{np.clip(1 / spread, 1e-9, 1e6):.2g}") if spread > 1e-100 else 1
 
 
-def _nearest_agrees(x: Floats, y: Ints) -> float:
-    """The share of the rows whose nearest other row has their class."""
-    squares = squared_distances(x, x)
-    np.fill_diagonal(squares, np.inf)
-    return float((y[squares.argmin(axis=1)] == y).mean())
+def usual_c(job: Job) -> float:
+    """At C = 1, a few rows squeezed into 0–1 weigh too little against the margin, and the larger class takes all."""
+    had_to_scale = not job.example and job[SCALE] and job.defaults[SCALE.name] == "true"
+    return 10 if had_to_scale and len(job.samples.x) < 100 else 1
+
+
+def announce(job: Job) -> None:
+    if is_chosen(job, C) and job[C] != 1:
+        job.note(Phrase("chosen", c=job[C]), instead(C, 1))
+
+
+def can_lift(job: Job) -> bool:
+    return job[KERNEL] != "linear" and len(job.samples.classes) == 2
+
+
+STOPS = 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30
+C = Number("c", usual_c, 1e-6, np.inf, where="headline", stops=(*STOPS, 100, np.inf))
+KERNEL = Choice("kernel", "linear", ("linear", "poly", "rbf"), where="headline")
+GAMMA = Number("gamma", usual_gamma, 1e-9, 1e6, where="headline", stops=STOPS, when=lambda job: job[KERNEL] != "linear")
+DEGREE = Whole("degree", 2, 1, 6, when=lambda job: job[KERNEL] == "poly")
+LIFT = Switch("lift", False, when=can_lift)
 
 
 def spoil_margin(train: Labelled) -> bool:

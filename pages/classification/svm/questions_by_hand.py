@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dm_core.classification.svm import Solved, Updated
-from dm_core.classification.svm_model import Machine, Problem
+from dm_core.classification.svm import Moving, Updated, limits
+from dm_core.classification.svm_model import BinaryProblem, Machine
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.hand import PLAIN, STUDENTS, Hand, for_all
 
 
-class Stages(NamedTuple):
+class UpdateByHand(NamedTuple):
     """One update. Each figure is (students,), and `gap` is Eᵢ − Eⱼ."""
 
     gap: Floats
@@ -23,45 +23,33 @@ class Stages(NamedTuple):
     alpha_i: Floats
 
 
-class Solution(NamedTuple):
-    """α (students, n), w (students, d), and b and the margin's width (students,)."""
-
-    alpha: Floats
-    w: Floats
-    b: Floats
-    width: Floats
-
-
 @np.errstate(all="ignore")
-def update(hand: Hand, step: Solved, alpha: Floats, errors: Floats) -> Stages:
+def update(hand: Hand, step: Moving, alpha: Floats, errors: Floats) -> UpdateByHand:
     """From the students' α and E (students, 2) of the pair."""
     problem, (old_i, old_j) = step.machine.problem, alpha.T
-    y_i, y_j = problem.y[[step.pair.i, step.pair.j]]
+    y_i, y_j = problem.y[step.pair.rows]
     gap, eta = errors[:, 0] - errors[:, 1], np.maximum(hand.copy(step.move.k) @ [1, 1, -2], 0)
     wanted = old_j + y_j * gap / eta
     if np.isfinite(step.move.wanted):
         wanted = hand.significant(old_j + hand.significant(wanted - old_j), PLAIN)
-    if y_i == y_j:
-        low, high = np.maximum(0, old_i + old_j - problem.c), np.minimum(problem.c, old_i + old_j)
-    else:
-        low, high = np.maximum(0, old_j - old_i), np.minimum(problem.c, problem.c + old_j - old_i)
+    low, high = limits(old_i, old_j, y_i == y_j, problem.c)
     new_j = np.clip(wanted, low, high)
-    return Stages(gap, eta, wanted, low, high, new_j, old_i + y_i * y_j * (old_j - new_j))
+    return UpdateByHand(gap, eta, wanted, low, high, new_j, old_i + y_i * y_j * (old_j - new_j))
 
 
-def from_prompt(step: Solved) -> Stages:
+def from_prompt(step: Moving) -> UpdateByHand:
     """An update whose starting figures are printed."""
-    hand, pair = Hand(), [step.pair.i, step.pair.j]
+    hand, pair = Hand(), step.pair.rows
     return update(hand, step, hand.significant(for_all(step.machine.alpha[pair])), hand.copy(step.machine.errors[pair]))
 
 
 @np.errstate(all="ignore")
-def carried(updates: Sequence[Updated]) -> list[tuple[Stages, Floats]]:
+def carried(updates: Sequence[Updated]) -> list[tuple[UpdateByHand, Floats]]:
     """Each update from the first, with the α (students, n) that it leaves."""
     hand, problem = Hand(), updates[0].machine.problem
     alpha, worked = np.zeros((STUDENTS, len(problem.y))), []
     for step, _ in zip(updates, hand.rounds(len(updates)), strict=True):
-        pair = [step.pair.i, step.pair.j]
+        pair = step.pair.rows
         errors = _sums(hand, step.before, alpha, np.array(pair)) - problem.y[pair]
         stages = update(hand, step, alpha[:, pair], errors)
         alpha = alpha.copy()
@@ -85,7 +73,7 @@ def solved(machine: Machine) -> Floats:
 
 
 @np.errstate(all="ignore")
-def gram(problem: Problem) -> Floats:
+def gram(problem: BinaryProblem) -> Floats:
     """A polynomial or RBF kernel's matrix (students, n, n)."""
     hand, kernel = Hand(), problem.kernel
     x = hand.copy(problem.x)
@@ -106,21 +94,21 @@ def weights(hand: Hand, machine: Machine, alpha: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def solution(machine: Machine, alpha: Floats) -> Solution:
-    """What follows from the students' α. Each takes b from a different row on the margin."""
+def optimum(machine: Machine, alpha: Floats) -> tuple[Floats, Floats, Floats]:
+    """w, b and the margin's width from the students' α. Each takes b from a different row on the margin."""
     hand, problem, free = Hand(), machine.problem, np.flatnonzero(machine.free)
     w, sums = weights(hand, machine, alpha), _sums(hand, machine, alpha, np.arange(len(problem.y)))
     b = np.full(STUDENTS, machine.b)
     if len(free):
         b[1:] = (problem.y - sums)[np.arange(1, STUDENTS), np.resize(free, STUDENTS - 1)]
-    squares = hand.significant(w**2 if problem.kernel.name == "linear" else alpha * problem.y * sums)
-    return Solution(alpha, w, b, 2 / hand.write(np.sqrt(squares.sum(axis=1))))
+    squares = hand.significant(w**2 if problem.kernel.is_linear else alpha * problem.y * sums)
+    return w, b, 2 / hand.write(np.sqrt(squares.sum(axis=1)))
 
 
 def _sums(hand: Hand, machine: Machine, alpha: Floats, rows: Ints) -> Floats:
     """f − b (students, rows): from w, or with another kernel from the support vectors."""
     problem = machine.problem
-    if problem.kernel.name == "linear":
+    if problem.kernel.is_linear:
         terms = weights(hand, machine, alpha)[:, None] * hand.copy(problem.x[rows])
     else:
         support = machine.support
