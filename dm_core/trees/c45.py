@@ -8,7 +8,7 @@ import numpy as np
 
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Grain, Step, Steps
-from dm_core.trees.grow import Candidates, Choice, Policy, Scored, greatest
+from dm_core.trees.grow import Candidates, FeatureChoice, Policy, Scored, greatest
 from dm_core.trees.splits import Candidate, Splits, entropy, scored
 from dm_core.trees.tree import Node, Path, Problem
 
@@ -18,21 +18,21 @@ GAP = 1e-5
 """J48 makes no cut between two values that are this close."""
 
 
-def by_ratio(candidates: Candidates) -> Choice:
-    return Choice(greatest(candidates, lambda c: c.ratio))
+def by_ratio(candidates: Candidates) -> FeatureChoice:
+    return FeatureChoice(greatest(candidates, lambda c: c.ratio))
 
 
-def by_filtered_ratio(candidates: Candidates) -> Choice:
+def by_filtered_ratio(candidates: Candidates) -> FeatureChoice:
     """A tiny split information inflates the ratio, so only features of at least average gain compete."""
     return _filtered(candidates, candidates, TOLERANCE)
 
 
-def _filtered(candidates: Candidates, averaged: Candidates, slack: float) -> Choice:
+def _filtered(candidates: Candidates, averaged: Candidates, slack: float) -> FeatureChoice:
     if not averaged:
-        return Choice(())
+        return FeatureChoice(())
     mean = sum(c.gain for c in averaged) / len(averaged)
     eligible = [c for c in candidates if c.gain >= mean - slack]
-    return Choice(greatest(eligible, lambda c: c.ratio), tuple(c.feature for c in eligible), mean)
+    return FeatureChoice(greatest(eligible, lambda c: c.ratio), tuple(c.feature for c in eligible), mean)
 
 
 class Rated(Scored):
@@ -40,17 +40,9 @@ class Rated(Scored):
     ratio: float
 
 
-def rated(growth: Steps[Node]) -> Steps[Node]:
-    """The same growth, with each feature's gain ratio worked out after its gain."""
-    while True:
-        try:
-            step = next(growth)
-        except StopIteration as stop:
-            tree: Node = stop.value
-            return tree
-        yield step
-        if type(step) is Scored:
-            yield Rated(**vars(step), split_info=step.candidate.split_info, ratio=step.candidate.ratio)
+def rated(step: Scored) -> Rated:
+    """A feature's gain ratio, worked out from its gain."""
+    return Rated(**vars(step), split_info=step.candidate.split_info, ratio=step.candidate.ratio)
 
 
 def j48(problem: Problem, min_leaf: int = 2) -> Policy:
@@ -58,7 +50,7 @@ def j48(problem: Problem, min_leaf: int = 2) -> Policy:
     return Policy(choose=partial(_j48_choice, problem), gap=GAP, amend=partial(_j48_candidate, problem, min_leaf))
 
 
-def _j48_choice(problem: Problem, candidates: Candidates) -> Choice:
+def _j48_choice(problem: Problem, candidates: Candidates) -> FeatureChoice:
     """Features with nearly as many levels as there are rows stay out of the average, and a split must gain."""
     many = [levels >= 0.3 * len(problem.y) for levels in problem.levels]
     choice = _filtered(candidates, tuple(c for c in candidates if all(many) or not many[c.feature]), 1e-3)

@@ -10,7 +10,7 @@ import numpy as np
 from dm_core.evaluation import Labelled
 from dm_core.numeric import TOLERANCE, first_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
-from dm_core.trees.grow import Place, Validated
+from dm_core.trees.grow import TreePosition, Validated
 from dm_core.trees.splits import Impurity, error
 from dm_core.trees.tree import Node, Path, Problem, Sample, divide, refitted, whole
 
@@ -30,7 +30,7 @@ class Estimate(Facts):
 class Estimated(Step):
     """The subtree `split` against a leaf, and against its largest branch if raising is on. `at` is the outcome."""
 
-    at: Place
+    at: TreePosition
     split: Node = field(repr=False)
     z: float
     leaf: Estimate
@@ -82,7 +82,7 @@ def prune_by_error(
             tree, action = tree.grafted(path, split.leaf("pruned")), "leaf"
         elif raising and rival <= as_split + slack + TOLERANCE:
             tree, action = tree.grafted(path, raised), "raise"
-        at = Place(tree, path, sample)
+        at = TreePosition(tree, path, sample)
         yield Estimated(at, split, z, leaf, leaves, as_split, largest, as_branch, slack, action)
         # A raised branch holds more rows than before, so it is pruned again.
         return leaves if action == "keep" else (yield from visit(path, sample))
@@ -91,7 +91,7 @@ def prune_by_error(
     return tree
 
 
-def validate_split(held_out: Labelled, at: Place, split: Node) -> Validated:
+def validate_split(held_out: Labelled, at: TreePosition, split: Node) -> Validated:
     """Pre-pruning: split only if more held-out rows come out right."""
     grown = at.tree.grafted(at.path, split)
     as_leaf, as_split = (tree.predict(held_out.x) == held_out.y for tree in (at.tree, grown))
@@ -120,7 +120,7 @@ def prune_by_validation(
         as_leaf[here.rows] = first_least(-new) == held_out.y[here.rows]
         if pruned := bool(as_leaf.sum() > as_split.sum()):
             tree, votes[here.rows], right = tree.grafted(path, split.leaf("pruned")), new, as_leaf
-        yield Revisited(Place(tree, path, trained[path]), split, as_leaf, as_split, pruned)
+        yield Revisited(TreePosition(tree, path, trained[path]), split, as_leaf, as_split, pruned)
     return tree
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Floats
 from dm_core.trees.splits import Candidate, error, one_vs_rest, scored, splits_of
-from dm_core.trees.tree import Node, Problem, Sample, divide, node_of
+from dm_core.trees.tree import Node, Problem, divide, node_of, weighted
 
 
 def best_stump(problem: Problem, weights: Floats) -> tuple[Node, tuple[Candidate, ...]]:
@@ -15,7 +15,7 @@ def best_stump(problem: Problem, weights: Floats) -> tuple[Node, tuple[Candidate
 
     The constant stump, a bare leaf, wins only if it beats every stump that answers differently on its two sides.
     """
-    sample = Sample(np.flatnonzero(weights), weights[weights != 0].astype(float))
+    sample = weighted(weights)
     root = node_of(problem.counts(sample))
     found = (scored(f, *splits_of(problem, sample, f, one_vs_rest), error) for f in range(len(problem.levels)))
     candidates = tuple(filter(None, found))
@@ -23,18 +23,14 @@ def best_stump(problem: Problem, weights: Floats) -> tuple[Node, tuple[Candidate
     top = max((float(gain.max()) for gain in gains), default=-1.0)
     if top < 0:
         return root.leaf("no_gain"), candidates
-    winners = (replace(c, best=int(i)) for c, g in zip(candidates, gains, strict=True) for i in _near(g, top))
-    test = next(winners).test
+    winner, gain = next((c, gain) for c, gain in zip(candidates, gains, strict=True) if gain.max() >= top - TOLERANCE)
+    test = replace(winner, best=int(np.argmax(gain >= top - TOLERANCE))).test
     sides = [node_of(problem.counts(part), root).leaf("depth") for part in divide(problem.x, sample, test)]
     if sides[0].label == sides[1].label:
         # A side with two majority classes may take either at no cost: the one that makes this a real test.
-        i = int(len(sides[1].majority) > 1)
+        i = 1 if len(sides[1].majority) > 1 else 0
         sides[i] = replace(sides[i], shares=np.eye(problem.classes)[sides[i].majority[-1]])
     return replace(root, test=test, children=tuple(sides)), candidates
-
-
-def _near(values: Floats, top: float) -> list[int]:
-    return [int(i) for i in np.flatnonzero(values >= top - TOLERANCE)[:1]]
 
 
 def _two_sided(tables: Floats) -> Floats:

@@ -40,6 +40,11 @@ def whole(n: int) -> Sample:
     return Sample(np.arange(n), np.ones(n))
 
 
+def weighted(weights: Floats) -> Sample:
+    """The rows that have any weight."""
+    return Sample(np.flatnonzero(weights), weights[weights != 0].astype(float))
+
+
 class Test(Facts):
     """Branch 0 takes values <= `cut`, or the levels in `subset`. With neither, each level has its own branch."""
 
@@ -179,7 +184,12 @@ def divide(x: Floats, sample: Sample, test: Test, trained: Node | None = None) -
     if not missing.any():
         return [Sample(rows[here], weights[here]) for here in (taken == b for b in range(test.ways))]
     sizes = np.bincount(taken[~missing], weights[~missing], test.ways)
-    shares = trained.branch_shares if trained else sizes / sizes.sum() if sizes.any() else sizes + 1 / test.ways
+    if trained:
+        shares = trained.branch_shares
+    elif sizes.any():
+        shares = sizes / sizes.sum()
+    else:
+        shares = np.full(test.ways, 1 / test.ways)
     parts = (weights * np.where(missing, share, taken == b) for b, share in enumerate(shares))
     return [Sample(rows[part > 0], part[part > 0]) for part in parts]
 

@@ -1,7 +1,7 @@
 """What is done with a finished tree: measure it, and take a new row through it."""
 
+from collections.abc import Iterator
 from dataclasses import field
-from itertools import islice
 
 import numpy as np
 
@@ -9,8 +9,6 @@ from dm_core.evaluation import Labelled, evaluate
 from dm_core.numeric import first_least
 from dm_core.steps import Floats, Grain, Step, Steps
 from dm_core.trees.tree import Node, Path, Problem
-
-MOST_ASKED = 30
 
 
 class Asked(Step):
@@ -47,15 +45,23 @@ class Deepened(Step):
 def use(tree: Node, problem: Problem, test: Labelled, query: Floats | None = None) -> Steps[Node]:
     yield evaluate(tree.predict, Labelled(problem.x, problem.y), test, problem.classes)
     if query is not None:
-        visits = [(path, node, float(here.weights[0])) for path, node, here in tree.route(query[None])]
-        asked = ((path, weight, node.test) for path, node, weight in visits if node.test)
-        for path, weight, question in islice(asked, MOST_ASKED):
-            value = query[[question.feature]]
-            yield Asked(tree, path, weight, float(value[0]), int(question.branches(value)[0]))
-        paths, weights = zip(*((path, weight) for path, node, weight in visits if not node.test), strict=True)
-        shares = tree.probabilities(query[None])
-        yield Answered(tree, paths, np.array(weights), shares[0], int(first_least(-shares)[0]))
+        yield from classify(tree, query)
     return tree
+
+
+def classify(tree: Node, query: Floats) -> Iterator[Asked | Answered]:
+    """Follow the query's branch at each test, or every branch where it lacks the value."""
+    leaves, weights = [], []
+    for path, node, here in tree.route(query[None]):
+        weight = float(here.weights[0])
+        if node.test:
+            value = query[[node.test.feature]]
+            yield Asked(tree, path, weight, float(value[0]), int(node.test.branches(value)[0]))
+        else:
+            leaves.append(path)
+            weights.append(weight)
+    shares = tree.probabilities(query[None])
+    yield Answered(tree, tuple(leaves), np.array(weights), shares[0], int(first_least(-shares)[0]))
 
 
 def deepened(tree: Node, problem: Problem, test: Labelled) -> Deepened:

@@ -32,9 +32,9 @@ def impurity(counts, measure, logarithm):
 
 def student(logarithm):
     def work(run):
-        style, typed = run.view.context.style, {}
+        view, typed = run.view, {}
 
-        def mixed(counts, measure=style.impurity):
+        def mixed(counts, measure=view.impurity):
             return impurity(counts, measure, logarithm)
 
         def after(c):
@@ -47,7 +47,7 @@ def student(logarithm):
             info = mixed([*c.sizes, c.missing], "entropy")
             return [info, gain(c) / info if info else 0]
 
-        score = after if style.merit == "after" else gain
+        score = after if view.merit == "after" else gain
         for step in run.steps:
             question = run.ask(step)
             if not question:
@@ -60,7 +60,7 @@ def student(logarithm):
                 typed[step] = [score(step.candidate)]
             elif step.kind in ("scored", "chose") and question.head:
                 scores, typed[step] = {c.feature: score(c) for c in step.candidates}, []
-                idle = mixed(step.counts) if style.merit == "after" else 0
+                idle = mixed(step.counts) if view.merit == "after" else 0
                 for feature, row in enumerate(question.rows[: len(run.job.samples.features)]):
                     typed[step] += [*(cut.answer for cut in row[1:-1] if cut), scores.get(feature, idle)]
             elif step.kind == "estimated":

@@ -1,3 +1,5 @@
+import inspect
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +15,7 @@ from dm_core.trees import grow as growing
 from dm_core.trees import splits
 from dm_core.trees.bins import binned
 from dm_core.trees.c45 import by_filtered_ratio, by_ratio
-from dm_core.trees.grow import Branched, Chose, Policy, by_gain, grow
+from dm_core.trees.grow import Branched, Chose, Opened, Policy, by_gain, feature_by_feature, grow
 from dm_core.trees.splits import entropy, error, gini, multiway, one_vs_rest, subsets
 from dm_core.trees.stump import best_stump
 from dm_core.trees.tree import Problem
@@ -89,7 +91,7 @@ def test_every_gini_index_in_the_books(name, run):
 
 @given(problems(0.2), st.sampled_from([entropy, gini, error]), st.sampled_from([multiway, subsets, one_vs_rest]))
 def test_a_split_loses_no_weight_and_adds_no_training_errors(problem, impurity, nominal):
-    steps, tree = played(grow(problem, Policy(impurity, nominal, min_rows=1), worked=3))
+    steps, tree = played(grow(problem, Policy(impurity, nominal, min_rows=1)))
     for step in steps:
         if isinstance(step, Branched):
             node = step.at.node
@@ -144,6 +146,25 @@ def test_a_spent_budget_is_reported(monkeypatch):
     steps, tree = played(grow(cloud(), Policy()))
     assert steps[-1].cut_short
     assert len(list(tree.walk())) <= 22
+
+
+def test_a_chain_of_5000_rows_stops_at_the_depth_limit_and_needs_few_stack_frames():
+    """The classes alternate along a line, so each split takes one row off the end."""
+    problem, limit = Problem(np.arange(5000.0)[:, None], np.arange(5000) % 2, (0,), 2), sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 3 * growing.DEEPEST)
+    try:
+        steps, tree = played(grow(problem, Policy()))
+    finally:
+        sys.setrecursionlimit(limit)
+    assert max(len(path) for path, _ in tree.walk()) == growing.DEEPEST
+    assert [leaf.stop for leaf in tree.leaves()] == ["pure"] * growing.DEEPEST + ["budget"]
+    assert steps[-1].cut_short
+
+
+def test_a_close_up_tries_each_cut_of_the_features_that_fit():
+    root = next(step for step in grow(cloud(4), Policy()) if isinstance(step, Opened))
+    kinds = [step.kind for step in feature_by_feature(root, tries=5)]
+    assert kinds == ["tried"] * 3 + ["scored"] * 3
 
 
 def test_the_constant_stump_wins_only_when_strictly_better():

@@ -7,50 +7,24 @@ from functools import partial
 import numpy as np
 
 from dm_core.evaluation import Labelled
-from dm_core.steps import Bools, Step, Steps
-from dm_core.trees.c45 import by_filtered_ratio, by_ratio, collapse, j48, rated
-from dm_core.trees.grow import Policy, by_gain
+from dm_core.steps import Step, Steps, narrated
+from dm_core.trees.c45 import collapse, j48, rated
+from dm_core.trees.grow import Policy, Scored
 from dm_core.trees.prune import prune_by_error, prune_by_validation, validate_split
-from dm_core.trees.tree import Node, Sample
-from dm_core.trees.use import use
+from dm_core.trees.tree import Node, weighted
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Switch, Typed, Whole, find
-from dm_viz.spec.spelling import items
 from dm_viz.spec.takes import Takes
-from dm_viz.text.words import InputError, Phrase
 
-from ..common.context import Style
-from ..common.exercises import MARGIN, choices, clear_cuts, leads, planted
-from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ..common.settings import CONFIDENCE, HOLDING_OUT, PRUNE
-from ..common.view import DecisionView
-
-CRITERIA = {"filtered": by_filtered_ratio, "ratio": by_ratio, "gain": by_gain}
-J48 = Switch("j48", False, where="folded")
-CRITERION = Choice("criterion", "filtered", tuple(CRITERIA), when=lambda job: not job[J48])
-RAISING = Switch("raising", lambda job: job[J48], where="folded", when=lambda job: job[PRUNE] == "error")
-MIN_LEAF = Whole("min_leaf", 2, 1, 1000, where="folded", span=(1, 30, 1), when=lambda job: job[J48])
-VALIDATION = Typed(
-    "validation",
-    "",
-    lambda text, job: [find(name, job.samples.names, job) for name in items(text)],
-    writer=lambda rows, job: [job.samples.names[row] for row in rows],
-    when=lambda job: job[PRUNE] in HOLDING_OUT,
-)
-
-
-def held_out(job: Job) -> Bools:
-    """The training rows that judge the pruning instead of growing the tree."""
-    names = job.samples.names
-    held = np.zeros(len(names), dtype=bool)
-    if job[PRUNE] in HOLDING_OUT:
-        held[job[VALIDATION] or job.rng().permutation(len(names))[: len(names) // 3]] = True
-        if held.all() or not held.any():
-            raise InputError(Phrase("held.impossible"), [(Phrase("held.fix"), {PRUNE.name: "error"})])
-        job.note(Phrase("held", count=int(held.sum()), names=[names[row] for row in np.flatnonzero(held)]))
-    return held
+from ..common.exercise import MARGIN, choices, clear_cuts, leads, planted
+from ..common.run import COMPUTER, GENERATED, IRIS, WEATHER, grown, used
+from ..common.settings import MAX_DEPTH, OVERRULE
+from .picture import C45Picture
+from .questions import C45Questions
+from .settings import CONFIDENCE, CRITERIA, CRITERION, J48, MIN_LEAF, PRUNE, RAISING, VALIDATION, held_out, uses_ratio
+from .view import C45View
+from .working import C45Working
 
 
 def run(job: Job) -> Steps[Node]:
@@ -62,27 +36,20 @@ def run(job: Job) -> Steps[Node]:
         policy = replace(policy, validate=partial(validate_split, judges))
     weights = np.where(held, 0.0, 1.0)
     growth = grown(job, problem, policy, weights)
-    tree = yield from (rated(growth) if uses_ratio(job) else growth)
+    tree = yield from (narrated(growth, with_ratio) if uses_ratio(job) else growth)
     if job[J48]:
         tree = yield from collapse(tree)
     if prune == "error":
-        tree = yield from prune_by_error(tree, problem, job[CONFIDENCE], job[RAISING], slack=0.1 * job[J48])
+        tree = yield from prune_by_error(tree, problem, job[CONFIDENCE], job[RAISING], slack=0.1 if job[J48] else 0.0)
     if prune == "validation":
-        tree = yield from prune_by_validation(tree, problem, judges, Sample(np.flatnonzero(~held), weights[~held]))
+        tree = yield from prune_by_validation(tree, problem, judges, weighted(weights))
     grown_on = replace(problem, x=problem.x[~held], y=problem.y[~held])
-    return (yield from use(tree, grown_on, job.samples.test, job.samples.query))
+    return (yield from used(tree, grown_on, job.samples.test, job.samples.query))
 
 
-def uses_ratio(job: Job) -> bool:
-    return job[J48] or job[CRITERION] != "gain"
-
-
-class C45View(DecisionView):
-    def style(self) -> Style:
-        job = self.job
-        rules = [self.say("rule.j48" if job[J48] else f"rule.{job[CRITERION]}")]
-        rules.append(self.say(f"rule.{job[PRUNE]}", confidence=job[CONFIDENCE]))
-        return Style("entropy", "ratio" if uses_ratio(job) else "gain", rules)
+def with_ratio(step: Step) -> Sequence[Step]:
+    """Each feature's gain ratio is worked out after its gain."""
+    return [step, rated(step)] if type(step) is Scored else [step]
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -139,6 +106,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=C45View,
+    picture=C45Picture,
+    working=C45Working,
+    questions=C45Questions,
     exercise=Exercise(draw, good),
     cover="watermelon-3",
 )

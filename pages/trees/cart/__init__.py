@@ -7,26 +7,23 @@ import numpy as np
 from dm_core.steps import Steps
 from dm_core.trees.grow import Policy
 from dm_core.trees.prune import prune_by_cost
-from dm_core.trees.splits import ALL_SUBSETS_UP_TO, gini, one_vs_rest, subsets
+from dm_core.trees.splits import ALL_SUBSETS_UP_TO, gini, subsets
 from dm_core.trees.tree import Node
-from dm_core.trees.use import deepened, use
+from dm_core.trees.use import deepened
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Number
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
-from ..common.context import Style
-from ..common.exercises import planted, worthwhile
-from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, grown
-from ..common.view import DecisionView
-
-SPLITTERS = {"subsets": subsets, "one-vs-rest": one_vs_rest}
-NOMINAL_SPLIT = Choice("nominal_split", "subsets", tuple(SPLITTERS), when=lambda job: any(job.samples.problem.levels))
-ALPHA = Number(
-    "alpha", 0, 0, 1, where="headline", stops=(0, 0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5)
-)
+from ..common.exercise import planted, worthwhile
+from ..common.run import COMPUTER, GENERATED, IRIS, grown, used
+from ..common.settings import MAX_DEPTH, OVERRULE
+from .picture import CartPicture
+from .questions import CartQuestions
+from .settings import ALPHA, NOMINAL_SPLIT, SPLITTERS
+from .view import CartView
+from .working import CartWorking
 
 
 def run(job: Job) -> Steps[Node]:
@@ -38,12 +35,7 @@ def run(job: Job) -> Steps[Node]:
         yield deepened(tree, problem, samples.test)
     if job[ALPHA]:
         tree = yield from prune_by_cost(tree, job[ALPHA])
-    return (yield from use(tree, problem, samples.test, samples.query))
-
-
-class CartView(DecisionView):
-    def style(self) -> Style:
-        return Style("gini", "after")
+    return (yield from used(tree, problem, samples.test, samples.query))
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -70,6 +62,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=CartView,
+    picture=CartPicture,
+    working=CartWorking,
+    questions=CartQuestions,
     exercise=Exercise(draw, worthwhile),
     cover="moons",
 )

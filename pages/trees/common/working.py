@@ -1,28 +1,25 @@
-"""A tree's growth in words, formulas and tables."""
-
-from collections.abc import Sequence
-from typing import TypeAlias
+"""A tree's growth and use in words, formulas and tables."""
 
 import numpy as np
 
+from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats
-from dm_core.trees.c45 import Rated
-from dm_core.trees.grow import Branched, Chose, Leaf, Opened, Scored, Started, Tried
+from dm_core.trees.grow import Branched, Chose, Grown, Leaf, Opened, Scored, Started, Tried
 from dm_core.trees.splits import Candidate
-from dm_viz.lesson.parts import Explanation
+from dm_core.trees.use import Answered, Asked, Deepened
+from dm_viz.lesson.accuracy import explain_accuracy
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
-from dm_viz.text.numbers import fixed, num
+from dm_viz.text.numbers import fixed, num, percent
 from dm_viz.views.colours import colour
 from dm_viz.views.decisions import tally
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Cell, Entry, Grid, shortened, window
 from dm_viz.views.shapes import clipped, clipped_list
 
-from .context import Context
+from .view import DecisionTreeView
 
-Told: TypeAlias = tuple[str, Sequence[str], Grid | None]
 SYMBOLS = {"entropy": "H", "gini": r"\mathrm{Gini}", "error": r"\mathrm{Err}"}
 DEFINITIONS = {"entropy": r"-\sum_k p_k \log_2 p_k", "gini": r"1 - \sum_k p_k^2", "error": r"1 - \max_k p_k"}
-ROWS = 4
 
 
 def spelt_out(impurity: str, counts: Floats) -> str:
@@ -35,171 +32,199 @@ def spelt_out(impurity: str, counts: Floats) -> str:
     return f"1 - {tex.frac(tex.n(counts.max()), tex.n(counts.sum()))}"
 
 
-class Working:
-    def __init__(self, context: Context) -> None:
-        self.context, self.say, self.naming = context, context.say, context.naming
-        self.impurity, self.merit = context.style.impurity, context.style.merit
-        self.symbol = SYMBOLS[self.impurity]
-
-    def explain(self, step: Started | Opened | Branched | Leaf) -> Explanation:
-        context, told = self.context, self._told(step)
-        feature = context.title(step.candidate.feature) if isinstance(step, Scored) else ""
-        heading = self.say(f"heading.{step.kind}", t=step.round, feature=feature, measure=context.measure)
-        return Explanation(heading, *told)
-
-    def _told(self, step: Started | Opened | Branched | Leaf) -> Told:
-        match step:
-            case Rated():
-                return self._rated(step)
-            case Scored():
-                return self._scored(step)
-            case Chose():
-                return self._chose(step)
-            case Opened():
-                return self._opened(step)
-            case Branched():
-                return self._branched(step)
-            case Leaf():
-                return self._leaf(step)
-        features = [self.context.title(at) for at in range(len(self.context.features))]
-        mixture = self.context.mixture(step.at.node.counts)
-        return self.say("started", count=len(step.at.sample.rows), mixture=mixture, features=features), [], None
-
-    def _opened(self, step: Opened) -> Told:
-        context = self.context
-        where, mixture = context.where(step.at.tree, step.at.path), context.mixture(step.counts)
-        barred = [context.title(at) for at in sorted({*step.features} - {c.feature for c in step.candidates})]
-        text = self.say.sentences(
-            self.say("opened", where=where, mixture=mixture),
-            self.say(f"opened.{self.impurity}", value=fixed(step.impurity)),
-            self.say("opened.barred", features=barred) if barred else "",
+class DecisionTreeWorking(Working[DecisionTreeView]):
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        features, mixture = (
+            list(map(self.view.title, range(len(self.view.features)))),
+            self._mixture(step.at.node.counts),
         )
-        numbers = f"= {spelt_out(self.impurity, step.counts)} = {fixed(step.impurity)}"
-        return text, [f"{self.symbol}(D) = {DEFINITIONS[self.impurity]}", numbers], None
+        text = self.say("started", count=len(step.at.sample.rows), mixture=mixture, features=features)
+        return Explanation(self.heading(step), text)
 
-    def _scored(self, step: Scored) -> Told:
-        say, candidate, symbol = self.say, step.candidate, self.symbol
-        facts = {
-            "test": clipped(self.naming.test(candidate.test), 220),
-            "measure": self.context.measure,
-            "before": fixed(candidate.before),
-            "after": fixed(candidate.after),
-            "gain": fixed(candidate.gain),
-            "count": candidate.count,
-            "number": candidate.best + 1,
-        }
-        key = "tried" if isinstance(step, Tried) else "scored.best" if candidate.count > 1 else "scored"
-        lacking = say("scored.missing", known=candidate.known, rows=step.at.node.weight) if candidate.missing else ""
-        fine = say("scored.penalty", count=candidate.count) if candidate.penalty else ""
-        text = say.sentences(say(key, **facts), lacking, fine)
-        pairs = zip(candidate.sizes.tolist(), candidate.impurities[candidate.best].tolist(), strict=True)
-        terms = [
-            rf"{tex.frac(tex.n(size), tex.n(candidate.known))} \cdot {tex.n(each)}" for size, each in pairs if size
-        ]
-        formulas = [
-            rf"{symbol}(D \mid A) = \textstyle\sum_v \frac{{|D_v|}}{{|D|}} {symbol}(D_v)",
-            f"= {tex.total(terms, 4)} = {fixed(candidate.after)}",
-        ]
-        mixed = np.flatnonzero(candidate.impurities[candidate.best])
-        if len(mixed) and not (candidate.missing or candidate.penalty) and len(self.context.classes) <= 3:
-            name = tex.text(clipped(self.naming.branch(candidate.test, mixed[0]), 80))
-            numbers, value = (
-                spelt_out(self.impurity, candidate.table[mixed[0]]),
-                candidate.impurities[candidate.best, mixed[0]],
-            )
-            formulas.insert(0, f"{symbol}({name}) = {numbers} = {fixed(value)}")
-        if self.merit != "after":
-            # Four decimals, or 0.940 − 0.694 would seem to make 0.247.
-            fall = f"{tex.n(candidate.before, 4)} - {tex.n(candidate.after, 4)}"
-            if candidate.missing:
-                fall = rf"{tex.frac(tex.n(candidate.known), tex.n(step.at.node.weight))} \cdot ({fall})"
-            if candidate.penalty:
-                fall += " - " + tex.frac(rf"\log_2 {candidate.count}", tex.n(step.at.node.weight))
-            general = "" if candidate.missing or candidate.penalty else rf" = {symbol}(D) - {symbol}(D \mid A)"
-            formulas.append(rf"\mathrm{{Gain}}{general} = {fall} \approx {fixed(candidate.gain)}")
-        return text, formulas, self._branch_table(candidate)
+    @for_step
+    def opened(self, step: Opened) -> Explanation:
+        view, say, impurity = self.view, self.say, self.view.impurity
+        barred = [view.title(at) for at in sorted({*step.features} - {c.feature for c in step.candidates})]
+        text = say.sentences(
+            say("opened", where=view.where(step.at.tree, step.at.path), mixture=self._mixture(step.counts)),
+            say(f"opened.{impurity}", value=fixed(step.impurity)),
+            say("opened.barred", features=barred) if barred else "",
+        )
+        numbers = f"= {spelt_out(impurity, step.counts)} = {fixed(step.impurity)}"
+        formulas = [f"{SYMBOLS[impurity]}(D) = {DEFINITIONS[impurity]}", numbers]
+        return Explanation(self.heading(step, measure=view.measure), text, formulas)
 
-    def _branch_table(self, candidate: Candidate) -> Grid:
-        context, ways = self.context, np.flatnonzero(candidate.sizes).tolist()
-        classes = range(len(context.classes) if len(context.classes) <= 4 else 0)
-        head: list[Entry] = ["Dᵥ", *(Cell(clipped(context.classes[k], 190 / len(classes)), colour(k)) for k in classes)]
-        shown, test = ways[: ROWS - (len(ways) > ROWS)], candidate.test
-        rows: list[list[Entry]] = [
-            [
-                clipped(self.naming.branch(test, way), 130),
-                *(candidate.table[way, k] for k in classes),
-                candidate.sizes[way],
-                fixed(candidate.impurities[candidate.best, way]),
-            ]
-            for way in shown
-        ]
-        return Grid([*head, "|Dᵥ|", context.measure], rows, foot=self._more(len(shown), len(ways)))
+    @for_step
+    def tried(self, step: Tried) -> Explanation:
+        return self._split(step, "tried")
 
-    def _rated(self, step: Rated) -> Told:
-        candidate = step.candidate
-        sizes = np.append(candidate.sizes, candidate.missing)
-        facts = {"feature": self.context.title(candidate.feature), "sizes": [size for size in sizes.tolist() if size]}
-        if not candidate.separates:
-            return self.say("rated.whole", **facts), [], None
-        formulas = [
-            r"\mathrm{SplitInfo} = -\textstyle\sum_v \frac{|D_v|}{|D|} \log_2 \frac{|D_v|}{|D|}",
-            f"= {spelt_out('entropy', sizes)} = {fixed(step.split_info)}",
-            r"\mathrm{GainRatio} = \frac{\mathrm{Gain}}{\mathrm{SplitInfo}}"
-            rf" = {tex.frac(tex.n(step.gain, 4), tex.n(step.split_info, 4))} \approx {fixed(step.ratio)}",
-        ]
-        lacking = self.say("rated.missing") if candidate.missing else ""
-        return self.say.sentences(self.say("rated", **facts), lacking), formulas, None
+    @for_step
+    def scored(self, step: Scored) -> Explanation:
+        return self._split(step, "scored.best" if step.candidate.count > 1 else "scored")
 
-    def _chose(self, step: Chose) -> Told:
-        context, say, winner, choice = self.context, self.say, step.winner, step.choice
-        value = winner.ratio if self.merit == "ratio" else context.value(winner)
-        key: str = self.merit if choice.mean_gain is None else "filtered"
+    @for_step
+    def chose(self, step: Chose) -> Explanation:
+        view, say, winner, choice = self.view, self.say, step.winner, step.choice
+        key: str = view.merit if choice.mean_gain is None else "filtered"
         if winner.feature not in choice.tied:
             key = "overruled"
         elif not winner.gain:
             key = "nothing"
-        tied = [context.title(feature) for feature in choice.tied]
-        name, mean = clipped(self.naming.test(winner.test), 220), fixed(choice.mean_gain or 0)
-        text = say(f"chose.{key}", test=name, value=fixed(value), mean=mean, best=tied)
+        tied, mean = [view.title(feature) for feature in choice.tied], fixed(choice.mean_gain or 0)
+        text = say(
+            f"chose.{key}",
+            test=view.test_name(winner.test),
+            value=fixed(view.deciding_value(winner)),
+            mean=mean,
+            best=tied,
+        )
         if len(tied) > 1 and winner.feature == choice.tied[0]:
             text = say.sentences(text, say("chose.tie", others=tied[1:]))
-        rated, at = self.merit == "ratio", step.candidates.index(winner)
-        shown = window(len(step.candidates), at, 6)
-        rows: list[list[Entry]] = []
-        for c in (step.candidates[i] for i in shown):
-            figures = [context.value(c), *[c.split_info, c.ratio] * rated]
-            rows.append([clipped(self.naming.test(c.test), 170), *(Cell(fixed(x), bold=c is winner) for x in figures)])
-        head = [say("figure.split"), context.figure, *[say("figure.info"), say("figure.ratio")] * rated]
-        out = [i - shown.start for i in shown if choice.eligible and step.candidates[i].feature not in choice.eligible]
-        foot = self._more(len(shown), len(step.candidates))
-        return text, [], Grid(head, rows, lit=[at - shown.start], dim=out, foot=foot)
+        return Explanation(self.heading(step), text, grid=self._candidates(step))
 
-    def _branched(self, step: Branched) -> Told:
-        context, say, node, test = self.context, self.say, step.at.node, step.test
-        key = "branched" if test.multiway else "branched.again"
-        text = say(key, feature=context.title(test.feature), count=test.ways)
-        lacking = np.flatnonzero(np.isnan(context.problem.x[step.at.sample.rows, test.feature]))
-        if len(lacking):
-            shares = [num(share) for share in node.branch_shares]
-            text = say("branched.missing", names=context.named(step.at.sample.rows[lacking]), shares=shares)
+    @for_step
+    def branched(self, step: Branched) -> Explanation:
+        view, say, node, test, here = self.view, self.say, step.at.node, step.test, step.at.sample.rows
+        text = say("branched" if test.multiway else "branched.again", feature=view.title(test.feature), count=test.ways)
+        if len(lacking := here[np.isnan(view.problem.x[here, test.feature])]):
+            text = say("branched.missing", names=self.named(lacking), shares=list(map(num, node.branch_shares)))
         rows: list[list[Entry]] = []
         for way, (child, part) in enumerate(zip(node.children[:5], step.parts, strict=False)):
-            members = clipped_list(context.named(part.rows[:20]), 220) if context.small else child.weight
-            rows.append(
-                [clipped(self.naming.branch(test, way), 120), members, clipped(tally(child.counts.tolist()), 110)]
+            members = clipped_list(self.named(part.rows), 220) if view.is_small else child.weight
+            counts = clipped(tally(child.counts.tolist()), 110)
+            rows.append([clipped(view.naming.branch(test, way), 120), members, counts])
+        head = [clipped(view.title(test.feature), 120), say("tree.rows"), view.class_order(110)]
+        return Explanation(self.heading(step), text, grid=Grid(head, rows).part_of(test.ways, say))
+
+    @for_step
+    def leaf(self, step: Leaf) -> Explanation:
+        say, node = self.say, step.at.node
+        label, where = clipped(self.view.classes[node.label], 150), self.view.where(step.at.tree, step.at.path)
+        text = say.sentences(
+            say(f"leaf.{step.stop}", where=where, label=label, count=node.weight, depth=len(step.at.path)),
+            ""
+            if step.stop in ("pure", "empty")
+            else say("leaf.majority", label=label, mixture=self._mixture(node.counts)),
+            say("leaf.tie") if len(node.majority) > 1 else "",
+        )
+        return Explanation(self.heading(step), text)
+
+    @for_step
+    def grown(self, step: Grown) -> Explanation:
+        tree = step.tree
+        text = self.say("grown", count=tree.leaf_count, errors=tree.leaf_errors, rows=tree.weight)
+        return Explanation(
+            self.heading(step), text, grid=self.view.rules(tree, 425, 6) if self.view.has_plane else None
+        )
+
+    @for_step
+    def deepened(self, step: Deepened) -> Explanation:
+        say, best, last = self.say, int(step.test.argmin()), len(step.test) - 1
+        key = "deepened" if step.test[best] < step.test[last] else "deepened.fine"
+        text = say(key, best=best, least=percent(step.test[best]), last=last, error=percent(step.test[last]))
+        depths = sorted({0, best // 2, best, (best + last) // 2, last})
+        rows = [(depth, percent(step.train[depth]), percent(step.test[depth])) for depth in depths]
+        head = [say("deepened.depth"), say("deepened.train"), say("deepened.test")]
+        return Explanation(self.heading(step), text, grid=Grid(head, rows, lit=[depths.index(best)]))
+
+    @for_step
+    def evaluated(self, step: Evaluated) -> Explanation:
+        return explain_accuracy(self.job, step)
+
+    @for_step
+    def asked(self, step: Asked) -> Explanation:
+        view, node = self.view, step.tree.at(step.path)
+        assert node.test
+        if step.branch < 0:
+            text = self.say("asked.missing", feature=view.title(node.test.feature), shares=node.branch_shares.tolist())
+        else:
+            text = self.say("asked", condition=view.naming.condition(node.test, step.branch))
+        return Explanation(self.heading(step), text, grid=self._query(node.test.feature))
+
+    @for_step
+    def answered(self, step: Answered) -> Explanation:
+        say, classes, leaves = self.say, self.view.classes, [step.tree.at(path) for path in step.paths]
+        label = classes[step.prediction]
+        if len(leaves) == 1:
+            text = say(
+                "answered" if leaves[0].weight else "answered.empty",
+                label=label,
+                mixture=self._mixture(leaves[0].counts),
             )
-        head = [clipped(context.title(test.feature), 120), say("tree.rows"), context.class_order(110)]
-        return text, [], Grid(head, rows, foot=self._more(len(rows), test.ways))
+            return Explanation(self.heading(step), text, grid=self._query())
+        formulas = []
+        for k in np.argsort(-step.shares, kind="stable")[:2]:
+            terms = [rf"{tex.n(w)} \cdot {tex.n(leaf.shares[k])}" for w, leaf in zip(step.weights, leaves, strict=True)]
+            formulas.append(f"P({tex.text(classes[k])}) = {tex.total(terms, 5)} = {fixed(step.shares[k])}")
+        return Explanation(self.heading(step), say("answered.several", label=label, count=len(leaves)), formulas)
 
-    def _leaf(self, step: Leaf) -> Told:
-        context, say, node = self.context, self.say, step.at.node
-        label, where = clipped(context.classes[node.label], 150), context.where(step.at.tree, step.at.path)
-        texts = [say(f"leaf.{step.stop}", where=where, label=label, count=node.weight, depth=len(step.at.path))]
-        if step.stop not in ("pure", "empty"):
-            texts.append(say("leaf.majority", label=label, mixture=context.mixture(node.counts)))
-        if len(node.majority) > 1:
-            texts.append(say("leaf.tie"))
-        return say.sentences(*texts), [], None
+    def _mixture(self, counts: Floats) -> list[str]:
+        """5 “no”, 9 “yes”."""
+        pairs = zip(self.view.classes, counts.tolist(), strict=True)
+        return [self.say("tree.count", count=count, name=clipped(name, 120)) for name, count in pairs if count]
 
-    def _more(self, shown: int, count: int) -> str:
-        return self.say("grid.more", shown=shown, count=count) if shown < count else ""
+    def _split(self, step: Scored, key: str) -> Explanation:
+        view, say, c, rows = self.view, self.say, step.candidate, step.at.node.weight
+        figures = {"before": fixed(c.before), "after": fixed(c.after), "gain": fixed(c.gain)}
+        text = say.sentences(
+            say(key, test=view.test_name(c.test), measure=view.measure, count=c.count, number=c.best + 1, **figures),
+            say("scored.missing", known=c.known, rows=rows) if c.missing else "",
+            say("scored.penalty", count=c.count) if c.penalty else "",
+        )
+        heading = self.heading(step, feature=view.title(c.feature))
+        return Explanation(heading, text, self._formulas(c, rows), self._branches(c))
+
+    def _formulas(self, c: Candidate, rows: float) -> list[str]:
+        """The first mixed branch's impurity, the weighted mean of them all, and the gain."""
+        view, symbol, impurities = self.view, SYMBOLS[self.view.impurity], c.impurities[c.best].tolist()
+        formulas, mixed, is_plain = [], np.flatnonzero(impurities), not (c.missing or c.penalty)
+        if len(mixed) and is_plain and len(view.classes) <= 3:
+            name = tex.text(clipped(view.naming.branch(c.test, mixed[0]), 80))
+            numbers = spelt_out(view.impurity, c.table[mixed[0]])
+            formulas.append(f"{symbol}({name}) = {numbers} = {fixed(impurities[mixed[0]])}")
+        pairs = zip(c.sizes.tolist(), impurities, strict=True)
+        terms = [rf"{tex.frac(tex.n(size), tex.n(c.known))} \cdot {tex.n(each)}" for size, each in pairs if size]
+        formulas.append(rf"{symbol}(D \mid A) = \textstyle\sum_v \frac{{|D_v|}}{{|D|}} {symbol}(D_v)")
+        formulas.append(f"= {tex.total(terms, 4)} = {fixed(c.after)}")
+        if view.merit == "after":
+            return formulas
+        # Four decimals, or 0.940 − 0.694 would seem to make 0.247.
+        fall = f"{tex.n(c.before, 4)} - {tex.n(c.after, 4)}"
+        if c.missing:
+            fall = rf"{tex.frac(tex.n(c.known), tex.n(rows))} \cdot ({fall})"
+        if c.penalty:
+            fall += " - " + tex.frac(rf"\log_2 {c.count}", tex.n(rows))
+        general = rf" = {symbol}(D) - {symbol}(D \mid A)" if is_plain else ""
+        return [*formulas, rf"\mathrm{{Gain}}{general} = {fall} \approx {fixed(c.gain)}"]
+
+    def _branches(self, c: Candidate) -> Grid:
+        view, ways = self.view, np.flatnonzero(c.sizes).tolist()
+        classes = view.classes if len(view.classes) <= 4 else ()
+        head = [Cell(clipped(name, 190 / len(classes)), colour(k)) for k, name in enumerate(classes)]
+        rows = []
+        for way in ways if len(ways) <= 4 else ways[:3]:
+            name = clipped(view.naming.branch(c.test, way), 130)
+            rows.append([name, *c.table[way, : len(classes)], c.sizes[way], fixed(c.impurities[c.best, way])])
+        return Grid(["Dᵥ", *head, "|Dᵥ|", view.measure], rows).part_of(len(ways), self.say)
+
+    def _candidates(self, step: Chose) -> Grid:
+        view, say, candidates, eligible = self.view, self.say, step.candidates, step.choice.eligible
+        head = [say("figure.split"), view.figure]
+        if view.merit == "ratio":
+            head += [say("figure.info"), say("figure.ratio")]
+
+        def row(at: int) -> list[Entry]:
+            c = candidates[at]
+            figures = [c.gain, c.split_info, c.ratio] if view.merit == "ratio" else [view.value(c)]
+            return [view.test_name(c.test, 170), *(Cell(fixed(x), bold=c is step.winner) for x in figures)]
+
+        out = [at for at, c in enumerate(candidates) if eligible and c.feature not in eligible]
+        return shortened(say, head, len(candidates), row, most=6, lit=candidates.index(step.winner), dim=out)
+
+    def _query(self, lit: int = -1) -> Grid:
+        query, features = self.job.samples.query, self.job.samples.features
+        assert query is not None
+        shown = window(len(features), max(lit, 0), 6)
+        rows = [[self.view.title(at), clipped(features[at].show(query[at]), 180)] for at in shown]
+        return Grid([self.say("asked.row"), ""], rows, lit=[lit - shown.start])

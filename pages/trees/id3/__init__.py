@@ -9,20 +9,21 @@ from dm_core.steps import Steps
 from dm_core.trees.bins import binned
 from dm_core.trees.grow import Policy
 from dm_core.trees.tree import Node
-from dm_core.trees.use import deepened, use
+from dm_core.trees.use import deepened
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Whole
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
-from ..common.context import Style
-from ..common.exercises import planted, worthwhile
-from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ..common.view import DecisionView
-
-BINS = Whole("bins", 3, 2, 12, when=lambda job: not all(job.samples.problem.levels))
+from ..common.exercise import planted, worthwhile
+from ..common.questions import DecisionTreeQuestions
+from ..common.run import COMPUTER, GENERATED, IRIS, WEATHER, grown, used
+from ..common.settings import MAX_DEPTH, OVERRULE
+from .picture import Id3Picture
+from .settings import BINS
+from .view import Id3View
+from .working import Id3Working
 
 
 def run(job: Job) -> Steps[Node]:
@@ -35,12 +36,7 @@ def run(job: Job) -> Steps[Node]:
     tree = yield from grown(job, problem, Policy())
     if len(test.y):
         yield deepened(tree, problem, test)
-    return (yield from use(tree, problem, test, query))
-
-
-class Id3View(DecisionView):
-    def style(self) -> Style:
-        return Style("entropy", "gain")
+    return (yield from used(tree, problem, test, query))
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -68,5 +64,8 @@ LESSON = Lesson(
     ),
     run=run,
     view=Id3View,
+    picture=Id3Picture,
+    working=Id3Working,
+    questions=DecisionTreeQuestions,
     exercise=Exercise(draw, worthwhile),
 )

@@ -7,34 +7,26 @@ import numpy as np
 
 from dm_core.steps import Steps
 from dm_core.trees.grow import Policy
-from dm_core.trees.splits import entropy, error, gini
 from dm_core.trees.tree import Node
-from dm_core.trees.use import use
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Whole
 from dm_viz.spec.takes import Takes
 
-from ..common.context import Style
-from ..common.exercises import planted, worthwhile
-from ..common.growing import COMPUTER, GENERATED, IRIS, MAX_DEPTH, OVERRULE, WEATHER, grown
-from ..common.view import DecisionView
-
-IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
-IMPURITY = Choice("impurity", "entropy", tuple(IMPURITIES), where="headline")
-MIN_ROWS = Whole("min_rows", 2, 1, 5000, where="headline", span=(2, 30, 1))
+from ..common.exercise import planted, worthwhile
+from ..common.picture import DecisionTreePicture
+from ..common.questions import DecisionTreeQuestions
+from ..common.run import COMPUTER, GENERATED, IRIS, WEATHER, grown, used
+from ..common.settings import MAX_DEPTH, OVERRULE
+from ..common.working import DecisionTreeWorking
+from .settings import IMPURITIES, IMPURITY, MIN_ROWS
+from .view import InductionView
 
 
 def run(job: Job) -> Steps[Node]:
     problem = job.samples.problem
     tree = yield from grown(job, problem, Policy(IMPURITIES[job[IMPURITY]], min_rows=job[MIN_ROWS]))
-    return (yield from use(tree, problem, job.samples.test, job.samples.query))
-
-
-class InductionView(DecisionView):
-    def style(self) -> Style:
-        return Style(self.job[IMPURITY], "gain")
+    return (yield from used(tree, problem, job.samples.test, job.samples.query))
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -63,6 +55,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=InductionView,
+    picture=DecisionTreePicture,
+    working=DecisionTreeWorking,
+    questions=DecisionTreeQuestions,
     exercise=Exercise(draw, worthwhile),
     contrast={"max_depth": 2},
 )

@@ -45,6 +45,6 @@ def clear_cuts(step: Chose) -> bool:
 
 def worthwhile(steps: Sequence[Step], tree: Node) -> bool:
     """Two splits, or three for a longer table; no close choice; and every leaf pure."""
-    made = choices(steps)
+    made, splits = choices(steps), 3 if tree.weight > 10 else 2
     pure = all(leaf.stop == "pure" for leaf in tree.leaves())
-    return pure and len(made) == 2 + (tree.weight > 10) and all(leads(step.gains) and clear_cuts(step) for step in made)
+    return pure and len(made) == splits and all(leads(step.gains) and clear_cuts(step) for step in made)

@@ -1,5 +1,6 @@
 """The plane cut into a box for each leaf."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -13,57 +14,57 @@ from dm_viz.views.plane import Plane
 from dm_viz.views.regions import SHADE
 from dm_viz.views.shapes import boxes, stacked
 
-from .context import Context
+from .view import DecisionTreeView
 
-Bounds: TypeAlias = tuple[float, float, float, float]
-"""Left, bottom, right, top."""
+Rectangle: TypeAlias = tuple[float, float, float, float]
+"""The least x and y, then the greatest."""
 CUT = -1
 
 
-class Boxes:
+class LeafRegions:
     """A test on a feature that is not drawn is answered with that feature's middle value."""
 
-    def __init__(self, context: Context, box: Box) -> None:
-        self.context = context
-        self.plane = plane = Plane(context.samples, context.say, box, equal=False)
-        plane.size = plane.size if context.small else max(0.75 * plane.size, 4)
-        self.frame: Bounds = (plane.low[0], plane.low[1], plane.high[0], plane.high[1])
+    def __init__(self, view: DecisionTreeView, box: Box) -> None:
+        self.view = view
+        self.plane = plane = Plane(view.samples, view.say, box, equal=False)
+        plane.size = plane.size if view.is_small else max(0.75 * plane.size, 4)
+        self.frame: Rectangle = (plane.low[0], plane.low[1], plane.high[0], plane.high[1])
         middle = plane.lift(np.zeros((1, 2)))
-        self.middle = context.bins.rows(middle) if context.bins else middle
-        self.points = plane.points(context.samples.y)
+        self.middle = view.bins.rows(middle) if view.bins else middle
+        self.points = plane.points(view.samples.y)
         # Trees share their subtrees from step to step, so each is cut up once.
         self._pieces: dict[Node, Floats] = {}
 
-    def plot(self, tree: Node | None, path: Path | None, trial: Test | None, *over: Mark | None) -> Plot:
+    def plot(self, tree: Node, path: Path | None = None, trial: Test | None = None, over: Mark | None = None) -> Plot:
         """`path` is the node in hand, and `trial` a split that is being considered for it."""
-        marks: list[Mark | None] = []
-        if tree:
-            pieces = self._cut_up(tree, self.frame)
-            for label in range(len(self.context.classes)):
-                sides = pieces[pieces[:, 4] == label, :4]
-                marks.append(Areas(f"class{label}", boxes(*sides.T), tint(colour(label), SHADE + 0.05)))
-            marks.append(Lines("cuts", _lines(pieces[pieces[:, 4] == CUT, :4]), "ink", width=1.2))
-        bounds = self.frame
+        pieces, bounds = self._cut_up(tree, self.frame), self.frame
+        marks: list[Mark] = []
+        for label in range(len(self.view.classes)):
+            sides = pieces[pieces[:, 4] == label, :4]
+            marks.append(Areas(f"class{label}", boxes(*sides.T), tint(colour(label), SHADE + 0.05)))
+        marks += [Lines("cuts", _lines(pieces[pieces[:, 4] == CUT, :4]), "ink", width=1.2), self.points]
         for branch in path or ():
-            assert tree and tree.test
+            assert tree.test
             bounds, tree = self._parts(tree.test, bounds)[branch], tree.children[branch]
-        marks.append(self.points)
         if path is not None:
             marks.append(Lines("focus", boxes(*bounds), "focus", width=3))
-        if trial:
-            marks.append(Lines("trial", _lines(self._borders(trial, bounds)), "focus", width=2.5, dash="dash"))
-        return self.plane.plot(*marks, *over)
+        return self.plane.plot(*marks, self._dashed([trial], bounds) if trial else None, over)
 
-    def grid(self) -> Lines:
-        """The edges of the bins."""
-        borders = [side for axis in self.context.samples.axes for side in self._borders(Test(axis), self.frame)]
+    def tested(self, tree: Node) -> Plot:
+        return self.plot(tree, over=self.plane.test_points)
+
+    def bins(self) -> Plot:
+        return self.plane.plot(self.points, self._dashed(map(Test, self.view.samples.axes), self.frame))
+
+    def _dashed(self, tests: Iterable[Test], bounds: Rectangle) -> Lines:
+        borders = [border for test in tests for border in self._borders(test, bounds)]
         return Lines("trial", _lines(borders), "focus", width=2.5, dash="dash")
 
     def _edges(self, test: Test) -> list[float]:
-        return self.context.bins.edges[test.feature].tolist() if self.context.bins else [test.cut or 0.0]
+        return self.view.bins.edges[test.feature].tolist() if self.view.bins else [test.cut or 0.0]
 
-    def _parts(self, test: Test, bounds: Bounds) -> list[Bounds]:
-        axes, (left, bottom, right, top) = self.context.samples.axes, bounds
+    def _parts(self, test: Test, bounds: Rectangle) -> list[Rectangle]:
+        axes, (left, bottom, right, top) = self.view.samples.axes, bounds
         if test.feature not in axes:
             return [bounds] * test.ways
         axis = axes.index(test.feature)
@@ -71,23 +72,23 @@ class Boxes:
         spans = pairwise([low, *(min(max(edge, low), high) for edge in self._edges(test)), high])
         return [(left, a, right, b) if axis else (a, bottom, b, top) for a, b in spans]
 
-    def _borders(self, test: Test, bounds: Bounds) -> list[Bounds]:
-        axes = self.context.samples.axes
+    def _borders(self, test: Test, bounds: Rectangle) -> list[Rectangle]:
+        axes = self.view.samples.axes
         parts = self._parts(test, bounds)[1:] if test.feature in axes else []
         return [(a, b, a, d) if test.feature == axes[0] else (a, b, c, b) for a, b, c, d in parts]
 
-    def _cut_up(self, node: Node, bounds: Bounds) -> Floats:
+    def _cut_up(self, node: Node, bounds: Rectangle) -> Floats:
         """Rows of bounds and a class, or CUT for a border."""
         if not node.test:
             return np.array([[*bounds, node.label]] if node.stop else np.empty((0, 5)))
         if node not in self._pieces:
             test, children = node.test, node.children
-            if test.feature not in self.context.samples.axes:
+            if test.feature not in self.view.samples.axes:
                 return self._cut_up(children[test.branches(self.middle[:, test.feature])[0]], bounds)
             borders = np.reshape([(*border, CUT) for border in self._borders(test, bounds)], (-1, 5))
             self._pieces[node] = np.concatenate([borders, *map(self._cut_up, children, self._parts(test, bounds))])
         return self._pieces[node]
 
 
-def _lines(borders: Floats | list[Bounds]) -> Floats:
+def _lines(borders: Floats | list[Rectangle]) -> Floats:
     return stacked(np.reshape(borders, (-1, 2, 2)))
