@@ -3,20 +3,17 @@
 distances (n, n) are between points. Gaps are distances between clusters, as a linkage defines them.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, singletons
 from dm_core.numeric import at_most, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
 EXCERPT = 8
-"""A step keeps the distances between at most this many clusters. With no more points, it works out each one."""
-SHORT = 40
-"""With more points, only the first and the last merges have a step for finding the pair."""
+"""A copy of the matrix at every merge would take n³ memory, so a step keeps the gaps between this many clusters."""
 
 
 class Union(Facts):
@@ -28,34 +25,6 @@ class Union(Facts):
     to_a: Floats
     to_b: Floats
     sizes: Ints
-
-    def only(self, others: Ints) -> "Union":
-        return replace(self, to_a=self.to_a[others], to_b=self.to_b[others], sizes=self.sizes[others])
-
-
-def single(u: Union) -> Floats:
-    return np.minimum(u.to_a, u.to_b)
-
-
-def complete(u: Union) -> Floats:
-    return np.maximum(u.to_a, u.to_b)
-
-
-def average(u: Union) -> Floats:
-    return (u.size_a * u.to_a + u.size_b * u.to_b) / (u.size_a + u.size_b)
-
-
-def ward(u: Union) -> Floats:
-    """The square root of twice the rise in SSE that a merge would cause."""
-    # The squares of tiny distances would be 0, so those are worked in a smaller unit.
-    unit = 1e-200 if np.maximum(u.to_a, u.to_b).max(initial=u.between) < 1e-100 else 1
-    to_a, to_b, between = u.to_a / unit, u.to_b / unit, u.between / unit
-    squares = (u.size_a + u.sizes) * to_a**2 + (u.size_b + u.sizes) * to_b**2 - u.sizes * between**2
-    return unit * np.sqrt(squares / (u.size_a + u.size_b + u.sizes))
-
-
-Linkage: TypeAlias = Callable[[Union], Floats]
-LINKAGES: dict[str, Linkage] = {"single": single, "complete": complete, "average": average, "ward": ward}
 
 
 class Excerpt(Facts):
@@ -92,10 +61,14 @@ class Closest(Pairing):
     tied: Ints
 
 
-class Merged(Pairing):
+class Joined(Pairing):
     """The new cluster is the excerpt's last. `union` is the evidence for its distances to the others there."""
 
     union: Union
+
+
+class Merged(Joined):
+    """The two clusters have become one."""
 
 
 class MergedLate(Merged):
@@ -104,7 +77,7 @@ class MergedLate(Merged):
     grain = Grain.KEY
 
 
-class Measured(Merged):
+class Measured(Joined):
     """The new cluster's distance to the cluster at position `other` of the excerpt. The points are of these two."""
 
     grain = Grain.DETAIL
@@ -120,77 +93,134 @@ class Cut(Stage):
     links: Ints
 
 
+def single(u: Union) -> Floats:
+    return np.minimum(u.to_a, u.to_b)
+
+
+def complete(u: Union) -> Floats:
+    return np.maximum(u.to_a, u.to_b)
+
+
+def average(u: Union) -> Floats:
+    return (u.size_a * u.to_a + u.size_b * u.to_b) / (u.size_a + u.size_b)
+
+
+def ward(u: Union) -> Floats:
+    """The square root of twice the rise in SSE that a merge would cause."""
+    # The squares of tiny distances would be 0, so those are worked in a smaller unit.
+    unit = 1e-200 if np.maximum(u.to_a, u.to_b).max(initial=u.between) < 1e-100 else 1
+    to_a, to_b, between = u.to_a / unit, u.to_b / unit, u.between / unit
+    squares = (u.size_a + u.sizes) * to_a**2 + (u.size_b + u.sizes) * to_b**2 - u.sizes * between**2
+    return unit * np.sqrt(squares / (u.size_a + u.size_b + u.sizes))
+
+
+Linkage: TypeAlias = Callable[[Union], Floats]
+LINKAGES: dict[str, Linkage] = {"single": single, "complete": complete, "average": average, "ward": ward}
+
+
 def agnes(distances: Floats, k: int, linkage: Linkage = single) -> Steps[Hierarchy]:
     """A merged cluster goes to the end of the list, and a tie to the first pair in the list. Needs 1 <= k <= n."""
     n = len(distances)
-    state = cut = Partition(tuple(Cluster(i, np.array([i]), 0.0) for i in range(n)), np.arange(n))
-    gaps, forks, links = Gaps(distances), [], np.empty((n - 1, 2), dtype=np.intp)
-    yield Started(state.labels, gaps.excerpt(state, np.arange(min(n, EXCERPT))))
+    state = cut = singletons(n)
+    gaps, forks, links = Gaps(distances, state.clusters), [], []
+    yield Started(state.labels, gaps.excerpt(state.clusters[:EXCERPT]))
     for t in range(1, n):
-        i, j = gaps.closest()
-        a, b, union = state.clusters[i], state.clusters[j], gaps.union(i, j)
-        fork = Fork(Cluster(n + t - 1, np.sort(np.concatenate([a.members, b.members])), union.between), (a, b))
-        ends = extreme_pairs(distances, a.members, b.members)
-        shown = np.sort(np.argsort(single(union), kind="stable")[: EXCERPT - 2])
-        late = n > SHORT and n - t < EXCERPT
-        if n <= SHORT or t <= 3 or late:
-            before = gaps.excerpt(state, np.sort([i, j, *np.delete(np.arange(n - t + 1), [i, j])[shown]]))
-            tied = np.argwhere(np.triu(at_most(before.gaps, union.between), 1))
-            yield Closest(state.labels, before, fork, *ends, tied, round=t)
-
-        state, links[t - 1] = state.merge(fork), ends[0]
+        a, b, gap = gaps.closest_pair()
+        fork = Fork(Cluster(n + t - 1, np.sort(np.concatenate([a.members, b.members])), gap), (a, b))
+        nearest, farthest = extreme_pairs(distances, a, b)
+        others = gaps.nearest_to(a, b)
+        before, union = gaps.excerpt([a, b, *others]), gaps.union(a, b, rows_of(others))
+        yield Closest(state.labels, before, fork, nearest, farthest, tied_pairs(before, gap), round=t)
+        gaps.merge(fork, linkage)
+        state = state.merge(fork)
+        yield Merged(state.labels, gaps.excerpt([*others, fork.whole]), fork, nearest, farthest, union, round=t)
         forks.append(fork)
-        gaps.merge(i, j, linkage(union))
-        after = gaps.excerpt(state, np.append(shown, n - t - 1))
-        yield (MergedLate if late else Merged)(state.labels, after, fork, *ends, union.only(shown), round=t)
-        for other in range(len(shown) if n <= EXCERPT else 0):
-            ends = extreme_pairs(distances, fork.whole.members, state.clusters[other].members)
-            yield Measured(state.labels, after, fork, *ends, union, other, round=t)
+        links.append(nearest)
         if len(state.clusters) == k:
             cut = state
     heights = [0.0, *(fork.whole.height for fork in forks), np.inf]
-    yield Cut(cut.labels, heights[n - k], heights[n - k + 1], links)
+    yield Cut(cut.labels, heights[n - k], heights[n - k + 1], np.array(links, dtype=np.intp).reshape(-1, 2))
     return Hierarchy(tuple(reversed(forks)), cut)
 
 
-class Gaps:
-    """The shrinking matrix. `rows` says where in `values` each cluster of the list is kept."""
+def gap_by_gap(step: Merged, distances: Floats) -> Iterator[Measured]:
+    """The new cluster's distances to the others of the excerpt, one at a time."""
+    for at, other in enumerate(step.matrix.clusters[:-1]):
+        nearest, farthest = extreme_pairs(distances, step.fork.whole, other)
+        yield Measured(step.labels, step.matrix, step.fork, nearest, farthest, step.union, at, round=step.round)
 
-    def __init__(self, distances: Floats) -> None:
+
+class Gaps:
+    """The shrinking matrix. A cluster has the row of its first point, and `rows` lists those in use, oldest first."""
+
+    def __init__(self, distances: Floats, clusters: Sequence[Cluster]) -> None:
         self.values = distances.astype(float)
         np.fill_diagonal(self.values, np.inf)
-        self.rows, self.sizes = np.arange(len(distances)), np.ones(len(distances), dtype=np.intp)
+        self.clusters, self.sizes = list(clusters), np.ones(len(clusters), dtype=np.intp)
+        self.rows = np.arange(len(clusters))
         self.least = self.values.min(axis=1)  # Each row's least value spares a search of the whole matrix.
 
-    def closest(self) -> list[int]:
-        i = int(tied_least(self.least[self.rows])[0])
-        return sorted((i, int(tied_least(self.values[self.rows[i], self.rows])[0])))
+    def closest_pair(self) -> tuple[Cluster, Cluster, float]:
+        """The older cluster, the younger, and the gap between them."""
+        first = tied_least(self.least[self.rows])[0]
+        second = tied_least(self.values[self.rows[first], self.rows])[0]
+        i, j = self.rows[sorted((first, second))]
+        return self.clusters[i], self.clusters[j], float(self.values[i, j])
 
-    def union(self, i: int, j: int) -> Union:
-        a, b, others, values = self.rows[i], self.rows[j], np.delete(self.rows, [i, j]), self.values
-        sizes = self.sizes
-        return Union(
-            float(values[a, b]), int(sizes[a]), int(sizes[b]), values[a, others], values[b, others], sizes[others]
-        )
+    def union(self, a: Cluster, b: Cluster, others: Ints) -> Union:
+        from_a, from_b = self.values[a.members[0]], self.values[b.members[0]]
+        between = float(from_a[b.members[0]])
+        return Union(between, len(a.members), len(b.members), from_a[others], from_b[others], self.sizes[others])
 
-    def merge(self, i: int, j: int, new: Floats) -> None:
-        """The merged cluster takes over the first one's row, with `new` as its distances to the others."""
-        a, b, others, values = self.rows[i], self.rows[j], np.delete(self.rows, [i, j]), self.values
-        least = self.least[others]
-        stale = np.append(others[(np.minimum(values[a, others], values[b, others]) <= least) & (new > least)], a)
-        values[b] = values[:, b] = np.inf
-        values[a, others] = values[others, a] = new
-        self.rows, self.least[stale] = np.append(others, a), values[stale].min(axis=1)
-        self.sizes[a] += self.sizes[b]
+    def merge(self, fork: Fork, linkage: Linkage) -> None:
+        """One row, which the linkage works out, replaces the two parts' rows."""
+        kept, dropped = sorted(rows_of(fork.parts))
+        others = self.rows[(self.rows != kept) & (self.rows != dropped)]
+        union = self.union(*fork.parts, others)
+        new, least = linkage(union), self.least[others]
+        stale = np.append(others[(single(union) <= least) & (new > least)], kept)
+        self.values[dropped] = self.values[:, dropped] = np.inf
+        self.values[kept, others] = self.values[others, kept] = new
+        self.least[stale] = self.values[stale].min(axis=1)
+        self.clusters[kept], self.sizes[kept] = fork.whole, len(fork.whole.members)
+        self.rows = np.append(others, kept)
 
-    def excerpt(self, state: Partition, positions: Ints) -> Excerpt:
-        block = self.values[np.ix_(self.rows[positions], self.rows[positions])]
+    def nearest_to(self, a: Cluster, b: Cluster) -> list[Cluster]:
+        """As many other clusters as an excerpt has room for, oldest first."""
+        i, j = rows_of((a, b))
+        others = self.rows[(self.rows != i) & (self.rows != j)]
+        gaps = np.minimum(self.values[i], self.values[j])[others]
+        return [self.clusters[row] for row in others[least_few(gaps, EXCERPT - 2)]]
+
+    def excerpt(self, clusters: Sequence[Cluster]) -> Excerpt:
+        by_age = sorted(clusters, key=lambda cluster: cluster.number)
+        rows = rows_of(by_age)
+        block = self.values[rows[:, None], rows]
         np.fill_diagonal(block, 0)
-        return Excerpt(tuple(state.clusters[i] for i in positions), block)
+        return Excerpt(tuple(by_age), block)
 
 
-def extreme_pairs(distances: Floats, a: Ints, b: Ints) -> tuple[Ints, Ints]:
+def rows_of(clusters: Sequence[Cluster]) -> Ints:
+    return np.array([cluster.members[0] for cluster in clusters], dtype=np.intp)
+
+
+def least_few(values: Floats, count: int) -> Ints:
+    """The positions of the `count` least values, in order. A tie goes to the earlier."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    low = np.flatnonzero(values <= np.partition(values, count)[count])
+    return np.sort(low[np.argsort(values[low], kind="stable")[:count]])
+
+
+def tied_pairs(matrix: Excerpt, gap: float) -> Ints:
+    """The positions (m, 2) of the pairs that are no farther apart than `gap`."""
+    pairs = np.argwhere(at_most(matrix.gaps, gap))
+    return pairs[pairs[:, 0] < pairs[:, 1]]
+
+
+def extreme_pairs(distances: Floats, a: Cluster, b: Cluster) -> tuple[Ints, Ints]:
     """The nearest and the farthest two points, one from a and one from b."""
-    block = distances[np.ix_(a, b)]
-    i, j = np.divmod([block.argmin(), block.argmax()], len(b))
-    return np.array([a[i[0]], b[j[0]]]), np.array([a[i[1]], b[j[1]]])
+    block = distances[a.members[:, None], b.members]
+    i, j = np.divmod([block.argmin(), block.argmax()], len(b.members))
+    nearest, farthest = np.column_stack([a.members[i], b.members[j]])
+    return nearest, farthest

@@ -12,8 +12,9 @@ from dm_core.numeric import at_most
 from dm_core.steps import Bools, Facts, Floats, Grain, Ints, Step, Steps
 
 UNVISITED, CORE, BORDER, NOISE = range(4)
+NOBODY: Ints = np.arange(0)
 NEAREST = 12
-"""A step keeps a point's distances to this many points."""
+"""The distances are gone through only once, and this many of each point's are kept as its evidence."""
 
 
 class Density(Facts):
@@ -24,19 +25,21 @@ class Density(Facts):
     queue: Ints
 
 
-class Started(Step):
+class Stage(Step):
+    state: Density
+
+
+class Started(Stage):
     """k_distances (n,) are the smallest Eps that would make each point a core point."""
 
     grain = Grain.KEY
-    state: Density
     k_distances: Floats
 
 
-class Visit(Step):
+class Visit(Stage):
     """A point's nearest points and its distances to them, its neighbours, and those that it put in the queue."""
 
     grain = Grain.MOVE
-    state: Density
     point: int
     nearest: Ints
     distances: Floats
@@ -68,21 +71,19 @@ class Reclaimed(Visit):
     """A point from the queue that had been marked as noise."""
 
 
-class Completed(Step):
+class Completed(Stage):
     """The queue is empty. The cluster's core points also reach the `contested` points, which earlier ones took."""
 
-    state: Density
     cluster: int
     cores: Ints
     borders: Ints
     contested: Ints
 
 
-class Finished(Step):
+class Finished(Stage):
     """Each point's count of neighbours (n,), the point that queued it (n,) or -1, and the order of joining."""
 
     grain = Grain.KEY
-    state: Density
     clusters: int
     counts: Ints
     sources: Ints
@@ -91,48 +92,73 @@ class Finished(Step):
 
 def dbscan(distances: Floats | DistanceRows, eps: float, min_pts: int, first: Sequence[int] = ()) -> Steps[Density]:
     """Visits the `first` rows, then all in row order. A shared border point stays with the cluster that came first."""
-    n = len(distances)
-    near, nearest, gaps, k_distances = survey(distances, eps, min_pts)
-    roles, labels, sources = np.full(n, UNVISITED), np.full(n, -1), np.full(n, -1)
-    queue = nobody = np.empty(0, dtype=np.intp)
-    clusters, order = 0, []
-
-    def now() -> Density:
-        return Density(roles.copy(), labels.copy(), queue)
-
-    def visit(kind: type[Visit], p: int, neighbours: Ints, queued: Ints = nobody) -> Visit:
-        return kind(now(), p, nearest[p], gaps[p], neighbours, queued, int(sources[p]), round=int(labels[p]) + 1)
-
-    yield Started(now(), k_distances)
-    for start in (*first, *range(n)):
-        if roles[start] != UNVISITED:
+    scan = Scan(distances, eps, min_pts)
+    yield Started(scan.state(), scan.k_distances)
+    for p in (*first, *range(len(distances))):
+        if scan.roles[p] != UNVISITED:
             continue
-        neighbours = near[start].nonzero()[0]
-        if len(neighbours) < min_pts:
-            roles[start] = NOISE
-            yield visit(Rejected, start, neighbours)
+        if scan.counts[p] < min_pts:
+            yield scan.mark(p, NOISE, Rejected)
             continue
-        labels[start], queue = clusters, np.array([start])
-        while len(queue):
-            p, queue = int(queue[0]), queue[1:]
-            order.append(p)
-            neighbours = near[p].nonzero()[0]
-            if len(neighbours) >= min_pts:
-                new = neighbours[labels[neighbours] < 0]
-                roles[p], labels[new], sources[new] = CORE, clusters, p
-                queue = np.concatenate([queue, new])
-                yield visit(Founded if p == start else Expanded, p, neighbours, new)
+        scan.start_cluster(p)
+        queued = scan.queue_neighbours(p)
+        yield scan.mark(p, CORE, Founded, queued)
+        while len(scan.queue):
+            q = scan.take_first()
+            if scan.roles[q] == NOISE:
+                yield scan.mark(q, BORDER, Reclaimed)
+            elif scan.counts[q] >= min_pts:
+                queued = scan.queue_neighbours(q)
+                yield scan.mark(q, CORE, Expanded, queued)
             else:
-                kind = Reclaimed if roles[p] == NOISE else Bordered
-                roles[p] = BORDER
-                yield visit(kind, p, neighbours)
-        members = labels == clusters
-        cores, borders = np.flatnonzero(members & (roles == CORE)), np.flatnonzero(members & (roles == BORDER))
-        contested = np.flatnonzero(near[cores].any(axis=0) & ~members)
-        yield Completed(now(), clusters, cores, borders, contested, round=clusters + 1)
-        clusters += 1
-    yield Finished(now(), clusters, near.sum(axis=1), sources, np.array(order, dtype=np.intp))
-    return now()
+                yield scan.mark(q, BORDER, Bordered)
+        yield scan.completed()
+    yield Finished(scan.state(), scan.clusters, scan.counts, scan.sources, np.array(scan.order, dtype=np.intp))
+    return scan.state()
+
+
+class Scan:
+    """The neighbourhoods, and all that has been found so far. counts (n,) are the neighbourhoods' sizes."""
+
+    def __init__(self, distances: Floats | DistanceRows, eps: float, min_pts: int) -> None:
+        n = len(distances)
+        self.near, self.nearest, self.gaps, self.k_distances = survey(distances, eps, min_pts)
+        self.counts = self.near.sum(axis=1)
+        self.roles, self.labels, self.sources = np.full(n, UNVISITED), np.full(n, -1), np.full(n, -1)
+        self.queue, self.clusters = NOBODY, 0
+        self.order: list[int] = []
+
+    def state(self) -> Density:
+        return Density(self.roles, self.labels, self.queue)
+
+    def start_cluster(self, p: int) -> None:
+        self.labels[p] = self.clusters
+        self.clusters += 1
+        self.order.append(p)
+
+    def queue_neighbours(self, p: int) -> Ints:
+        """Those that are in no cluster yet join p's, and are returned."""
+        new = np.flatnonzero(self.near[p] & (self.labels < 0))
+        self.labels[new], self.sources[new] = self.labels[p], p
+        self.queue = np.concatenate([self.queue, new])
+        return new
+
+    def take_first(self) -> int:
+        q, self.queue = int(self.queue[0]), self.queue[1:]
+        self.order.append(q)
+        return q
+
+    def mark(self, p: int, role: int, kind: type[Visit], queued: Ints = NOBODY) -> Visit:
+        """Gives p its role, and returns the step that says so."""
+        self.roles[p] = role
+        neighbours, source, cluster = np.flatnonzero(self.near[p]), int(self.sources[p]), int(self.labels[p])
+        return kind(self.state(), p, self.nearest[p], self.gaps[p], neighbours, queued, source, round=cluster + 1)
+
+    def completed(self) -> Completed:
+        members = self.labels == self.clusters - 1
+        cores, borders = (np.flatnonzero(members & (self.roles == role)) for role in (CORE, BORDER))
+        contested = np.flatnonzero(self.near[cores].any(axis=0) & ~members)
+        return Completed(self.state(), self.clusters - 1, cores, borders, contested, round=self.clusters)
 
 
 def survey(distances: Floats | DistanceRows, eps: float, k: int) -> tuple[Bools, Ints, Floats, Floats]:

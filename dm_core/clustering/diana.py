@@ -4,6 +4,7 @@ distances (n, n) are between all points; inner (m, m) between the members of the
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -71,12 +72,20 @@ class Split(Stage):
     fork: Fork
 
 
-class Finished(Stage):
+class Ended(Stage):
     grain = Grain.KEY
 
 
-class Exhausted(Finished):
+class Finished(Ended):
+    """There are k clusters."""
+
+
+class Exhausted(Ended):
     """There are fewer than k clusters, but each has diameter 0."""
+
+
+SplinterRule: TypeAlias = Callable[[Floats, int], Iterator[Parties]]
+"""From a cluster's distances and its seed, the parties before each move and after the last, as positions in it."""
 
 
 def average(inner: Floats, seed: int) -> Iterator[Parties]:
@@ -92,6 +101,33 @@ def average(inner: Floats, seed: int) -> Iterator[Parties]:
             return
         to_group += inner[old[movers[0]]]
         splinter, old = np.append(splinter, old[movers[0]]), np.delete(old, movers[0])
+
+
+def diana(distances: Floats, k: int, rule: SplinterRule = average) -> Steps[Hierarchy]:
+    """A tie goes to the first row, or to the cluster with the first row."""
+    state = undivided(len(distances), float(distances.max()))
+    forks: list[Fork] = []
+    yield Started(state)
+    for t in range(1, k):
+        cluster, tied = widest(state)
+        if cluster.height == 0:
+            yield Exhausted(state)
+            return Hierarchy(tuple(forks), state)
+        inner = distances[np.ix_(cluster.members, cluster.members)]
+        yield Widest(state, cluster, diameter_ends(cluster, inner), tied, round=t)
+        means = inner.sum(axis=1) / (len(inner) - 1)
+        seeds = tied_greatest(means)
+        yield Seeded(state, cluster, means, seeds, round=t)
+        for parties in as_rows(cluster, rule(inner, int(seeds[0]))):
+            if len(parties.movers):
+                yield Moved(state, cluster, parties, round=t)
+        yield Settled(state, cluster, parties, round=t)
+        parts = with_diameter(2 * t - 1, parties.splinter, distances), with_diameter(2 * t, parties.old, distances)
+        forks.append(Fork(cluster, parts))
+        state = state.split(forks[-1])
+        yield Split(state, forks[-1], round=t)
+    yield Finished(state)
+    return Hierarchy(tuple(forks), state)
 
 
 def nearest(inner: Floats, seed: int) -> Iterator[Parties]:
@@ -116,40 +152,24 @@ def nearest(inner: Floats, seed: int) -> Iterator[Parties]:
         to_group, within[:, moved], stale = np.minimum(to_group, inner[moved]), np.inf, old[partner[old] == moved]
 
 
-Rule: TypeAlias = Callable[[Floats, int], Iterator[Parties]]
-RULES: dict[str, Rule] = {"average": average, "nearest": nearest}
+RULES: dict[str, SplinterRule] = {"average": average, "nearest": nearest}
 
 
-def diana(distances: Floats, k: int, rule: Rule = average) -> Steps[Hierarchy]:
-    """A tie goes to the first row, or to the cluster with the first row."""
-    state = undivided(len(distances), float(distances.max()))
-    forks: list[Fork] = []
-    yield Started(state)
-    for t in range(1, k):
-        widest = tied_greatest(np.array([cluster.height for cluster in state.clusters]))
-        cluster = min((state.clusters[i] for i in widest), key=lambda c: int(c.members[0]))
-        if cluster.height == 0:
-            yield Exhausted(state)
-            return Hierarchy(tuple(forks), state)
-        members = cluster.members
-        inner = distances[np.ix_(members, members)]
-        yield Widest(state, cluster, members[list(divmod(inner.argmax(), len(members)))], widest, round=t)
-        means = inner.sum(axis=1) / (len(members) - 1)
-        greatest = tied_greatest(means)
-        yield Seeded(state, cluster, means, greatest, round=t)
-        for local in rule(inner, int(greatest[0])):
-            parties = Parties(
-                members[local.splinter], members[local.old], local.to_splinter, local.to_old, local.movers
-            )
-            yield (Moved if len(parties.movers) else Settled)(state, cluster, parties, round=t)
-        parts = measured(2 * t - 1, parties.splinter, distances), measured(2 * t, parties.old, distances)
-        forks.append(Fork(cluster, parts))
-        state = state.split(forks[-1])
-        yield Split(state, forks[-1], round=t)
-    yield Finished(state)
-    return Hierarchy(tuple(forks), state)
+def widest(state: Partition) -> tuple[Cluster, Ints]:
+    """The cluster with the largest diameter, and the positions of all that are as wide."""
+    tied = tied_greatest(np.array([cluster.height for cluster in state.clusters]))
+    return min((state.clusters[at] for at in tied), key=lambda cluster: int(cluster.members[0])), tied
 
 
-def measured(number: int, members: Ints, distances: Floats) -> Cluster:
-    """A cluster whose height is its diameter."""
+def diameter_ends(cluster: Cluster, inner: Floats) -> Ints:
+    return cluster.members[list(divmod(inner.argmax(), len(inner)))]
+
+
+def as_rows(cluster: Cluster, moves: Iterator[Parties]) -> Iterator[Parties]:
+    """The same parties, with rows of the data for positions in the cluster."""
+    for parties in moves:
+        yield replace(parties, splinter=cluster.members[parties.splinter], old=cluster.members[parties.old])
+
+
+def with_diameter(number: int, members: Ints, distances: Floats) -> Cluster:
     return Cluster(number, np.sort(members), float(distances[np.ix_(members, members)].max()))

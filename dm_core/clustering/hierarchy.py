@@ -55,5 +55,9 @@ class Hierarchy(Facts):
         return self.forks[0].whole if self.forks else self.cut.clusters[0]
 
 
+def singletons(n: int) -> Partition:
+    return Partition(tuple(Cluster(i, np.array([i]), 0.0) for i in range(n)), np.arange(n))
+
+
 def undivided(n: int, height: float) -> Partition:
     return Partition((Cluster(0, np.arange(n), height),), np.zeros(n, dtype=np.intp))

@@ -4,15 +4,10 @@ distances (n, n) are all that it knows of the objects. medoids (k,) are objects,
 The cost is the sum of each object's distance to its medoid.
 """
 
-from itertools import product
-
 import numpy as np
 
 from dm_core.numeric import TOLERANCE, first_least, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
-
-READABLE = 16
-"""With at most this many swaps, each is worked through. Of more, only the best is, and in round 1 the worst too."""
 
 
 class Medoids(Facts):
@@ -71,11 +66,7 @@ def pam(distances: Floats, medoids: Ints) -> Steps[Medoids]:
     while len(medoids) < len(distances):
         t += 1
         changes = swap_changes(distances, state)
-        least = [divmod(int(at), len(distances)) for at in tied_least(changes.ravel())]
-        for slot, new in worked(changes, least[0], t):
-            after = assign(distances, swap(state.medoids, slot, new))
-            yield Tried(state, slot, new, after, float(changes[slot, new]), round=t)
-        best = tuple(least) if changes.min() < 0 else ()
+        best = least_swaps(changes) if changes.min() < 0 else ()
         yield Compared(state, changes, best, round=t)
         if not best:
             break
@@ -95,6 +86,12 @@ def build(distances: Floats, k: int, given: Ints) -> Steps[Ints]:
         medoids = np.append(medoids, tied_least(costs)[0])
         yield Picked(assign(distances, medoids), costs)
     return medoids
+
+
+def tried(step: Compared, distances: Floats, slot: int, new: int) -> Tried:
+    """One of a round's swaps, object by object."""
+    after = assign(distances, swap(step.state.medoids, slot, new))
+    return Tried(step.state, slot, new, after, float(step.changes[slot, new]), round=step.round)
 
 
 def assign(distances: Floats, medoids: Ints) -> Medoids:
@@ -127,10 +124,6 @@ def swap_changes(distances: Floats, state: Medoids) -> Floats:
     return changes
 
 
-def worked(changes: Floats, best: tuple[int, int], t: int) -> list[tuple[int, int]]:
-    """The swaps that get a step of their own."""
-    k, n = changes.shape
-    if k * (n - k) <= READABLE:
-        return [pair for pair in product(range(k), range(n)) if np.isfinite(changes[pair])]
-    worst = divmod(int(np.where(np.isfinite(changes), changes, -np.inf).argmax()), n)
-    return [worst, best] if t == 1 and worst != best else [best]
+def least_swaps(changes: Floats) -> tuple[tuple[int, int], ...]:
+    """All the (slot, new) that tie for the least change, in order."""
+    return tuple(divmod(int(at), changes.shape[1]) for at in tied_least(changes.ravel()))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 
-from dm_core.clustering.agnes import LINKAGES, Closest, Measured, Merged, agnes
+from dm_core.clustering.agnes import LINKAGES, Closest, Merged, agnes, gap_by_gap
 from dm_core.clustering.pairs import distance_matrix
 from dm_core.steps import finish
 from tests.books import runs
@@ -43,7 +43,7 @@ def test_each_merge_takes_the_first_closest_pair_by_the_linkages_definition(poin
         gaps = {pair: by_definition(name, points, *pair) for pair in combinations(listed, 2)}
         assert step.fork.parts == next(pair for pair, gap in gaps.items() if gap <= min(gaps.values()) + 1e-9)
         assert step.fork.whole.height == pytest.approx(gaps[step.fork.parts])
-    for step in only(Measured, steps):
+    for step in (one for merged in only(Merged, steps) for one in gap_by_gap(merged, distance_matrix(points))):
         gap = by_definition(name, points, step.fork.whole, step.matrix.clusters[step.other])
         assert step.matrix.gaps[-1, step.other] == pytest.approx(gap)
         assert LINKAGES[name](step.union)[step.other] == pytest.approx(gap)

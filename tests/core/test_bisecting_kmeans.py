@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import BisectingKMeans
 
-from dm_core.clustering.bisecting_kmeans import Compared, Exhausted, Split, Tried, bisecting_kmeans, random_pairs
+from dm_core.clustering.bisecting_kmeans import Compared, Exhausted, Split, bisecting_kmeans, random_pairs
 from dm_core.clustering.pairs import farthest_pair
 from tests.books import runs
 from tests.clusters import book, cloud, groups, lattices, line, only
@@ -14,8 +14,7 @@ from tests.clusters import book, cloud, groups, lattices, line, only
 def test_textbook(name, run):
     (points, rows), expect = book(name, run), run["expect"]
     steps = list(bisecting_kmeans(points, run["settings"]["k"]))
-    first = only(Tried, steps)[0]
-    rounds = [([first.trial], [first.total]), *((step.trials, step.totals) for step in only(Compared, steps))]
+    rounds = [(step.trials, step.totals) for step in only(Compared, steps)]
     for (trials, totals), split, want in zip(rounds, only(Split, steps), expect["steps"], strict=True):
         for trial, total, wanted in zip(trials, totals, want["trials"], strict=True):
             assert trial.seeds.tolist() == rows(wanted["initial_centres"])

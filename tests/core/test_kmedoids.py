@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin_min
 
-from dm_core.clustering.kmedoids import Compared, Swapped, Tried, build, pam
+from dm_core.clustering.kmedoids import Compared, Swapped, build, pam, tried
 from dm_core.steps import finish
 from tests import books
 
@@ -32,8 +32,10 @@ def test_textbook_swaps(name, run):
         for step in steps
         if isinstance(step, Compared)
     ] == expect["rounds"]
-    tried = {swap(s, s.slot, s.new): list(s.after.gaps - s.state.gaps) for s in steps if isinstance(s, Tried)}
-    assert expect["first_round_change_per_object"].items() <= tried.items()
+    first = next(step for step in steps if isinstance(step, Compared))
+    trials = [tried(first, table.to_numpy(float), *pair) for pair in np.argwhere(np.isfinite(first.changes))]
+    by_object = {swap(s, s.slot, s.new): list(s.after.gaps - s.state.gaps) for s in trials}
+    assert expect["first_round_change_per_object"].items() <= by_object.items()
     end = steps[-1].state
     assert (list(names[end.medoids]), end.cost) == (expect["medoids"], expect["cost"])
     assert [list(names[end.labels == j]) for j in range(2)] == expect["clusters"]

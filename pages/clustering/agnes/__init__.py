@@ -1,25 +1,46 @@
 """The AGNES lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.agnes import LINKAGES, Closest, agnes
+from dm_core.clustering.agnes import EXCERPT, LINKAGES, Closest, Merged, MergedLate, agnes, gap_by_gap
 from dm_core.clustering.hierarchy import Hierarchy
-from dm_core.steps import Step, Steps
+from dm_core.steps import Floats, Step, Steps, narrated
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.distances import distances_of
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
-from ..common.hierarchy import K, clusters_wanted, whole_distances
+from ..common.exercise import whole_distances
+from ..common.settings_hierarchy import K, clusters_wanted
+from .picture import AgnesPicture
+from .questions import AgnesQuestions
 from .settings import LINKAGE
 from .view import AgnesView
+from .working import AgnesWorking
+
+SHORT = 40
+"""A run on more points than this is long."""
 
 
 def run(job: Job) -> Steps[Hierarchy]:
-    return agnes(distances_of(job), clusters_wanted(job), LINKAGES[job[LINKAGE]])
+    distances = distances_of(job)
+    merges = agnes(distances, clusters_wanted(job), LINKAGES[job[LINKAGE]])
+    return narrated(merges, lambda step: shown(step, distances))
+
+
+def shown(step: Step, distances: Floats) -> Iterator[Step]:
+    """A long run looks for the pair only in its first and last merges. A tiny one works out every new distance."""
+    n = len(distances)
+    is_late = n > SHORT and n - step.round < EXCERPT
+    if isinstance(step, Merged):
+        yield MergedLate(**vars(step)) if is_late else step
+        if n <= EXCERPT:
+            yield from gap_by_gap(step, distances)
+    elif not isinstance(step, Closest) or n <= SHORT or step.round <= 3 or is_late:
+        yield step
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
@@ -62,6 +83,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=AgnesView,
+    picture=AgnesPicture,
+    working=AgnesWorking,
+    questions=AgnesQuestions,
     exercise=Exercise(draw, good),
     heavy=True,
     contrast={"linkage": "complete"},

@@ -1,31 +1,35 @@
 """What the AGNES lesson asks, and its statement as an exam problem."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from dm_core.clustering.agnes import LINKAGES, Closest, Cut, Measured, Merged
-from dm_core.steps import Floats, Ints, Step
+from dm_core.clustering.agnes import LINKAGES, Closest, Cut, Joined, Measured, Merged
+from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import roots, written_matrix
 from dm_viz.lesson.blanks import Row, least
 from dm_viz.lesson.hand import STUDENTS, Hand
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import Blank, Question, within
+from dm_viz.lesson.parts import Explanation, Questions, for_step
+from dm_viz.lesson.questions import Blank, Bound, Question, Use
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
 from ..common.questions import limits
-from .working import DEFINITIONS, WARD, AgnesWorking
+from .settings import LINKAGE
+from .view import DEFINITIONS, WARD, AgnesView
 
 MENU = 12
 """Of many clusters, this many of the closest pairs are offered."""
 
 
-class Questions:
-    def __init__(self, view: AgnesWorking) -> None:
-        self.view, self.job, self.say, self.linkage = view, view.job, view.say, view.linkage
-        self.bounds = [] if view.tiny else limits(self.job, PAIRS_BY_HAND)
+class AgnesQuestions(Questions[AgnesView]):
+    def set_up(self) -> None:
+        self.linkage, self.name = self.job[LINKAGE], self.view.name
+
+    def bounds(self) -> Sequence[Bound]:
+        return [] if self.view.has_matrix else limits(self.job, PAIRS_BY_HAND)
 
     def statement(self) -> Explanation:
         say = self.say
@@ -36,32 +40,15 @@ class Questions:
             formulas.append(rf"d(A \cup B, C) = {WARD}")
         return Explanation(say("title"), text, formulas)
 
-    def ask(self, step: Step) -> Question | None:
-        view, n = self.view, len(self.view.names)
-        match step:
-            case Closest() if within(self.bounds):
-                return self._closest(step)
-            case Measured():
-                return self._one_distance(step, step.other)
-            case Merged() if len(step.union.sizes) and view.tiny:
-                return self._new_row(step)
-            case Merged() if len(step.union.sizes) and (step.round <= 3 or n - step.round < 8):
-                return self._one_distance(step, 0)
-            case Cut() if view.tiny and n > 1:
-                together = frozenset(view.named(np.flatnonzero(step.labels == step.labels[0])))
-                prompt = self.say("ask.cut", k=len(view.model.cut.clusters), name=view.names[0])
-                row: Row = [self.say("hierarchy.members"), Blank(together, view.names)]
-                return Question(prompt, [row], self.say("hint.cut"))
-            case Cut() if within(self.bounds) and len(view.model.cut.clusters) > 1:
-                return self._labels()
-        return None
-
-    def _closest(self, step: Closest) -> Question:
+    @for_step
+    def closest(self, step: Closest) -> Question | None:
+        if not self.has_tables:
+            return None
         say, view, height = self.say, self.view, step.fork.whole.height
         pairs = np.array(list(combinations(np.unique(step.labels), 2)))
         exact = self._by_hand[0, *pairs.T]
         taken = (pairs == [part.number for part in step.fork.parts]).all(axis=1)
-        if not view.tiny:
+        if not view.has_matrix:
             offered = np.sort(np.lexsort([exact, ~taken])[:MENU])
             pairs, exact, taken = pairs[offered], exact[offered], taken[offered]
         worked = self._by_hand[:, *pairs.T]
@@ -73,20 +60,44 @@ class Questions:
         if len(pairs) > 1:
             names = [" + ".join(view.name(view.tree.clusters[number]) for number in pair) for pair in pairs.tolist()]
             rows.insert(0, [say("ask.pair"), least(names, exact, worked)])
-        prompt = say("ask.closest", t=step.round)
-        return Question(prompt, rows, say("hint.closest"), use="both" if view.tiny else "sheet", hide=["dendrogram"])
+        use: Use = "both" if view.has_matrix else "sheet"
+        return Question(say("ask.closest", t=step.round), rows, say("hint.closest"), use=use, hide=["dendrogram"])
 
-    def _new_row(self, step: Merged) -> Question:
+    @for_step
+    def merged(self, step: Merged) -> Question | None:
+        new, left = step.fork.whole, len(self.names) - step.round
+        if left == 1:
+            return None
+        if not self.view.has_matrix:
+            return self._one_distance(step, 0) if step.round <= 3 or left < 8 else None
         rows = [
-            (self.view.name(other), self._new(step, at, self._by_hand[:, step.fork.whole.number, other.number]))
+            (self.name(other), self._new(step, at, self._by_hand[:, new.number, other.number]))
             for at, other in enumerate(step.matrix.clusters[:-1])
         ]
-        prompt = self.say("ask.merged", new=self.view.name(step.fork.whole))
+        prompt = self.say("ask.merged", new=self.name(new))
         return Question(prompt, rows, self.say(f"linkage.{self.linkage}"), use="sheet")
 
-    def _one_distance(self, step: Merged, at: int) -> Question:
-        say, name, hand, u = self.say, self.view.name, Hand(), step.union
-        (a, b), other, new = map(name, step.fork.parts), name(step.matrix.clusters[at]), name(step.fork.whole)
+    @for_step
+    def measured(self, step: Measured) -> Question:
+        return self._one_distance(step, step.other)
+
+    @for_step
+    def cut(self, step: Cut) -> Question | None:
+        say, cut, k = self.say, self.view.model.cut, len(self.view.model.cut.clusters)
+        if self.view.has_matrix and len(self.names) > 1:
+            together = Blank(frozenset(self.named(np.flatnonzero(step.labels == step.labels[0]))), self.names)
+            prompt = say("ask.cut", k=k, name=self.names[0])
+            return Question(prompt, [[say("hierarchy.members"), together]], say("hint.cut"))
+        if not self.has_tables or k == 1:
+            return None
+        options = [str(j + 1) for j in range(k)]
+        rows = [(name, Blank(options[j], options)) for name, j in zip(self.names, cut.flat(), strict=True)]
+        head = [say("cluster.point"), say("hierarchy.cluster")]
+        return Question(say("ask.labels", k=k), rows, say("hint.cut"), head=head, use="sheet")
+
+    def _one_distance(self, step: Joined, at: int) -> Question:
+        say, hand, u = self.say, Hand(), step.union
+        a, b, new, other = map(self.name, (*step.fork.parts, step.fork.whole, step.matrix.clusters[at]))
         facts = {"a": a, "b": b, "other": other, "new": new, "to_a": u.to_a[at], "to_b": u.to_b[at]}
         prompt = say("ask.measured", **facts)
         if self.linkage in ("average", "ward"):
@@ -97,19 +108,12 @@ class Questions:
         row: Row = [f"d({new}, {other})", self._new(step, at, worked)]
         return Question(prompt, [row], say(f"linkage.{self.linkage}"), use="quiz", hide=["dendrogram"])
 
-    def _new(self, step: Merged, at: int, worked: Floats) -> Blank:
+    def _new(self, step: Joined, at: int, worked: Floats) -> Blank:
         u = step.union
         slips = {name: float(LINKAGES[name](u)[at]) for name in ("single", "complete")}
         if self.linkage == "average":
             slips["unweighted"] = float(LINKAGES["average"](replace(u, size_a=1, size_b=1))[at])
         return Blank(step.matrix.gaps[-1, at], slips=slips, worked=worked)
-
-    def _labels(self) -> Question:
-        say, cut = self.say, self.view.model.cut
-        options = [str(j + 1) for j in range(len(cut.clusters))]
-        rows = [(name, Blank(options[j], options)) for name, j in zip(self.view.names, cut.flat(), strict=True)]
-        head = [say("cluster.point"), say("hierarchy.cluster")]
-        return Question(say("ask.labels", k=len(options)), rows, say("hint.cut"), head=head, use="sheet")
 
     def _linked(self, hand: Hand, sizes: tuple[int, int, Ints], to_a: Floats, to_b: Floats, between: Floats) -> Floats:
         """The students' distances (students, m) from A ∪ B to m clusters, given the sizes of A, of B and of those."""
@@ -125,7 +129,7 @@ class Questions:
     @cached_property
     def _by_hand(self) -> Floats:
         """The students' distances (students, 2n − 1, 2n − 1) between the clusters that meet, by their numbers."""
-        hand, forks, n = Hand(), self.view.model.forks[::-1], len(self.view.names)
+        hand, forks, n = Hand(), self.view.model.forks[::-1], len(self.names)
         gaps, present = np.zeros((STUDENTS, 2 * n - 1, 2 * n - 1)), np.arange(n)
         gaps[:, :n, :n] = written_matrix(hand, self.job)
         sizes = np.array([1] * n + [len(fork.whole.members) for fork in forks])

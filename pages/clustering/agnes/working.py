@@ -1,92 +1,72 @@
 """AGNES in words, formulas and tables."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from dm_core.clustering.agnes import Closest, Cut, Measured, Merged, Pairing, Stage, Started
-from dm_core.clustering.hierarchy import Cluster
-from dm_core.steps import Step
-from dm_viz.lesson.parts import Explanation
+from dm_core.clustering.agnes import Closest, Cut, Joined, Measured, Merged, Pairing, Started
+from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
-from dm_viz.text.numbers import subscript
-from dm_viz.views.colours import tint
-from dm_viz.views.grid import Cell, Entry, Grid
-from dm_viz.views.matrix import SHOWN, matrix_grid
+from dm_viz.views.grid import Grid
 from dm_viz.views.shapes import clipped
 
-from ..common.hierarchy import HierarchyView
 from .settings import LINKAGE
-
-DEFINITIONS = {
-    "single": r"d(A, B) = \min_{p \in A,\ q \in B} d(p, q)",
-    "complete": r"d(A, B) = \max_{p \in A,\ q \in B} d(p, q)",
-    "average": r"d(A, B) = \frac{1}{|A|\,|B|} \sum_{p \in A} \sum_{q \in B} d(p, q)",
-    "ward": r"d(A, B) = \sqrt{2\,\Delta\mathrm{SSE}} = \sqrt{\frac{2|A|\,|B|}{|A| + |B|}}\ \lVert \mu_A - \mu_B \rVert",
-}
-WARD = r"\sqrt{\frac{(n_A + n_C) d_{AC}^2 + (n_B + n_C) d_{BC}^2 - n_C d_{AB}^2}{n_A + n_B + n_C}}"
+from .view import DEFINITIONS, WARD, AgnesView, closest_cells
 
 
-class AgnesWorking(HierarchyView):
+class AgnesWorking(Working[AgnesView]):
     def set_up(self) -> None:
-        super().set_up()
-        assert isinstance(self.steps[-1], Cut)
-        self.cut, self.linkage = self.steps[-1], self.job[LINKAGE]
+        self.linkage, self.name = self.job[LINKAGE], self.view.name
 
-    def name(self, cluster: Cluster) -> str:
-        n = len(self.names)
-        return self.names[cluster.number] if cluster.number < n else f"G{subscript(cluster.number - n + 1)}"
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        text = self.say.sentences(self.say("started", n=len(self.names)), self.say(f"linkage.{self.linkage}"))
+        return Explanation(self.heading(step), text, [DEFINITIONS[self.linkage]], self._grid(step, 0, {}))
 
-    def explain(self, step: Step) -> Explanation:
-        assert isinstance(step, Stage)
-        say = self.say
-        kind = "merged" if step.kind == "merged_late" else step.kind
-        heading, grid = say(f"heading.{kind}", t=step.round), self._history(step) if self.tiny else None
-        if isinstance(step, Cut):
-            clusters = self.model.cut.clusters
-            key = (
-                "cut.whole" if len(clusters) == 1 else "cut.tied" if np.isclose(step.low, step.high, atol=0) else "cut"
-            )
-            text = say(key, k=len(clusters), low=step.low, high=step.high)
-            return Explanation(heading, text, grid=self.table(clusters))
-        grid = grid if self.tiny else self.matrix(step)
-        if not isinstance(step, Pairing):
-            text = say.sentences(say("started", n=len(self.names)), say(f"linkage.{self.linkage}"))
-            return Explanation(heading, text, [DEFINITIONS[self.linkage]], grid)
-        (a, b), whole = map(self.name, step.fork.parts), step.fork.whole
-        if isinstance(step, Closest):
-            tied = say("closest.tied", count=len(step.tied)) if len(step.tied) > 1 else ""
-            text = say.sentences(say("closest", a=a, b=b, gap=whole.height), tied)
-            return Explanation(heading, text, self._between(step), grid)
-        assert isinstance(step, Merged)
-        if isinstance(step, Measured):
-            other = self.name(step.matrix.clusters[step.other])
-            text = say(f"measured.{self.linkage}", new=self.name(whole), other=other, a=a, b=b)
-            return Explanation(heading, text, self._update(step, step.other), grid)
-        last = len(step.matrix.clusters) == 1
-        text = say.sentences(
-            say("merged", a=a, b=b, new=self.name(whole), gap=whole.height),
-            say("merged.last" if last else "merged.rows"),
-        )
-        nearest = [] if self.tiny or last else self._update(step, int(step.matrix.gaps[-1, :-1].argmin()))[-1:]
-        return Explanation(heading, text, nearest, None if last and not self.tiny else grid)
-
-    def _d(self, *names: str) -> str:
-        return f"d({', '.join(tex.text(clipped(name, 60)) for name in names)})"
-
-    def _between(self, step: Closest) -> list[str]:
-        a, b = step.fork.parts
-        ends = {"single": step.nearest, "complete": step.farthest}.get(self.linkage)
-        terms = [self._d(self.name(a), self.name(b))]
-        if len(a.members) + len(b.members) > 2:
-            terms += [] if ends is None else [self._d(*self.named(ends))]
-        elif self.job.data.kind == "table":
+    @for_step
+    def closest(self, step: Closest) -> Explanation:
+        say, (a, b), gap = self.say, map(self.name, step.fork.parts), step.fork.whole.height
+        tied = say("closest.tied", count=len(step.tied)) if len(step.tied) > 1 else ""
+        terms = [_d(a, b)]
+        if len(step.fork.whole.members) == 2 and self.job.data.kind == "table":
             p, q = self.job.samples.x[step.nearest]
             terms.append(rf"\sqrt{{{tex.squared_gaps(p, q, 3)}}}")
-        return [DEFINITIONS[self.linkage]] * self.tiny + [" = ".join([*terms, tex.n(step.fork.whole.height)])]
+        elif len(step.fork.whole.members) > 2 and self.linkage in ("single", "complete"):
+            terms.append(_d(*self.named(step.nearest if self.linkage == "single" else step.farthest)))
+        numbers = " = ".join([*terms, tex.n(gap)])
+        formulas = [DEFINITIONS[self.linkage], numbers] if self.view.has_matrix else [numbers]
+        text = say.sentences(say("closest", a=a, b=b, gap=gap), tied)
+        return Explanation(self.heading(step), text, formulas, self._grid(step, step.round - 1, closest_cells(step)))
 
-    def _update(self, step: Merged, at: int) -> list[str]:
+    @for_step
+    def merged(self, step: Merged) -> Explanation:
+        say, (a, b), whole, others = self.say, map(self.name, step.fork.parts), step.fork.whole, len(step.union.sizes)
+        made = say("merged", a=a, b=b, new=self.name(whole), gap=whole.height)
+        text = say.sentences(made, say("merged.rows" if others else "merged.last"))
+        formulas, grid = [], None
+        if others and not self.view.has_matrix:
+            formulas = self._update(step, int(step.matrix.gaps[-1, :-1].argmin()))[1:]
+        if others or self.view.has_matrix:
+            grid = self._grid(step, step.round, {(i, others): "focus" for i in range(others)})
+        return Explanation(say("heading.merged", t=step.round), text, formulas, grid)
+
+    @for_step
+    def measured(self, step: Measured) -> Explanation:
+        a, b, new, other = map(self.name, (*step.fork.parts, step.fork.whole, step.matrix.clusters[step.other]))
+        text = self.say(f"measured.{self.linkage}", new=new, other=other, a=a, b=b)
+        return Explanation(self.heading(step), text, self._update(step, step.other), self._grid(step, step.round, {}))
+
+    @for_step
+    def cut(self, step: Cut) -> Explanation:
+        clusters = self.view.model.cut.clusters
+        key = "cut.tied" if np.isclose(step.low, step.high, atol=0) else "cut"
+        text = self.say(key if len(clusters) > 1 else "cut.whole", k=len(clusters), low=step.low, high=step.high)
+        return Explanation(self.heading(step), text, grid=self.view.grid(clusters))
+
+    def _update(self, step: Joined, at: int) -> list[str]:
         """A new distance from the two old ones: the rule, then its numbers."""
         u, other = step.union, self.name(step.matrix.clusters[at])
-        left, result = self._d(self.name(step.fork.whole), other), tex.n(step.matrix.gaps[-1, at])
+        left, result = _d(self.name(step.fork.whole), other), tex.n(step.matrix.gaps[-1, at])
         to_a, to_b, a, b, c = tex.term(u.to_a[at]), tex.term(u.to_b[at]), u.size_a, u.size_b, int(u.sizes[at])
         if self.linkage == "average":
             rule = tex.frac(r"|A|\,d(A, C) + |B|\,d(B, C)", "|A| + |B|")
@@ -99,55 +79,21 @@ class AgnesWorking(HierarchyView):
             rule, numbers = f"{pick}(d(A, C),\\ d(B, C))", f"{pick}({to_a},\\ {to_b})"
         return [rf"d(A \cup B, C) = {rule}", f"{left} = {numbers} = {result}"]
 
-    def matrix(self, step: Stage) -> Grid:
-        """At the cut, the matrix as it stood when there were k clusters."""
-        room = min(len(self.names), SHOWN)
-        if isinstance(step, Cut):
-            done = len(self.names) - len(self.model.cut.clusters)
-            step = next(s for s in self.steps if isinstance(s, Started | Merged) and s.round == done)
-            assert isinstance(step, Started | Merged)
-            return matrix_grid([self._head(cluster) for cluster in step.matrix.clusters], step.matrix.gaps, room=room)
-        assert isinstance(step, Started | Pairing)
-        clusters, gaps, marked = step.matrix.clusters, step.matrix.gaps.copy(), {}
-        last = len(clusters) - 1
-        if isinstance(step, Closest):
-            marked = {(i, j): "accent" if at else "focus" for at, (i, j) in enumerate(step.tied.tolist())}
-        elif isinstance(step, Merged) and self.tiny:
-            known = step.other + 1 if isinstance(step, Measured) else 0
-            gaps[last, known:last] = gaps[known:last, last] = np.nan
-            marked = {(known - 1, last): "focus"}
-        elif isinstance(step, Merged):
-            marked = {(i, last): "focus" for i in range(last)}
-        count = len(self.names) - step.round + isinstance(step, Closest)
-        foot = self.say("matrix.part", shown=len(clusters), count=count) if len(clusters) < count else ""
-        marked |= {(j, i): tone for (i, j), tone in marked.items()}
-        return matrix_grid([self._head(cluster) for cluster in clusters], gaps, marked, foot, room)
+    def _grid(self, step: Started | Pairing, merges: int, marked: Mapping[tuple[int, int], str]) -> Grid | None:
+        """The matrix; or if the picture has that, the latest of the merges so far."""
+        view, say = self.view, self.say
+        if not view.has_matrix:
+            shown, count = len(step.matrix.clusters), len(self.names) - merges
+            return view.matrix(
+                step.matrix, marked, say("matrix.part", shown=shown, count=count) if shown < count else ""
+            )
+        rows = []
+        for fork in view.model.forks[::-1][:merges][-6:]:
+            parts = " + ".join(clipped(self.name(part), 60) for part in fork.parts)
+            rows.append((view.cell(fork.whole), parts, view.listed(fork.whole.members), fork.whole.height))
+        head = [say(key) for key in ("hierarchy.cluster", "from", "hierarchy.members", "height")]
+        return Grid(head, rows, lit=[len(rows) - 1] if merges == step.round else []) if rows else None
 
-    def replaced(self, step: Merged) -> Grid:
-        """The two old rows that the new one is made from."""
-        at = step.other if isinstance(step, Measured) else -1
-        rows: list[list[Entry]] = [
-            [
-                self._head(part),
-                *(Cell(gap, shade=tint("focus", 0.25) * (j == at)) for j, gap in enumerate(gaps.tolist())),
-            ]
-            for part, gaps in zip(step.fork.parts, (step.union.to_a, step.union.to_b), strict=True)
-        ]
-        return Grid(["", *map(self._head, step.matrix.clusters[:-1])], rows)
 
-    def _head(self, cluster: Cluster) -> str | Cell:
-        return self.cell(cluster) if len(cluster.members) > 1 else clipped(self.name(cluster), 48)
-
-    def _history(self, step: Stage) -> Grid | None:
-        done = self.model.forks[::-1][: step.round - isinstance(step, Closest)]
-        rows: list[list[Entry]] = [
-            [
-                self.cell(f.whole),
-                " + ".join(clipped(self.name(p), 60) for p in f.parts),
-                self.listed(f.whole.members),
-                f.whole.height,
-            ]
-            for f in done[-6:]
-        ]
-        head = [self.say(key) for key in ("hierarchy.cluster", "from", "hierarchy.members", "height")]
-        return Grid(head, rows, lit=[len(rows) - 1] * isinstance(step, Merged)) if rows else None
+def _d(*names: str) -> str:
+    return f"d({', '.join(tex.text(clipped(name, 60)) for name in names)})"

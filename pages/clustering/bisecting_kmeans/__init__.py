@@ -1,31 +1,51 @@
 """The bisecting k-means lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.bisecting_kmeans import Compared, Tried, bisecting_kmeans, farthest, random_pairs
+from dm_core.clustering.bisecting_kmeans import (
+    Compared,
+    Finished,
+    Tried,
+    bisecting_kmeans,
+    farthest,
+    random_pairs,
+    rivalled,
+)
 from dm_core.clustering.hierarchy import Hierarchy
 from dm_core.numeric import squared_distances
-from dm_core.steps import Step, Steps
+from dm_core.steps import Step, Steps, narrated
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.hierarchy import SHAPES, K, clusters_wanted
+from ..common.settings import shaped
+from ..common.settings_hierarchy import K, clusters_wanted
+from .picture import BisectingPicture
+from .questions import BisectingQuestions
 from .settings import CHOOSE, COMPARE, START, TRIALS
 from .view import BisectingView
+from .working import BisectingWorking
 
 RIVALS = 10
 
 
 def run(job: Job) -> Steps[Hierarchy]:
-    points, k, rng = job.samples.x, clusters_wanted(job), job.rng(1)
     starts = farthest if job[START] == "farthest" else random_pairs(job.rng(), job[TRIALS])
-    rivals = [rng.choice(len(points), k, replace=False) for _ in range(RIVALS * job[COMPARE])]
-    return bisecting_kmeans(points, k, starts, job[CHOOSE] == "largest", rivals)
+    splits = bisecting_kmeans(job.samples.x, clusters_wanted(job), starts, job[CHOOSE] == "largest")
+    return narrated(splits, lambda step: shown(step, job))
+
+
+def shown(step: Step, job: Job) -> Iterator[Step]:
+    """Plain k-means comes before the result, if it is asked for. A lone trial needs no comparing."""
+    if isinstance(step, Finished) and job[COMPARE]:
+        points, rng = job.samples.x, job.rng(1)
+        yield rivalled(step, points, [rng.choice(len(points), job[K], replace=False) for _ in range(RIVALS)])
+    if not isinstance(step, Compared) or len(step.trials) > 1:
+        yield step
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -53,7 +73,7 @@ LESSON = Lesson(
         Example("mao-8-points"),
         Example("seven-on-a-line", k=3),
         Example("watermelon-4", k=4),
-        *SHAPES,
+        *shaped(usual=2),
     ),
     tries=(
         Try("escape", "five-blobs", compare=True),
@@ -62,6 +82,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=BisectingView,
+    picture=BisectingPicture,
+    working=BisectingWorking,
+    questions=BisectingQuestions,
     exercise=Exercise(draw, good),
     cover="watermelon-4",
 )

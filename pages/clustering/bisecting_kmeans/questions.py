@@ -1,50 +1,44 @@
 """What the lesson on bisecting k-means asks, and its statement as an exam problem."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dm_core.clustering.bisecting_kmeans import Compared, Split, Tried
-from dm_core.steps import Floats, Ints, Step
+from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import squared_error
 from dm_viz.lesson.blanks import Row, least
 from dm_viz.lesson.hand import Hand
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import Blank, Question, within
+from dm_viz.lesson.parts import Explanation, Questions, for_step
+from dm_viz.lesson.questions import Blank, Bound, Question
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
-from ..common.hierarchy import ROWS, HierarchyView, K
 from ..common.questions import limits
+from ..common.settings_hierarchy import K
+from ..common.view_hierarchy import ROWS
 from .settings import CHOOSE, START, TRIALS
-from .working import FEW, SSE
+from .view import SSE, TERM_BY_TERM, BisectingView
 
 
-class Questions:
-    def __init__(self, view: HierarchyView) -> None:
-        self.view, self.job, self.say = view, view.job, view.say
-        self.is_few = len(view.names) <= FEW
-        self.bounds = [] if self.is_few else limits(self.job, PAIRS_BY_HAND, self.job[K], FEW)
+class BisectingQuestions(Questions[BisectingView]):
+    def set_up(self) -> None:
+        self.is_few = len(self.names) <= TERM_BY_TERM
+
+    def bounds(self) -> Sequence[Bound]:
+        return [] if self.is_few else limits(self.job, PAIRS_BY_HAND, self.job[K], clusters=TERM_BY_TERM)
 
     def statement(self) -> Explanation:
-        say, job, view = self.say, self.job, self.view
-        drawn = [f"({', '.join(view.named(step.trial.seeds))})" for step in view.steps if isinstance(step, Tried)]
+        say, job = self.say, self.job
+        drawn = [f"({', '.join(self.named(step.trial.seeds))})" for step in self.steps if isinstance(step, Tried)]
         start = say(f"statement.{job[START]}", pairs="; ".join(drawn), trials=job[TRIALS])
         text = say.sentences(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"))
         return Explanation(say("title"), text, [SSE])
 
-    def ask(self, step: Step) -> Question | None:
-        match step:
-            case Tried() if within(self.bounds):
-                return self._trial(step)
-            case Compared() if len(step.trials) <= ROWS:
-                return self._choice(step)
-            case Split() if within(self.bounds):
-                worked = np.sum([self._sse(cluster.members) for cluster in step.state.clusters], axis=0)
-                blank = Blank(step.sse, slips={"halves": sum(part.height for part in step.fork.parts)}, worked=worked)
-                prompt = self.say("ask.split", t=step.round)
-                return Question(prompt, [["SSE", blank]], self.say("hint.split"), use="sheet")
-        return None
-
-    def _trial(self, step: Tried) -> Question:
-        say, trial, named = self.say, step.trial, self.view.named
+    @for_step
+    def tried(self, step: Tried) -> Question | None:
+        if not self.has_tables:
+            return None
+        say, trial, named = self.say, step.trial, self.named
         first, second = named(trial.seeds)
         half = Blank(frozenset(named(trial.halves[0])), named(trial.cluster.members))
         rows: list[Row] = [[say("ask.half", name=first), half]]
@@ -54,13 +48,24 @@ class Questions:
         prompt = say("ask.tried", t=step.round, first=first, second=second)
         return Question(prompt, rows, say("hint.tried"), use="both" if self.is_few else "sheet", hide=["dendrogram"])
 
-    def _choice(self, step: Compared) -> Question:
+    @for_step
+    def compared(self, step: Compared) -> Question | None:
+        if len(step.trials) > ROWS:
+            return None
         say, hand, names = self.say, Hand(), [self.view.name(trial.cluster) for trial in step.trials]
         before, after = np.array([(trial.cluster.height, trial.errors.sum()) for trial in step.trials]).T
         facts = [say("ask.fact", name=name, before=before[at], after=after[at]) for at, name in enumerate(names)]
         choice = least(names, step.totals, hand.copy(after) - hand.copy(before), {"largest": names[before.argmax()]})
         prompt, rows = say("ask.compared", facts="; ".join(facts)), [(say("hierarchy.cluster"), choice)]
         return Question(prompt, rows, say("hint.compared"), use="quiz", hide=["dendrogram"])
+
+    @for_step
+    def split(self, step: Split) -> Question | None:
+        if not self.has_tables:
+            return None
+        worked = np.sum([self._sse(cluster.members) for cluster in step.state.clusters], axis=0)
+        blank = Blank(step.sse, slips={"halves": sum(part.height for part in step.fork.parts)}, worked=worked)
+        return Question(self.say("ask.split", t=step.round), [["SSE", blank]], self.say("hint.split"), use="sheet")
 
     def _sse(self, members: Ints) -> Floats:
         hand = Hand()

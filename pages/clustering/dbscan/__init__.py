@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, dbscan
+from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, Visit, dbscan
 from dm_core.clustering.pairs import DistanceRows
 from dm_core.steps import Step, Steps
 from dm_viz.data.kinds import Distances, Table
@@ -13,8 +13,11 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
+from .picture import DbscanPicture
+from .questions import DbscanQuestions
 from .settings import EPS, MIN_PTS, START, announce
 from .view import DbscanView
+from .working import DbscanWorking
 
 
 def run(job: Job) -> Steps[Density]:
@@ -35,7 +38,7 @@ def good(steps: Sequence[Step], model: Density) -> bool:
     """Two clusters, with border points, noise, and a point that was noise only for a while; no point twice."""
     clusters = [step for step in steps if isinstance(step, Completed)]
     reclaimed = [step for step in steps if isinstance(step, Reclaimed)]
-    apart = all(getattr(step, "distances", [0, 1])[1] > 0 for step in steps)
+    apart = all(step.distances[1] > 0 for step in steps if isinstance(step, Visit))
     clear = len(clusters) == 2 and not any(len(step.contested) for step in clusters)
     return clear and apart and bool(reclaimed) and {BORDER, NOISE} <= set(model.roles.tolist())
 
@@ -69,6 +72,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=DbscanView,
+    picture=DbscanPicture,
+    working=DbscanWorking,
+    questions=DbscanQuestions,
     exercise=Exercise(draw, good),
     announce=announce,
     heavy=True,

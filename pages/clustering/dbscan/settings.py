@@ -56,7 +56,7 @@ START: Typed[list[int]] = Typed(
     "start",
     "",
     lambda text, job: [find(name, job.names, job) for name in items(text)],
-    writer=lambda rows, job: [job.names[row] for row in rows],
+    writer=lambda rows, job: job.named(rows),
     where="folded",
 )
 

@@ -13,9 +13,14 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
-from ..common.hierarchy import SHAPES, K, clusters_wanted, whole_distances
+from ..common.exercise import whole_distances
+from ..common.settings import shaped
+from ..common.settings_hierarchy import K, clusters_wanted
+from .picture import DianaPicture
+from .questions import DianaQuestions
 from .settings import RULE
 from .view import DianaView
+from .working import DianaWorking
 
 
 def run(job: Job) -> Steps[Hierarchy]:
@@ -46,7 +51,7 @@ LESSON = Lesson(
         Example("five-on-a-line"),
         Example("watermelon-4", k=4),
         Example("mao-pam", k=3),
-        *SHAPES,
+        *shaped(usual=2),
     ),
     tries=(
         Try("rules", "five-on-a-line", rule="nearest"),
@@ -55,6 +60,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=DianaView,
+    picture=DianaPicture,
+    working=DianaWorking,
+    questions=DianaQuestions,
     exercise=Exercise(draw, good),
     heavy=True,
     cover="watermelon-4",

@@ -1,94 +1,84 @@
 """What the DIANA lesson asks, and its statement as an exam problem."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from dm_core.clustering.diana import Parties, Seeded, Split, Weighed, Widest
 from dm_core.numeric import at_most
-from dm_core.steps import Floats, Ints, Step
+from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import written_matrix
 from dm_viz.lesson.blanks import Row, blanks, least
 from dm_viz.lesson.hand import ROUNDERS, Hand, alike
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import Blank, Question, Use, within
+from dm_viz.lesson.parts import Explanation, Questions, for_step
+from dm_viz.lesson.questions import Blank, Bound, Question, Use
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.views.matrix import as_shown
 
-from ..common.hierarchy import K
 from ..common.questions import limits
-from .working import DianaWorking
+from ..common.settings_hierarchy import K
+from .settings import RULE
+from .view import DianaView
 
 LISTED = 12
 """Up to this many points, a table has a row for each. Of more, it asks only about the one that is chosen."""
 
 
-class Questions:
-    def __init__(self, view: DianaWorking) -> None:
-        self.view, self.job, self.say, self.rule = view, view.job, view.say, view.rule
-        self.bounds = [] if view.tiny else limits(self.job, PAIRS_BY_HAND, self.job[K])
+class DianaQuestions(Questions[DianaView]):
+    def set_up(self) -> None:
+        self.rule = self.job[RULE]
+
+    def bounds(self) -> Sequence[Bound]:
+        return [] if self.view.has_matrix else limits(self.job, PAIRS_BY_HAND, self.job[K])
 
     def statement(self) -> Explanation:
         say = self.say
         parts = say("statement", k=self.job[K]), say(f"statement.{self.rule}")
         return Explanation(say("title"), say.sentences(*parts, say(f"hierarchy.{self.job.data.kind}")))
 
-    def ask(self, step: Step) -> Question | None:
-        if isinstance(step, Widest) and len(step.state.clusters) > 1:
-            return self._widest(step)
-        if not within(self.bounds):
-            return None
-        match step:
-            case Seeded():
-                return self._seed(step)
-            case Weighed() if len(step.parties.old) > 1:
-                return self._move(step)
-            case Split():
-                rows: list[Row] = [
-                    [self.say(key), Blank(part.height, worked=self._block(part.members, part.members).max(axis=(1, 2)))]
-                    for key, part in zip(("splinter", "old"), step.fork.parts, strict=True)
-                ]
-                return self._table(self.say("ask.split", t=step.round), rows, self.say("hint.diameter"))
-        return None
-
-    def _table(self, prompt: str, rows: list[Row], hint: str, head: tuple[str, ...] = ()) -> Question:
-        """The player shows the distances of a few points only, so it cannot ask about more."""
-        use: Use = "both" if self.view.tiny else "sheet"
-        return Question(prompt, rows, hint, head=head, use=use, hide=["dendrogram"])
-
-    def _widest(self, step: Widest) -> Question:
+    @for_step
+    def widest(self, step: Widest) -> Question | None:
         """The dendrogram has the diameters. They come from the matrix in sight, or else from the prompt."""
-        say, clusters = self.say, step.state.clusters
-        names, heights = [self.view.name(cluster) for cluster in clusters], np.array([c.height for c in clusters])
+        say, name, clusters = self.say, self.view.name, step.state.clusters
+        if len(clusters) == 1:
+            return None
+        names, heights = list(map(name, clusters)), np.array([cluster.height for cluster in clusters])
         ties = [names[at] for at in alike(heights, clusters.index(step.cluster))]
-        facts = (say("ask.fact", name=self.view.name(c), count=len(c.members), gap=c.height) for c in clusters)
-        prompt = say.sentences(*([] if self.view.tiny else facts), say("ask.widest"))
-        row: Row = [say("hierarchy.cluster"), Blank(self.view.name(step.cluster), names, ties=ties)]
+        facts = (say("ask.fact", name=name(c), count=len(c.members), gap=c.height) for c in clusters)
+        prompt = say("ask.widest") if self.view.has_matrix else say.sentences(*facts, say("ask.widest"))
+        row: Row = [say("hierarchy.cluster"), Blank(name(step.cluster), names, ties=ties)]
         return Question(prompt, [row], say("hint.widest"), use="quiz", hide=["dendrogram"])
 
-    def _seed(self, step: Seeded) -> Question:
+    @for_step
+    def seeded(self, step: Seeded) -> Question | None:
+        if not self.has_tables:
+            return None
         say, members, m = self.say, step.cluster.members, len(step.means)
-        names, worked = self.view.named(members), Hand().write(self._block(members, members).sum(axis=2) / (m - 1))
+        names, worked = self.named(members), Hand().write(self._block(members, members).sum(axis=2) / (m - 1))
         means = blanks(step.means, worked, {"itself": step.means * (m - 1) / m, "sum": step.means * (m - 1)})
         choice: Row = [say("ask.seed"), least(names, -step.means, -worked)]
-        if len(self.view.names) > LISTED:
+        if len(self.names) > LISTED:
             rows: list[Row] = [choice, [say("column.mean"), means[step.greatest[0]]]]
             return self._table(say("ask.first", t=step.round), rows, say("hint.mean"))
         rows = [[name, mean] for name, mean in zip(names, means, strict=True)]
         return self._table(say("ask.seeded", t=step.round), [*rows, choice], say("hint.mean"))
 
-    def _move(self, step: Weighed) -> Question:
+    @for_step
+    def weighed(self, step: Weighed) -> Question | None:
+        if not self.has_tables or len(step.parties.old) == 1:
+            return None
         say, p, hint = self.say, step.parties, self.say(f"statement.{self.rule}")
-        names, m, (to_old, to_splinter) = self.view.named(p.old), len(p.old), self._weighed(p)
+        names, m, (to_old, to_splinter) = self.named(p.old), len(p.old), self._to_groups(p)
         options, first = [*names, say("ask.nobody")], int(p.movers[0]) if len(p.movers) else m
         others = self._movers(p, to_old, to_splinter) - {first}
         choice = Blank(options[first], options, ties=[options[at] for at in sorted(others)])
-        if len(self.view.names) > LISTED:
+        if len(self.names) > LISTED:
             rows: list[Row] = [[say("ask.mover"), choice]]
             if self.rule == "average":
                 gain = Blank((p.to_old - p.to_splinter).max(), worked=(to_old - to_splinter).max(axis=1))
                 rows.append([say("ask.gain"), gain])
-            prompt = say("ask.brief", t=step.round, count=len(p.splinter), name=self.view.names[p.splinter[-1]])
+            prompt = say("ask.brief", t=step.round, count=len(p.splinter), name=self.names[p.splinter[-1]])
             return self._table(prompt, rows, hint)
         itself = p.to_old * ((m - 1) / m if self.rule == "average" else 0)
         columns = blanks(p.to_old, to_old, {"itself": itself}), blanks(p.to_splinter, to_splinter)
@@ -96,7 +86,22 @@ class Questions:
         head = say("cluster.point"), say("column.to_old"), say("column.to_splinter")
         return self._table(say(f"ask.{self.rule}", t=step.round), [*rows, [say("ask.mover"), "", choice]], hint, head)
 
-    def _weighed(self, p: Parties) -> tuple[Floats, Floats]:
+    @for_step
+    def split(self, step: Split) -> Question | None:
+        if not self.has_tables:
+            return None
+        rows: list[Row] = [
+            [self.say(key), Blank(part.height, worked=self._block(part.members, part.members).max(axis=(1, 2)))]
+            for key, part in zip(("splinter", "old"), step.fork.parts, strict=True)
+        ]
+        return self._table(self.say("ask.split", t=step.round), rows, self.say("hint.diameter"))
+
+    def _table(self, prompt: str, rows: list[Row], hint: str, head: Sequence[str] = ()) -> Question:
+        """The player shows the distances of a few points only, so it cannot ask about more."""
+        use: Use = "both" if self.view.has_matrix else "sheet"
+        return Question(prompt, rows, hint, head=head, use=use, hide=["dendrogram"])
+
+    def _to_groups(self, p: Parties) -> tuple[Floats, Floats]:
         """The students' distances (students, m) from the old points to the rest of them, and to the splinter group."""
         hand, inner, across = Hand(), self._block(p.old, p.old), self._block(p.old, p.splinter)
         if self.rule == "average":
@@ -123,6 +128,6 @@ class Questions:
     def _by_hand(self) -> Floats:
         """The students' distances (students, n, n). The last one reads them from the picture, if it has them."""
         matrix = written_matrix(Hand(), self.job)
-        if self.view.tiny:
+        if self.view.has_matrix:
             matrix[-1] = as_shown(self.view.distances)
         return matrix

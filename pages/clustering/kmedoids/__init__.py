@@ -1,62 +1,56 @@
 """The k-medoids lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from dm_core.clustering.kmedoids import Compared, Medoids, build, pam
-from dm_core.steps import Ints, Step, Steps
+from dm_core.clustering.kmedoids import Compared, Medoids, build, least_swaps, pam, tried
+from dm_core.steps import Floats, Step, Steps, narrated
 from dm_viz.data.kinds import Distances
 from dm_viz.lesson.distances import distances_of
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Typed, Whole, find
-from dm_viz.spec.spelling import items
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
-from ..common.hierarchy import SHAPES, whole_distances
-from ..common.settings import MOST_CLUSTERS, check_clusters, cluster_span, note_length
+from ..common.exercise import whole_distances
+from ..common.settings import check_clusters, note_length, shaped
+from .picture import KMedoidsPicture
+from .questions import KMedoidsQuestions
+from .settings import START, K
 from .view import KMedoidsView
+from .working import KMedoidsWorking
 
-METHODS = ("random", "build")
-
-
-def read_start(text: str, job: Job) -> str | Ints:
-    """A medoid is an object, so a start is names and never coordinates."""
-    if text in METHODS:
-        return text
-    rows = [find(name, job.names, job) for name in items(text)]
-    if not rows or len(set(rows)) < len(rows):
-        raise ValueError(text)
-    return np.array(rows)
-
-
-def named_start(start: str | Ints, job: Job) -> str | list[str]:
-    return start if isinstance(start, str) else [job.names[row] for row in start]
-
-
-START = Typed("start", "random", read_start, METHODS, writer=named_start)
-K = Whole(
-    "k",
-    lambda job: min(2, len(job.names)) if isinstance(job[START], str) else len(job[START]),
-    1,
-    MOST_CLUSTERS,
-    where="headline",
-    span=cluster_span,
-    means="clusters",
-)
+READABLE = 16
+"""With at most this many swaps, each is worked through. Of more, only the best is, and in round 1 the worst too."""
 
 
 def run(job: Job) -> Steps[Medoids]:
     k, start, n = job[K], job[START], len(job.names)
     check_clusters(k, n)
     if isinstance(start, str):
-        start = job.rng().permutation(n)[: k if start == "random" else 0]
+        given = job.rng().permutation(n)[: k if start == "random" else 0]
     else:
         note_length(job, len(start), k)
+        given = np.array(start)
     distances = distances_of(job)
-    medoids = yield from build(distances, k, start)
-    return (yield from pam(distances, medoids))
+    medoids = yield from build(distances, k, given)
+    return (yield from narrated(pam(distances, medoids), lambda step: close_up(step, distances)))
+
+
+def close_up(step: Step, distances: Floats) -> Iterator[Step]:
+    if isinstance(step, Compared):
+        for slot, new in worked_swaps(step):
+            yield tried(step, distances, slot, new)
+    yield step
+
+
+def worked_swaps(step: Compared) -> list[tuple[int, int]]:
+    is_swap = np.isfinite(step.changes)
+    if is_swap.sum() <= READABLE:
+        return [(slot, new) for slot, new in np.argwhere(is_swap).tolist()]
+    best = least_swaps(step.changes)[0]
+    worst = divmod(int(np.where(is_swap, step.changes, -np.inf).argmax()), len(step.state.labels))
+    return [worst, best] if step.round == 1 and worst != best else [best]
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
@@ -79,7 +73,7 @@ LESSON = Lesson(
         Example("han-kmeans", start="A1,B1,C1"),
         Example("far-point", start="A,D"),
         Example("watermelon-4", k=3),
-        *SHAPES,
+        *shaped(usual=2),
     ),
     tries=(
         Try("outlier", "far-point"),
@@ -88,6 +82,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=KMedoidsView,
+    picture=KMedoidsPicture,
+    working=KMedoidsWorking,
+    questions=KMedoidsQuestions,
     exercise=Exercise(draw, good),
     cover="five-blobs",
 )
