@@ -28,10 +28,6 @@ def feature_titles(job: Job) -> list[str]:
     return [feature.title for feature in job.samples.features]
 
 
-def feature_head(job: Job, corner: str = "") -> list[str]:
-    return [corner, *feature_titles(job)]
-
-
 def in_order(say: Words, values: Floats) -> str:
     return say("list.comma").join(map(num, values))
 

@@ -1,23 +1,16 @@
-"""How a run from k centres starts, how long it may take, and how closely it is shown."""
+"""How long a run may take, and how closely it is shown."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
-from dm_core.clustering.starts import farthest_first
-from dm_core.steps import Floats, Grain, Model, Step, Steps, narrated
+from dm_core.steps import Grain, Model, Step, Steps, narrated
 from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.text.words import Phrase
 
-from .settings import Centres, note_length, placed
-
+S = TypeVar("S", bound=Step)
 BUDGET = 10**9
 """Multiplications in one run, about: a few seconds' work."""
-
-
-def typed_start(k: int, given: Centres, job: Job) -> Steps[Floats]:
-    """The typed centres, cut or completed to k, with a note."""
-    note_length(job, len(given), k)
-    return farthest_first(job.samples.x, k, job.rng(), given=placed(given, job))
 
 
 def affordable(rounds: int, work: int, job: Job) -> int:
@@ -31,11 +24,16 @@ def worked_rows(n: int) -> int:
     return n if n <= ONE_BY_ONE else 3
 
 
-def detailed(run: Steps[Model], close_ups: Callable[[Step], Iterable[Step]], rounds: int) -> Steps[Model]:
-    """Each step comes after its close-ups. The run's own single calculations are shown for so many rounds."""
+def detailed(
+    run: Steps[Model], kind: type[S], close_up: Callable[[S], Iterable[Step]], *, rounds: int, count: int = 1
+) -> Steps[Model]:
+    """The first `count` steps of a kind follow their close-ups. Other details are dropped after so many `rounds`."""
 
     def narrate(step: Step) -> Iterator[Step]:
-        yield from close_ups(step)
+        nonlocal count
+        if count and isinstance(step, kind):
+            count -= 1
+            yield from close_up(step)
         if step.grain != Grain.DETAIL or step.round <= rounds:
             yield step
 

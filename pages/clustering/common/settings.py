@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.steps import Floats
+from dm_core.clustering import starts
+from dm_core.steps import Floats, Steps
 from dm_viz.lesson.lesson import Example
 from dm_viz.spec.job import Job
 from dm_viz.spec.settings import Span, Typed, Whole, find
@@ -15,6 +16,13 @@ from dm_viz.text.words import InputError, Phrase
 Centres: TypeAlias = list[str] | Floats
 """Rows' names, or coordinates (m, d) in the table's units."""
 MOST_CLUSTERS, MOST_SOFT_CLUSTERS = 30, 12
+METHODS = {
+    "random": starts.random_start,
+    "kmeans++": starts.plus_plus,
+    "farthest": starts.farthest_first,
+    "canopy": starts.canopy,
+    "hierarchical": starts.hierarchical,
+}
 GROUPS = {"iris": 3, "blobs": 3, "five-blobs": 5, "uneven": 3, "stretched": 3, "outliers": 3}
 GROUPS |= {"moons": 2, "circles": 2, "spiral": 2, "xor": 4}
 
@@ -28,9 +36,7 @@ def shaped(usual: int, changes: Mapping[str, Mapping[str, object]] | None = None
 
 def start_settings(*methods: str, is_soft: bool = False) -> tuple[Typed[str | Centres], Whole]:
     """`start`, which is one of the methods or else typed centres, and `k`, which follows it."""
-    start: Typed[str | Centres] = Typed(
-        "start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods
-    )
+    start = Typed("start", methods[0], lambda text, job: text if text in methods else typed_centres(text, job), methods)
     most = MOST_SOFT_CLUSTERS if is_soft else MOST_CLUSTERS
 
     def usual(job: Job) -> int:
@@ -58,12 +64,14 @@ def typed_centres(text: str, job: Job) -> Centres:
     return centres
 
 
-def placed(centres: Centres, job: Job) -> Floats:
-    """Typed centres (m, d) in the algorithm's units."""
+def first_centres(start: str | Centres, k: int, job: Job) -> Steps[Floats]:
+    """By a method, or else the typed ones in the algorithm's units, cut or completed to k."""
     samples = job.samples
-    if isinstance(centres, list):
-        return samples.x[[samples.names.index(name) for name in centres]]
-    return samples.scaled(centres)
+    if isinstance(start, str):
+        return METHODS[start](samples.x, k, job.rng())
+    note_length(job, len(start), k)
+    given = samples.x[list(map(job.names.index, start))] if isinstance(start, list) else samples.scaled(start)
+    return starts.farthest_first(samples.x, k, job.rng(), given)
 
 
 def cluster_span(job: Job) -> Span:

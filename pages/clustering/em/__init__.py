@@ -1,12 +1,11 @@
 """The lesson on EM for a Gaussian mixture."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from dm_core.clustering.em import SHAPES, Collapsed, Expected, GaveUp, LastFit, em, first_mixture, point_by_point
 from dm_core.clustering.kmeans import kmeans
-from dm_core.clustering.starts import plus_plus, random_start
 from dm_core.steps import Floats, Step, Steps, finish
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
@@ -16,8 +15,8 @@ from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
-from ..common.run import affordable, detailed, typed_start, worked_rows
-from ..common.settings import check_clusters
+from ..common.run import affordable, detailed, worked_rows
+from ..common.settings import check_clusters, first_centres
 from .picture import MixturePicture
 from .questions import MixtureQuestions
 from .settings import COVARIANCE, MAX_ROUNDS, RIDGE, START, TOLERANCE, VARIANCE, K, announce
@@ -29,11 +28,10 @@ MOST_FEATURES = 30
 
 
 def first_means(job: Job) -> Floats:
-    points, k, start = job.samples.x, job[K], job[START]
-    if not isinstance(start, str):
-        return finish(typed_start(k, start, job))
-    means = finish((random_start if start == "random" else plus_plus)(points, k, job.rng()))
-    return finish(kmeans(points, means)).centres if start == "kmeans" else means
+    start = job[START]
+    if isinstance(start, str) and start == "kmeans":
+        return finish(kmeans(job.samples.x, finish(first_centres("kmeans++", job[K], job)))).centres
+    return finish(first_centres(start, job[K], job))
 
 
 def run(job: Job) -> Steps[LastFit]:
@@ -44,13 +42,9 @@ def run(job: Job) -> Steps[LastFit]:
         raise InputError(Phrase("wide", count=d, limit=MOST_FEATURES))
     mixture = first_mixture(points, first_means(job), job[VARIANCE])
     rounds = affordable(job[MAX_ROUNDS], n * d * d * job[K], job)
-
-    def close_ups(step: Step) -> Iterator[Step]:
-        if isinstance(step, Expected) and step.round == 1:
-            yield from point_by_point(step, points, worked_rows(n))
-
     steps = em(points, mixture, SHAPES[job[COVARIANCE]], job[RIDGE], job[TOLERANCE], rounds)
-    end = yield from detailed(steps, close_ups, rounds=10 if n <= ONE_BY_ONE else 2)
+    count, shown = worked_rows(n), 10 if n <= ONE_BY_ONE else 2
+    end = yield from detailed(steps, Expected, lambda step: point_by_point(step, points, count), rounds=shown)
     ridge = float(f"{points.var(axis=0).max() / 100:.1g}") or 0.01
     if isinstance(end, Collapsed) and job[RIDGE] < ridge <= RIDGE.high:
         job.note(Phrase("collapsed.note"), (Phrase("collapsed.fix", ridge=ridge), {RIDGE.name: str(ridge)}))

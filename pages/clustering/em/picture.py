@@ -39,11 +39,8 @@ class MixturePlane(Plane):
         return []
 
     def probe(self, step: Weighed) -> list[Mark]:
-        at, means = self.xy[step.point], self.at(step.mixture.means)
-        return [
-            Lines(f"reach{j}", segments(at, mean), colour(j), width=1 + 5 * step.shares[step.point, j])
-            for j, mean in enumerate(means)
-        ]
+        at, means, widths = self.xy[step.point], self.at(step.mixture.means), 1 + 5 * step.shares[step.point]
+        return [Lines(f"reach{j}", segments(at, mean), colour(j), width=widths[j]) for j, mean in enumerate(means)]
 
 
 class MixtureLine(MixturePlane):
@@ -69,10 +66,8 @@ class MixtureLine(MixturePlane):
         self.low[1], self.high[1] = -0.2 * top, top
         self.xy[:, 1] = -0.1 * top
         self.per_pixel = (self.high - self.low) / self.area
-        self.axes = (
-            Axis(self.low[0], self.high[0], self.axes[0].title),
-            Axis(self.low[1], top, say("density"), ticks(0, top, 5)),
-        )
+        across = Axis(self.low[0], self.high[0], self.axes[0].title)
+        self.axes = across, Axis(self.low[1], top, say("density"), ticks(0, top, 5))
 
     def heights(self, mixture: Mixture) -> Floats:
         return np.exp(log_terms(self.line[:, None], mixture)[1])

@@ -85,16 +85,16 @@ class MixtureQuestions(Questions[MixtureView]):
         is_too_wide = self._is_first(step) and self.k > COLUMNS
         if not self._is_asked(step) or is_too_wide or not (self.is_whole or step.round == 1):
             return None
-        say, names, weights = self.say, self.names, step.mixture.weights
+        say, names = self.say, self.names
         if self.is_whole:
-            count, remark = first_rows(say, len(names), len(weights))
+            count, remark = first_rows(say, len(names), self.k)
             labels, worked = list(names[:count]), self._round(step.round)[0]
         else:
             hand, points = Hand(), self.points[:SAMPLE]
             labels = [f"{name} {in_full(x)}" for name, x in zip(names, points, strict=False)]
             remark = say("tables.first", count=len(labels))
             worked = by_hand.expect(hand, hand.copy(points), by_hand.copied(hand, step.mixture))
-        unweighted = step.shares / weights
+        unweighted = step.shares / step.mixture.weights
         unweighted /= unweighted.sum(axis=1, keepdims=True)
         rows: list[Row] = [
             [label, *blanks(step.shares[i], worked[:, i], {"unweighted": unweighted[i]})]
@@ -162,10 +162,8 @@ class MixtureQuestions(Questions[MixtureView]):
         say, hand, j, n = self.say, Hand(), step.component, len(self.points)
         mass = hand.copy([step.mass])
         means = hand.copy(step.total) / np.where(mass > 0, mass, np.nan)
-        row = [
-            Blank(step.mixture.weights[j], worked=mass[:, 0] / n),
-            *blanks(step.mixture.means[j], means, {"over-n": step.total / n}),
-        ]
+        weight = Blank(step.mixture.weights[j], worked=mass[:, 0] / n)
+        row = [weight, *blanks(step.mixture.means[j], means, {"over-n": step.total / n})]
         prompt = say("ask.sums", t=step.round, j=j + 1, n=n, mass=step.mass, total=in_full(step.total))
         head = ["π", *(f"μ({title})" for title in feature_titles(self.job))]
         is_tabled = not self.is_whole and step.round == 1
@@ -173,8 +171,7 @@ class MixtureQuestions(Questions[MixtureView]):
 
     def _mixture(self, prompt: str, mixture: Mixture, worked: Floats, is_result: bool = False) -> Question:
         """A column for each component."""
-        rows = named_rows(self._labels, self._figures(mixture), worked)
-        head = [self.say("component"), *self.components]
+        rows, head = named_rows(self._labels, self._figures(mixture), worked), [self.say("component"), *self.components]
         return Question(prompt, rows, self.say("hint.refit"), head=head, use="sheet", is_result=is_result)
 
     @cached_property

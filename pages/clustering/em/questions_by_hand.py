@@ -34,7 +34,9 @@ def weigh(hand: Hand, squares: Floats, volumes: Floats, weights: Floats) -> Floa
 
 
 @np.errstate(all="ignore")
-def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Restriction, ridge: float) -> Mixture:
+def one_round(hand: Hand, points: Floats, start: Mixture, shape: Restriction, ridge: float) -> tuple[Floats, Mixture]:
+    """The shares, and the mixture that is fitted to them."""
+    shares = expect(hand, points, start)
     masses = shares.sum(axis=1)
     weights = hand.write(masses / points.shape[1])
     terms = shares[..., None] * points[:, :, None]
@@ -43,10 +45,4 @@ def _maximise(hand: Hand, points: Floats, shares: Floats, shape: Restriction, ri
     terms = shares[..., None, None] * gaps[..., :, None] * gaps[..., None, :]
     free = hand.significant(terms).sum(axis=1) / masses[..., None, None]
     shaped = np.array([shape(*own) for own in zip(free, weights, strict=True)])
-    return Mixture(weights, means, hand.significant(shaped + ridge * np.eye(points.shape[2])))
-
-
-def one_round(hand: Hand, points: Floats, mixture: Mixture, shape: Restriction, ridge: float) -> tuple[Floats, Mixture]:
-    """The shares, and the mixture that is fitted to them."""
-    shares = expect(hand, points, mixture)
-    return shares, _maximise(hand, points, shares, shape, ridge)
+    return shares, Mixture(weights, means, hand.significant(shaped + ridge * np.eye(points.shape[2])))

@@ -1,6 +1,6 @@
 """The lesson on EM with coins."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -21,13 +21,9 @@ from .working import CoinsWorking
 
 
 def run(job: Job) -> Steps[Maximised]:
-    rows, coins = counts(job), Coins(job[MIX], job[P], job[Q])
-
-    def close_ups(step: Step) -> Iterator[Step]:
-        if isinstance(step, Expected) and step.round == 1:
-            yield from row_by_row(step, rows, worked_rows(len(rows)))
-
-    return detailed(em_coins(rows, coins, job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS]), close_ups, rounds=3)
+    rows = counts(job)
+    steps = em_coins(rows, Coins(job[MIX], job[P], job[Q]), job[UPDATE_MIX], job[TOLERANCE], job[MAX_ROUNDS])
+    return detailed(steps, Expected, lambda step: row_by_row(step, rows, worked_rows(len(rows))), rounds=3)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dm_core.clustering.em_coins import Estimated, Expected, Guess, Maximised, Mixed, Started, Weighed, landscape
 from dm_core.steps import Floats
@@ -98,11 +99,11 @@ class CoinsPicture(Picture[CoinsView]):
         names = [clipped(name, 52) for name in self.names[: self.shown]]
         faces = np.where(is_head, say("face.head"), say("face.tail"))
         return [
-            Labels("titles", _across([160, MIDDLE, *COLUMNS], 34), titles, ["soft", "soft", "c0", "c1"], bold=True),
-            Labels("names", _down(58, self.y), names, "soft", align="right"),
+            Labels("titles", _at([160, MIDDLE, *COLUMNS], 34), titles, ["soft", "soft", "c0", "c1"], bold=True),
+            Labels("names", _at(58, self.y), names, "soft", align="right"),
             Points("tosses", xy, np.where(is_head, "soft", "paper"), size=16, edge="soft"),
             Labels("faces", xy, faces, np.where(is_head, "paper", "soft"), size=11),
-            Labels("notes", _down(160, self.y), notes),
+            Labels("notes", _at(160, self.y), notes),
         ]
 
     def _shares(self, step: Guess) -> list[Mark]:
@@ -116,12 +117,12 @@ class CoinsPicture(Picture[CoinsView]):
             Areas("slots", boxes(BAR[0], y - half, BAR[1], y + half), "panel"),
             Areas("first", boxes(BAR[0], rows - half, cut, rows + half), tint(colour(0), 0.45), glide=True),
             Areas("second", boxes(cut, rows - half, BAR[1], rows + half), tint(colour(1), 0.45), glide=True),
-            Labels("shares", _down(MIDDLE, rows), figures),
+            Labels("shares", _at(MIDDLE, rows), figures),
             Lines("rule", np.array([(10, 240), (655, 240)]), "line"),
         ]
         for j, x in enumerate(COLUMNS):
             credits = [say("pair", heads=fixed(up, 2), tails=fixed(down, 2)) for up, down in step.credits[known, j]]
-            marks.append(Labels(f"credits{j}", _down(x, rows), credits, colour(j)))
+            marks.append(Labels(f"credits{j}", _at(x, rows), credits, colour(j)))
         return marks
 
     def _foot(self, step: Guess, has_sums: bool) -> list[Mark]:
@@ -132,9 +133,9 @@ class CoinsPicture(Picture[CoinsView]):
         estimates = [f"π = {fixed(coins.mix)}", f"p = {fixed(coins.p)}", f"q = {fixed(coins.q)}"]
         captions = [say("total.all", count=n) if n > self.shown else say("soft.sum"), say("now")]
         return [
-            Labels("captions", _down(10, np.array([254, 283])), captions, "soft", align="left"),
-            Labels("sums", _across(COLUMNS, 254), sums, ["c0", "c1"], bold=True),
-            Labels("estimates", _across([MIDDLE, *COLUMNS], 283), estimates, ["ink", "c0", "c1"], size=18, bold=True),
+            Labels("captions", _at(10, [254, 283]), captions, "soft", align="left"),
+            Labels("sums", _at(COLUMNS, 254), sums, ["c0", "c1"], bold=True),
+            Labels("estimates", _at([MIDDLE, *COLUMNS], 283), estimates, ["ink", "c0", "c1"], size=18, bold=True),
         ]
 
     def _map(self, step: Guess, done: Sequence[Guess]) -> Plot:
@@ -161,12 +162,9 @@ def _lit(left: float, top: float, right: float, bottom: float) -> Areas:
     return Areas("lit", boxes(left, top, right, bottom, radius=5), "lit")
 
 
-def _across(x: Sequence[float] | Floats, y: float) -> Floats:
-    return np.column_stack([x, np.full(len(x), y)])
-
-
-def _down(x: float, y: Floats) -> Floats:
-    return np.column_stack([np.full(len(y), x), y])
+def _at(x: ArrayLike, y: ArrayLike) -> Floats:
+    """Places along a line, for which x or y is one number."""
+    return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
 
 
 def _short(count: float) -> str:

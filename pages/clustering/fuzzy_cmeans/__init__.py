@@ -1,11 +1,11 @@
 """The fuzzy c-means lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from dm_core.clustering import fuzzy_cmeans as fuzzy
-from dm_core.clustering.starts import plus_plus
 from dm_core.steps import Step, Steps, finish
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
@@ -14,8 +14,8 @@ from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.spec.takes import Takes
 
-from ..common.run import affordable, detailed, typed_start, worked_rows
-from ..common.settings import check_clusters, shaped
+from ..common.run import affordable, detailed, worked_rows
+from ..common.settings import check_clusters, first_centres, shaped
 from .picture import FuzzyPicture
 from .questions import FuzzyQuestions
 from .settings import MAX_ROUNDS, START, TOLERANCE, K, M
@@ -24,13 +24,10 @@ from .working import FuzzyWorking
 
 
 def first_state(job: Job) -> fuzzy.FuzzyClustering:
-    points, k, start = job.samples.x, job[K], job[START]
-    n, d = points.shape
+    (n, d), k, start = job.samples.x.shape, job[K], job[START]
     check_clusters(k, n)
-    if not isinstance(start, str):
-        return fuzzy.from_centres(finish(typed_start(k, start, job)), n)
-    if start == "kmeans++":
-        return fuzzy.from_centres(finish(plus_plus(points, k, job.rng())), n)
+    if not isinstance(start, str) or start == "kmeans++":
+        return fuzzy.from_centres(finish(first_centres(start, k, job)), n)
     return fuzzy.from_memberships(np.ones((n, k)) if start == "equal" else job.rng().exponential(size=(n, k)), d)
 
 
@@ -38,14 +35,9 @@ def run(job: Job) -> Steps[fuzzy.FuzzyClustering]:
     points, n = job.samples.x, len(job.names)
     rounds = affordable(job[MAX_ROUNDS], points.size * job[K], job)
     start = first_state(job)
-
-    def close_ups(step: Step) -> Iterator[Step]:
-        """From memberships, round 1 only finds the centres."""
-        if isinstance(step, fuzzy.Shared) and step.round == (1 if len(start.centres) else 2):
-            yield from fuzzy.point_by_point(step, start.memberships, worked_rows(n))
-
     steps = fuzzy.fuzzy_cmeans(points, start, job[M], job[TOLERANCE], rounds)
-    return detailed(steps, close_ups, rounds=10 if n <= ONE_BY_ONE else 3)
+    close_up = partial(fuzzy.point_by_point, before=start.memberships, count=worked_rows(n))
+    return detailed(steps, fuzzy.Shared, close_up, rounds=10 if n <= ONE_BY_ONE else 3)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

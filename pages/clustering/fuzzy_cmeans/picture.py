@@ -37,8 +37,8 @@ class FuzzyPicture(Picture[FuzzyView]):
         return {"start": self.job.samples.unscaled(self.start)} if len(self.start) else {}
 
     @for_step
-    def started(self, step: Started) -> Sequence[Panel]:
-        return self._panels(step, drag="start")
+    def resting(self, step: Started | Moved) -> Sequence[Panel]:
+        return self._panels(step)
 
     @for_step
     def measured(self, step: Measured) -> Sequence[Panel]:
@@ -59,15 +59,11 @@ class FuzzyPicture(Picture[FuzzyView]):
         tugs = self._ropes(j, self.plane.xy, centre, weights) if self.plots.has_pies else self.plots.halos(weights, j)
         return self._panels(step, [tugs], self.plane.ring(centre, size=32))
 
-    @for_step
-    def moved(self, step: Moved) -> Sequence[Panel]:
-        return self._panels(step)
-
-    def _panels(
-        self, step: Stage, tugs: Sequence[Mark] = (), ring: Points | None = None, drag: str = ""
-    ) -> list[Panel]:
+    def _panels(self, step: Stage, tugs: Sequence[Mark] = (), ring: Points | None = None) -> list[Panel]:
         plane, centres, bands = self.plane, step.state.centres, self._bands(step)
-        crosses = plane.centres(centres, self.view.centres[: len(centres)], drag=drag)
+        crosses = plane.centres(
+            centres, self.view.centres[: len(centres)], drag="start" if step is self.steps[0] else ""
+        )
         under, over = [*bands, *tugs, self._trails(step)], (ring or plane.ring(NOWHERE, size=32), *crosses)
         keys = [Key(self.say("bands", levels=self.levels), tint("soft", 0.3), "area")] if bands else []
         progress = self.progress.plot(self.view.rounds_done(step, self.moves))

@@ -17,7 +17,7 @@ from dm_viz.spec.sizes import BY_HAND, ONE_BY_ONE
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.questions import CLUSTERS, feature_head, first_rows, in_order, limits, long_run, positions
+from ..common.questions import CLUSTERS, feature_titles, first_rows, in_order, limits, long_run, positions
 from ..common.view import subscripted
 from .view import MEMBERSHIP, FuzzyView
 
@@ -36,7 +36,7 @@ class FuzzyRound(NamedTuple):
 class FuzzyQuestions(Questions[FuzzyView]):
     def set_up(self) -> None:
         self.points, self.centres, self.m = self.view.points, self.view.centres, self.view.m
-        self.features = feature_head(self.job)
+        self.features = ["", *feature_titles(self.job)]
         self.is_few = len(self.points) <= ONE_BY_ONE and max(len(self.centres), self.points.shape[1]) <= FEW_CLUSTERS
 
     def bounds(self) -> Sequence[Bound]:

@@ -12,22 +12,18 @@ from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.run import typed_start
-from ..common.settings import check_clusters, shaped
+from ..common.settings import check_clusters, first_centres, shaped
 from .picture import KMeansPicture
 from .questions import KMeansQuestions
-from .settings import MAX_ROUNDS, METHODS, START, UPDATE, K
+from .settings import MAX_ROUNDS, START, UPDATE, K
 from .view import KMeansView
 from .working import KMeansWorking
 
 
 def run(job: Job) -> Steps[Clustering]:
-    points, k, start = job.samples.x, job[K], job[START]
-    check_clusters(k, len(points))
-    if isinstance(start, str):
-        centres = yield from METHODS[start](points, k, job.rng())
-    else:
-        centres = yield from typed_start(k, start, job)
+    points = job.samples.x
+    check_clusters(job[K], len(points))
+    centres = yield from first_centres(job[START], job[K], job)
     if job[UPDATE] == "online":
         state = yield from online_kmeans(points, centres, job[MAX_ROUNDS])
     else:

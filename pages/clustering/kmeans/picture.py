@@ -79,9 +79,8 @@ class KMeansPicture(Picture[KMeansView]):
     def _panels(
         self, step: Step, state: Clustering, under: list[Mark], ring: Points | None = None, drag: str = ""
     ) -> tuple[Plot, Plot]:
-        plane = self.plane
-        centres = plane.centres(state.centres, self.view.centres[: len(state.centres)], drag=drag)
-        main = plane.plot(*under, plane.points(state.labels), plane.names, ring, *centres)
+        centres = self.plane.centres(state.centres, self.view.centres[: len(state.centres)], drag=drag)
+        main = self.plane.plot(*under, self.plane.points(state.labels), self.plane.names, ring, *centres)
         return main, self.progress.plot(self.view.rounds_done(step, self.moves))
 
     def _cells(self, step: Absorbed | Assigned | Moved | Elbow) -> list[Mark]:

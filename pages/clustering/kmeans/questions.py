@@ -15,7 +15,7 @@ from dm_viz.lesson.parts import Explanation, Questions, for_step
 from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Use
 from dm_viz.spec.sizes import BY_HAND
 
-from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_head, in_full, limits, long_run, positions
+from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_titles, in_full, limits, long_run, positions
 from ..common.working import COLUMNS
 from .settings import UPDATE
 from .view import KMeansView, cluster_sizes
@@ -24,7 +24,9 @@ from .view import KMeansView, cluster_sizes
 class KMeansQuestions(Questions[KMeansView]):
     def set_up(self) -> None:
         self.points, self.centres = self.view.points, self.view.centres
-        self.width, self.features = self.points.shape[1], feature_head(self.job)
+        self.width, self.features = self.points.shape[1], ["", *feature_titles(self.job)]
+        distances = (self.say("to", centre=name) for name in self.centres)
+        self.head = [self.say("cluster.point"), *distances, self.say("nearest")]
         self.is_few = self.view.is_small and len(self.centres) <= COLUMNS
         """Every round is asked for, and each centre has a table of its own."""
         self.is_narrow = len(self.centres) <= CLUSTERS and self.width <= FEATURES
@@ -61,11 +63,20 @@ class KMeansQuestions(Questions[KMeansView]):
 
     @for_step
     def averaged(self, step: Averaged) -> Question | None:
+        """Nobody would add up a large cluster from the picture, so its sum is given."""
         if self.is_few:
             is_asked = self.width <= COLUMNS
         else:
             is_asked = step.round <= FIRST_ROUNDS and step.cluster == 0 and self.width <= FEATURES
-        return self._mean(step) if is_asked and len(step.members) else None
+        if not is_asked or not len(step.members):
+            return None
+        say, hand, name, count = self.say, Hand(), self.centres[step.cluster], len(step.members)
+        total = hand.copy(self.points[step.members]).sum(axis=1) if self.is_few else hand.copy(step.total)
+        slips = {"sum": step.total, "old-centre": (step.total + step.previous) / (count + 1)}
+        row: Row = [name, *blanks(step.state.centres[step.cluster], total / count, slips)]
+        given = "" if self.is_few else say("ask.total", j=step.cluster + 1, count=count, total=in_full(step.total))
+        prompt = say.sentences(say("ask.averaged", t=step.round, centre=name), given)
+        return Question(prompt, [row], say("hint.mean"), head=self.features, use="both" if self.is_few else "quiz")
 
     @for_step
     def moved(self, step: Moved) -> Question | None:
@@ -101,34 +112,21 @@ class KMeansQuestions(Questions[KMeansView]):
             say("ask.measured", name=self.names[row], at=in_full(x)),
         )
         rows = [self._row(row, centres, distances, worked)]
-        return Question(prompt, rows, say("hint.distance"), head=self._head(), use=use, hide=["plane", "progress"])
+        return Question(prompt, rows, say("hint.distance"), head=self.head, use=use, hide=["plane", "progress"])
 
     def _assignment(self, step: Assigned) -> Question:
         say, hand, centres = self.say, Hand(), step.state.centres
         worked = lengths(hand, between(hand.copy(self.points), hand.copy(centres)))
         rows = [self._row(i, centres, distances, worked[:, i]) for i, distances in enumerate(step.distances)]
-        prompt, head = say("ask.assigned", t=step.round), self._head()
+        prompt, head = say("ask.assigned", t=step.round), self.head
         if step.distances.size > CELLS:
             rows = [[row[0], row[-1], row[1 + j]] for row, j in zip(rows, step.state.labels, strict=True)]
             prompt, head = say("ask.nearest", t=step.round), [head[0], head[-1], say("ask.gap")]
         return Question(prompt, rows, say("hint.distance"), head=head, use="sheet")
 
-    def _head(self) -> list[str]:
-        return [self.say("cluster.point"), *(self.say("to", centre=name) for name in self.centres), self.say("nearest")]
-
     def _row(self, row: int, centres: Floats, distances: Floats, worked: Floats) -> Row:
         slips = {"squared": distances**2, "manhattan": np.abs(centres - self.points[row]).sum(axis=1)}
         return [self.names[row], *blanks(distances, worked, slips), least(self.centres, distances, worked)]
-
-    def _mean(self, step: Averaged) -> Question:
-        """Nobody would add up a large cluster from the picture, so its sum is given."""
-        say, hand, name, count = self.say, Hand(), self.centres[step.cluster], len(step.members)
-        total = hand.copy(self.points[step.members]).sum(axis=1) if self.is_few else hand.copy(step.total)
-        slips = {"sum": step.total, "old-centre": (step.total + step.previous) / (count + 1)}
-        row: Row = [name, *blanks(step.state.centres[step.cluster], total / count, slips)]
-        given = "" if self.is_few else say("ask.total", j=step.cluster + 1, count=count, total=in_full(step.total))
-        prompt = say.sentences(say("ask.averaged", t=step.round, centre=name), given)
-        return Question(prompt, [row], say("hint.mean"), head=self.features, use="both" if self.is_few else "quiz")
 
     def _centre_rows(self, step: Moved) -> list[Row]:
         return named_rows(self.centres, step.state.centres, self._centres_by_hand(step, Hand()))

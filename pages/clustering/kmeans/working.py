@@ -62,37 +62,32 @@ class KMeansWorking(CentresWorking[KMeansView]):
             key, changed = "assigned.first", step.changed[:0]
         else:
             key, changed = "assigned" if len(step.changed) else "assigned.none", step.changed[:ROWS]
-        moved = self.named(step.changed)
-        text = self.say.sentences(
-            self.say(key, names=moved, count=len(moved)),
-            self.say("assigned.tied", names=self.named(step.tied)) if len(step.tied) else "",
-        )
+        tied = self.say("assigned.tied", names=self.named(step.tied)) if len(step.tied) else ""
+        text = self.say.sentences(self.say(key, names=self.named(step.changed), count=len(step.changed)), tied)
         rows = np.sort(np.concatenate([changed, np.setdiff1d(np.arange(min(ROWS, len(self.points))), changed)])[:ROWS])
         formula = r"c(x) = \operatorname*{arg\,min}_j\ d(x, \mu_j)"
         return Explanation(self.heading(step), text, [formula], self._table(step, rows, changed))
 
     @for_step
     def averaged(self, step: Averaged) -> Explanation:
-        j, count = step.cluster + 1, len(step.members)
+        j, rows, count = step.cluster + 1, step.members, len(step.members)
         heading = self.heading(step, j=j)
         if not count:
             return Explanation(heading, self.say("averaged.empty", j=j, old=point(step.previous)))
         centre = step.state.centres[step.cluster]
         key = "averaged.same" if np.allclose(centre, step.previous, rtol=1e-9, atol=0) else "averaged"
-        members = self.say(
-            "averaged.few" if count <= 6 else "averaged.many", names=self.named(step.members), count=count
-        )
+        members = self.say("averaged.few" if count <= 6 else "averaged.many", names=self.named(rows), count=count)
         is_short = count * len(centre) <= 8
-        top = " + ".join(tex.vector(x) for x in self.points[step.members]) if is_short else tex.vector(step.total)
+        top = " + ".join(tex.vector(x) for x in self.points[rows]) if is_short else tex.vector(step.total)
         formula = rf"\mu_{{{j}}} = \frac{{1}}{{|C_{{{j}}}|}} \sum_{{x \in C_{{{j}}}}} x"
         formula += f" = {tex.frac(top, count)} = {tex.vector(centre)}"
         if is_short:
             grid = self._centres(step.state, lit=step.cluster)
         else:
-            shown = step.members if count <= TERMS + 1 else step.members[:TERMS]
-            rows: list[list[Entry]] = [[clipped(self.names[i], 90), point(self.points[i], most=4)] for i in shown]
+            shown = rows if count <= TERMS + 1 else rows[:TERMS]
+            terms: list[list[Entry]] = [[clipped(self.names[i], 90), point(self.points[i], most=4)] for i in shown]
             rest = [point(step.total - self.points[shown].sum(axis=0), most=4)]
-            grid = self._added([self.say("position")], rows, count, rest, [point(step.total, most=4)])
+            grid = self._added([self.say("position")], terms, count, rest, [point(step.total, most=4)])
         return Explanation(heading, self.say(key, j=j, old=point(step.previous), members=members), [formula], grid)
 
     @for_step
@@ -118,11 +113,9 @@ class KMeansWorking(CentresWorking[KMeansView]):
         return Explanation(self.heading(step), text, grid=self._centres(step.state, step.errors))
 
     def _nearest(self, step: Measured | Absorbed) -> str:
-        first, nearest = step.nearest[0], [self.centres[j] for j in step.nearest]
+        at, nearest = point(self.points[step.point]), [self.centres[j] for j in step.nearest]
         key = "measured.tie" if len(nearest) > 1 else "measured"
-        return self.say(
-            key, name=self.names[step.point], at=point(self.points[step.point]), centres=nearest, j=first + 1
-        )
+        return self.say(key, name=self.names[step.point], at=at, centres=nearest, j=step.nearest[0] + 1)
 
     def _distances(self, row: int, centres: Floats, distances: Floats) -> list[str]:
         """The formula, then its numbers for the nearest few centres."""
@@ -134,17 +127,13 @@ class KMeansWorking(CentresWorking[KMeansView]):
 
     def _table(self, step: Assigned, rows: Ints, lit: Ints) -> Grid:
         """Distances from some points to the centres, with the least of each row in its cluster's colour."""
-        columns = range(min(COLUMNS, len(self.centres)))
-        brief = len(columns) > 3 or self.points.shape[1] > 2
-        head = [
-            name if brief else f"{name} {point(at, 2)}"
-            for name, at in zip(self.centres[:COLUMNS], step.state.centres, strict=False)
-        ]
+        head = self.centres[:COLUMNS]
+        if len(head) <= 3 and self.points.shape[1] <= 2:
+            head = [f"{name} {point(at, 2)}" for name, at in zip(head, step.state.centres, strict=True)]
         cells: list[list[Entry]] = []
         for i in rows:
-            least = step.state.labels[i]
-            texts = {j: measured(step.distances[i, j], 2) for j in columns}
-            gaps = [Cell(text, colour(j), bold=True) if j == least else Cell(text) for j, text in texts.items()]
+            least, texts = step.state.labels[i], [measured(gap, 2) for gap in step.distances[i, :COLUMNS]]
+            gaps = [Cell(text, colour(j), bold=True) if j == least else Cell(text) for j, text in enumerate(texts)]
             cells.append([self.names[i], *gaps])
         grid = Grid([self.say("distance"), *head], cells, lit=np.flatnonzero(np.isin(rows, lit)).tolist())
         return grid.part_of(len(self.points), self.say)

@@ -1,6 +1,6 @@
 """The lesson on self-organising maps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -45,21 +45,16 @@ def run(job: Job) -> Steps[Ended]:
     """The first turns are all shown, and later ones ever more rarely, as the map changes ever less."""
     points, n, weights = job.samples.x, len(job.names), first_weights(job)
     turns = min(n * job[EPOCHS], BUDGET)
-    worked = range(2 * n if n <= ONE_BY_ONE else 4)
-    watched = set(worked)
+    worked = 2 * n if n <= ONE_BY_ONE else 4
+    watched = set(range(worked))
     if n > ONE_BY_ONE:
         watched.update(int(turn) - 1 for turn in np.geomspace(1, turns, GLIMPSES))
     if turns > len(watched):
         job.note(Phrase("glimpses"))
-
-    def close_ups(step: Step) -> Iterator[Step]:
-        if isinstance(step, Pulled) and step.turn in worked:
-            yield contest(step, points)
-
     shape, rng = NEIGHBOURHOODS[job[NEIGHBOURHOOD]], job.rng(1) if job[SHUFFLE] else None
     training = job[RATE], job[RADIUS], shape, job[DECAY], job[EPOCHS]
     steps = som(points, weights, job[GRID], *training, rng, fenced=job[FENCE], watched=watched)
-    return detailed(steps, close_ups, rounds=3)
+    return detailed(steps, Pulled, lambda step: [contest(step, points)], rounds=3, count=worked)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:

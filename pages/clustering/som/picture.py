@@ -1,12 +1,11 @@
 """A self-organising map twice over: as a net among the data, and as its own flat grid."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from dm_core.clustering.som import Competed, Decayed, Ended, Net, Pulled, Started, Surveyed, Swept, places
-from dm_core.steps import Floats
+from dm_core.steps import Floats, Ints
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
@@ -118,7 +117,7 @@ class MapPicture(Picture[MapView]):
         size = 16 if self.is_few else float(np.clip(62 / len(xy) ** 0.5, 5, 11))
         keys = [Key(self.say("data"), "faint"), Key(self.say("units"), "c0", "square")]
         return plane.plot(
-            self._coloured() if step is self.view.model else self.grey,
+            self._coloured(step.winners) if isinstance(step, Ended) else self.grey,
             plane.names,
             Lines("trails", trails, tint("focus", 0.7), width=1.2),
             Lines("net", self._net(xy), tint("ink", 0.65), width=1.3, glide=True),
@@ -129,17 +128,18 @@ class MapPicture(Picture[MapView]):
             legend=keys if plane.is_whole else [],
         )
 
-    def _coloured(self) -> Points:
+    def _coloured(self, winners: Ints) -> Points:
         """The rows in the colours of their winners."""
-        winners = self.view.model.winners
         labels, opacity = (winners, 1) if self.is_few else (np.zeros_like(winners), 0.5)
         return self.plane.points(labels, colour=np.array(self.tones)[winners], opacity=opacity)
 
     def _units(self, step: Net, size: float) -> Points:
-        hover = [point(unit) for unit in step.weights.tolist()] if self.is_few or step is self.view.model else None
+        xy, tones, names = self.plane.at(step.weights), self.tones, self.units
+        hover = [point(unit) for unit in step.weights.tolist()] if self.is_few or isinstance(step, Ended) else None
         drag = "weights" if isinstance(step, Started) else ""
-        units = Points("units", self.plane.at(step.weights), self.tones, shape="square", size=size, edge="ink")
-        return replace(units, names=self.units, hover=hover, glide=True, drag=drag)
+        return Points(
+            "units", xy, tones, shape="square", size=size, edge="ink", names=names, hover=hover, glide=True, drag=drag
+        )
 
     def _net(self, xy: Floats) -> Floats:
         """Lines through the units (u, 2), along each row and each column."""

@@ -18,7 +18,7 @@ from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.questions import FEATURES, feature_head, in_full, long_run
+from ..common.questions import FEATURES, feature_titles, in_full, long_run
 from .settings import DECAY, EPOCHS, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, has_radius
 from .view import FEW_UNITS, MapView, least_few
 
@@ -31,7 +31,7 @@ CALLS = 8
 class MapQuestions(Questions[MapView]):
     def set_up(self) -> None:
         self.points, self.units, self.end = self.view.points, self.view.units, self.view.model
-        self.features = feature_head(self.job, self.say("unit"))
+        self.features = [self.say("unit"), *feature_titles(self.job)]
         self.is_whole = len(self.points) <= BY_HAND and len(self.units) <= UNITS
         """The student trains the map from its start. Otherwise each table gives the figures that it needs."""
         self.has_epochs = self.is_whole and not self.job[SHUFFLE] and not isinstance(self.end, Diverged)
@@ -60,12 +60,10 @@ class MapQuestions(Questions[MapView]):
     def competed(self, step: Competed) -> Question | None:
         if not self.has_tables:
             return None
-        hand, x = Hand(), self.points[step.point]
+        x, hand = self.points[step.point], Hand()
         shown = np.arange(len(self.units)) if self.is_whole else np.sort(least_few(step.squares, FEW_UNITS))
-        turn = self.view.contests.index(step)
-        held = self._by_hand[turn] if self.is_whole else hand.copy(step.weights[shown])
-        worked = squares(hand, hand.copy([x]) - held)
-        rows = self._contest(shown, step.weights, step.squares, worked, self.view.is_tiny)
+        held = self._by_hand[self.view.contests.index(step)] if self.is_whole else hand.copy(step.weights[shown])
+        rows = self._contest(shown, step.weights, step.squares, squares(hand, hand.copy([x]) - held), self.view.is_tiny)
         prompt = self.say("ask.competed", name=self.names[step.point], at=in_full(x), t=step.round)
         return Question(prompt, rows, self.say("hint.contest"))
 
