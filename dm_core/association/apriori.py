@@ -4,16 +4,13 @@ Level k joins the frequent itemsets of level k − 1 into candidates, prunes tho
 counts the rest.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field, replace
-from itertools import combinations, groupby, islice
+from itertools import combinations, groupby
 from math import comb
 
 from dm_core.association.itemsets import Counts, Index, Itemset, subsets
 from dm_core.steps import Facts, Grain, Step, Steps
-
-READABLE = 15
-"""A level with at most this many candidates is worked through one by one; a larger one shows its first three."""
 
 
 class Level(Facts):
@@ -93,45 +90,44 @@ def apriori(
     done: tuple[Level, ...] = ()
     level = Level([(item,) for item in sorted(index.rows)])
     yield Started((level,))
-    while level.candidates:
-        k = len(done) + 1
-        counts = {c: index.count(c) for c in level.candidates if c not in level.faults}
-        for i, c in worked(list(counts)):
-            yield Tallied((*done, replace(level, counts=first(i, counts))), c, index.holders(c), round=k)
+    while counts := {c: index.count(c) for c in level.candidates if c not in level.faults}:
+        k, level = len(done) + 1, replace(level, counts=counts)
+        yield Counted((*done, level), list(counts.items()), round=k)
         frequent = {c: count for c, count in counts.items() if count >= min_count}
-        if counts:
-            yield Counted((*done, replace(level, counts=counts)), list(counts.items()), round=k)
-            done = (*done, replace(level, counts=counts, frequent=frequent))
-            yield Kept(done, list(frequent), round=k)
-        if not frequent:
-            break
+        done = (*done, replace(level, frequent=frequent))
+        yield Kept(done, list(frequent), round=k)
         found |= frequent
-        if k == max_size:
+        if not frequent or k == max_size:
             break
-        families = [list(family) for _, family in groupby(frequent, key=lambda itemset: itemset[:-1])]
-        budget -= sum(comb(len(family), 2) for family in families)
+        budget -= join_size(frequent)
         if budget < 0:
             return found, False
-        level = yield from next_level(done, families, frequent)
+        level = Level(join(frequent))
+        yield Joined((*done, level), level.candidates, round=k + 1)
+        if k > 1 and level.candidates:  # A pair has no subsets but the two that made it.
+            level = prune(level, frequent)
+            yield Pruned((*done, level), list(level.faults), round=k + 1)
     return found, True
 
 
-def next_level(done: tuple[Level, ...], families: list[list[Itemset]], frequent: Counts) -> Steps[Level]:
-    """Join and prune. The itemsets of a family share all but their last item."""
-    k = len(done) + 1
-    candidates = [a + b[-1:] for family in families for a, b in combinations(family, 2)]
-    # Any two items join, and a pair has no other subsets: level 2 has nothing to explain or to prune.
-    for i, c in worked(candidates) if k > 2 else ():
-        yield Paired((*done, Level(candidates[:i])), c, parents(c), round=k)
-    yield Joined((*done, Level(candidates)), candidates, round=k)
-    if k == 2 or not candidates:
-        return Level(candidates)
-    faults = {c: rare for c in candidates if (rare := [s for s in subsets(c) if s not in frequent])}
-    for i, c in worked(candidates):
-        so_far = {c: faults[c] for c in candidates[:i] if c in faults}
-        yield Checked((*done, Level(candidates, so_far)), c, tuple(subsets(c)), round=k)
-    yield Pruned((*done, Level(candidates, faults)), list(faults), round=k)
-    return Level(candidates, faults)
+def join(frequent: Counts) -> list[Itemset]:
+    """The union of every two itemsets that differ only in their last item."""
+    return [a + b[-1:] for family in families(frequent) for a, b in combinations(family, 2)]
+
+
+def prune(level: Level, frequent: Counts) -> Level:
+    """Mark each candidate that has a subset which is not frequent."""
+    faults = {c: rare for c in level.candidates if (rare := [s for s in subsets(c) if s not in frequent])}
+    return replace(level, faults=faults)
+
+
+def families(frequent: Counts) -> Iterator[list[Itemset]]:
+    """The itemsets of a family share all but their last item."""
+    return (list(family) for _, family in groupby(frequent, key=lambda itemset: itemset[:-1]))
+
+
+def join_size(frequent: Counts) -> int:
+    return sum(comb(len(family), 2) for family in families(frequent))
 
 
 def parents(candidate: Itemset) -> tuple[Itemset, Itemset]:
@@ -139,10 +135,22 @@ def parents(candidate: Itemset) -> tuple[Itemset, Itemset]:
     return candidate[:-1], candidate[:-2] + candidate[-1:]
 
 
-def worked(candidates: Sequence[Itemset]) -> list[tuple[int, Itemset]]:
-    """The candidates that get a step of their own, numbered from 1."""
-    return list(enumerate(candidates if len(candidates) <= READABLE else candidates[:3], 1))
+def pairings(step: Joined, count: int) -> Iterator[Paired]:
+    """The first candidates of a join, one at a time."""
+    for i, c in enumerate(step.candidates[:count], 1):
+        yield Paired((*step.levels[:-1], Level(step.candidates[:i])), c, parents(c), round=step.round)
 
 
-def first(n: int, counts: Counts) -> Counts:
-    return dict(islice(counts.items(), n))
+def checks(step: Pruned, count: int) -> Iterator[Checked]:
+    """The same for a prune."""
+    *done, level = step.levels
+    for i, c in enumerate(level.candidates[:count], 1):
+        faults = {seen: level.faults[seen] for seen in level.candidates[:i] if seen in level.faults}
+        yield Checked((*done, replace(level, faults=faults)), c, tuple(subsets(c)), round=step.round)
+
+
+def tallies(step: Counted, count: int, index: Index) -> Iterator[Tallied]:
+    """The same for a count."""
+    *done, level = step.levels
+    for i, (c, _) in enumerate(step.counts[:count], 1):
+        yield Tallied((*done, replace(level, counts=dict(step.counts[:i]))), c, index.holders(c), round=step.round)

@@ -5,7 +5,7 @@ a conditional tree takes for granted, the latest first.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations, islice
 from math import comb
@@ -14,15 +14,9 @@ from typing import TypeAlias
 from dm_core.association.itemsets import Counts, Itemset
 from dm_core.steps import Facts, Grain, Step, Steps
 
-Path: TypeAlias = tuple[int, ...]
-Base: TypeAlias = Sequence[tuple[Path, int]]
+ItemPath: TypeAlias = tuple[int, ...]
+Base: TypeAlias = Sequence[tuple[ItemPath, int]]
 
-INSERTED, FEW = 20, 8
-"""Up to INSERTED baskets get a step each. Of more, only the first FEW do."""
-ITEMS = 10
-"""Up to this many items are mined step by step. Of more, only the two rarest and the four commonest are."""
-NESTED = 6
-"""This many items of conditional trees are mined step by step."""
 VISITS = 20
 """Visiting this many nodes takes as much of the budget as finding an itemset."""
 
@@ -50,8 +44,13 @@ class Tree(Facts):
             node = self.parents[node]
         return nodes[::-1]
 
-    def path(self, node: int) -> Path:
-        return tuple(map(self.items.__getitem__, self.trail(node)))
+    def path(self, node: int) -> ItemPath:
+        """The trail's items, in one walk, since mining spends much of its time here."""
+        items = []
+        while node:
+            items.append(self.items[node])
+            node = self.parents[node]
+        return tuple(items[::-1])
 
 
 class Started(Step):
@@ -77,7 +76,7 @@ class Inserted(InTree):
 
     grain = Grain.MOVE
     basket: int
-    path: Path
+    path: ItemPath
     end: int
     shared: int
 
@@ -93,17 +92,21 @@ class Built(InTree):
 class Mining(InTree):
     """The first item of the suffix is being mined from the tree."""
 
-    suffix: Path
+    suffix: ItemPath
 
 
-class Based(Mining):
+class InBase(Mining):
     """The paths above the item's nodes, each with its node's count, and the totals of the items on them."""
 
     base: Base = field(repr=False)
     totals: Mapping[int, int]
 
 
-class Conditioned(Based):
+class Based(InBase):
+    """The pattern base was read off the tree."""
+
+
+class Conditioned(InBase):
     """The base, without its rare items, made a tree. If that is a single path, its `combined` itemsets follow."""
 
     conditional: Tree = field(repr=False)
@@ -134,28 +137,12 @@ def fp_growth(
     yield Started(counts)
     header = {item: count for item, count in sorted(counts.items(), key=lambda entry: -entry[1]) if count >= min_count}
     yield Ordered(header, {item: count for item, count in counts.items() if item not in header})
-    rank = {item: at for at, item in enumerate(header)}
-    paths = [(tuple(sorted(filter(rank.__contains__, basket), key=rank.__getitem__)), 1) for basket in baskets]
-    size = 1
-    for row, (path, _) in enumerate(paths if len(paths) <= INSERTED else paths[:FEW]) if header else ():
-        so_far = grow(paths[: row + 1], header)
-        end = next(node for node in so_far.links[path[-1]] if so_far.path(node) == path) if path else 0
-        yield Inserted(so_far, row, path, end, len(path) - (len(so_far.items) - size))
-        size = len(so_far.items)
-    tree = grow(paths, header)
+    tree = fp_tree(paths(baskets, header), header)
     yield Built(tree, len(tree.items) - 1, sum(header.values()))
-
     miner = Miner(min_count, budget, max_size or len(header), {(item,): count for item, count in header.items()})
-    swept: dict[int, int] = {}
     try:
         for t, item in enumerate(reversed(header), 1):
-            told = len(header) <= ITEMS or not 2 < t <= len(header) - 4
-            if told and swept:
-                yield Swept(tree, swept, round=t - 1)
-                swept = {}
-            found = yield from miner.mine(tree, (item,), t if told else 0)
-            if not told:
-                swept[item] = found
+            yield from miner.mine(tree, (item,), t)
     except OverBudget:
         return miner.found, False
     return miner.found, True
@@ -167,36 +154,28 @@ class Miner:
     budget: float
     max_size: int
     found: dict[Itemset, int]
-    nested: int = 0
 
-    def mine(self, tree: Tree, suffix: Path, t: int) -> Steps[int]:
-        """Find and count the frequent itemsets that extend the suffix. With t = 0, it yields no steps."""
+    def mine(self, tree: Tree, suffix: ItemPath, t: int) -> Steps[None]:
+        """Find the frequent itemsets that extend the suffix, whose first item is in the tree."""
         start = len(self.found)
-        above = ((tree.path(tree.parents[node]), tree.counts[node]) for node in tree.links[suffix[0]])
-        base = [(path, count) for path, count in above if path]
-        totals: dict[int, int] = {}
-        for path, count in base:
-            for item in path:
-                totals[item] = totals.get(item, 0) + count
-        totals = {item: totals[item] for item in tree.header if item in totals}
+        base = pattern_base(tree, suffix[0])
         self.spend(1 + (len(tree.header) + sum(len(path) for path, _ in base)) / VISITS, len(suffix))
-        header = {item: total for item, total in totals.items() if total >= self.min_count}
-        conditional = grow(((filter(header.__contains__, path), count) for path, count in base if header), header)
-        combined = self.combine(header, suffix) if conditional.is_path else []
-        self.found.update(combined)
-        if t and base:
-            yield Based(tree, suffix, base, totals, round=t)
+        totals = item_totals(base, tree.header)
+        conditional = conditional_tree(base, totals, self.min_count)
+        if conditional.is_path:
+            combined = self.combine(conditional.header, suffix)
+            self.found.update(combined)
             yield Conditioned(tree, suffix, base, totals, conditional, combined, round=t)
-        for item in () if conditional.is_path else reversed(header):
-            self.found[tuple(sorted((item, *suffix)))] = header[item]
-            if len(suffix) + 1 < self.max_size:
-                self.nested += bool(t)
-                yield from self.mine(conditional, (item, *suffix), t if self.nested <= NESTED else 0)
-        if t and (base or len(suffix) == 1):
-            yield Grown(tree, suffix, list(islice(self.found.items(), start, None)), round=t)
-        return len(self.found) - start
+        else:
+            yield Conditioned(tree, suffix, base, totals, conditional, [], round=t)
+            for item in reversed(list(conditional.header)):
+                longer = (item, *suffix)
+                self.found[tuple(sorted(longer))] = conditional.header[item]
+                if len(longer) < self.max_size:
+                    yield from self.mine(conditional, longer, t)
+        yield Grown(tree, suffix, self.found_since(start), round=t)
 
-    def combine(self, path: Mapping[int, int], suffix: Path) -> list[tuple[Itemset, int]]:
+    def combine(self, path: Mapping[int, int], suffix: ItemPath) -> list[tuple[Itemset, int]]:
         """Any choice of a single path's items is frequent, with the count of its lowest node."""
         sizes = range(1, min(len(path), self.max_size - len(suffix)) + 1)
         for size in sizes:
@@ -210,8 +189,18 @@ class Miner:
         if self.budget < 0 or 2**length > self.budget + len(self.found) + 1:
             raise OverBudget
 
+    def found_since(self, start: int) -> list[tuple[Itemset, int]]:
+        # From the end, so as not to pass over all the earlier itemsets each time.
+        return list(islice(reversed(self.found.items()), len(self.found) - start))[::-1]
 
-def grow(base: Iterable[tuple[Iterable[int], int]], header: Mapping[int, int]) -> Tree:
+
+def paths(baskets: Sequence[Itemset], header: Mapping[int, int]) -> Base:
+    """Each basket's frequent items in the header table's order, with a count of 1."""
+    rank = {item: at for at, item in enumerate(header)}
+    return [(tuple(sorted(filter(rank.__contains__, basket), key=rank.__getitem__)), 1) for basket in baskets]
+
+
+def fp_tree(base: Iterable[tuple[Iterable[int], int]], header: Mapping[int, int]) -> Tree:
     """Follow each path from the root, adding its count to the nodes that exist and making those that do not."""
     items, parents, counts = [-1], [-1], [0]
     links: dict[int, list[int]] = {item: [] for item in header}
@@ -227,3 +216,37 @@ def grow(base: Iterable[tuple[Iterable[int], int]], header: Mapping[int, int]) -
                 links[item].append(node)
             counts[node] += count
     return Tree(items, parents, counts, header, links)
+
+
+def pattern_base(tree: Tree, item: int) -> Base:
+    """The path above each of the item's nodes, with that node's count."""
+    return [(tree.path(tree.parents[node]), tree.counts[node]) for node in tree.links[item] if tree.parents[node]]
+
+
+def item_totals(base: Base, order: Iterable[int]) -> dict[int, int]:
+    totals: dict[int, int] = {}
+    for path, count in base:
+        for item in path:
+            totals[item] = totals.get(item, 0) + count
+    return {item: totals[item] for item in order if item in totals}
+
+
+def conditional_tree(base: Base, totals: Mapping[int, int], min_count: int) -> Tree:
+    """The tree of the base without its rare items."""
+    header = {item: total for item, total in totals.items() if total >= min_count}
+    return fp_tree(((filter(header.__contains__, path), count) for path, count in base if header), header)
+
+
+def insertions(step: Built, baskets: Sequence[Itemset]) -> Iterator[Inserted]:
+    """The tree as it was after each of its first baskets."""
+    base, size = paths(baskets, step.tree.header), 1
+    for row, (path, _) in enumerate(base):
+        tree = fp_tree(base[: row + 1], step.tree.header)
+        end = next(node for node in tree.links[path[-1]] if tree.path(node) == path) if path else 0
+        yield Inserted(tree, row, path, end, len(path) - (len(tree.items) - size))
+        size = len(tree.items)
+
+
+def base_of(step: Conditioned) -> Based:
+    """The pattern base alone, before it is made a tree."""
+    return Based(step.tree, step.suffix, step.base, step.totals, round=step.round)

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, groupby, islice
 
 from dm_core.association.itemsets import Counts, Itemset, exact, maximal
 from dm_core.steps import Facts, Grain, Step, Steps
-
-READABLE_RULES, READABLE_ITEMSETS = 24, 16
-"""Up to this many get a step each. Of more, only the first FEW do."""
-FEW = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,21 +64,25 @@ class Collected(Mined):
     maximal: tuple[Itemset, ...]
 
 
-class Split(Mined):
-    """One itemset and the rules made from it."""
+class Splitting(Mined):
+    """One itemset and the rules made from it so far."""
 
     itemset: Itemset
     rules: tuple[Rule, ...]
 
 
-class Tested(Split):
+class Tested(Splitting):
     """The last of `rules` is in hand."""
 
     grain = Grain.DETAIL
 
 
+class Split(Splitting):
+    """The itemset has no more rules."""
+
+
 class Sifted(Mined):
-    """The rules of all the remaining itemsets."""
+    """So many itemsets gave so many rules, of which the strong are kept."""
 
     itemsets: int
     tested: int
@@ -95,40 +96,47 @@ class Finished(Mined):
     ranked: tuple[Rule, ...]
 
 
+def association_rules(frequent: Counts, baskets: int, min_confidence: float) -> Steps[Findings]:
+    """Confidence is compared exactly, so 3/5 meets 60%. Short itemsets and short consequents come first."""
+    frequent = dict(sorted(frequent.items(), key=lambda entry: (len(entry[0]), entry[0])))
+    yield Collected(Findings(frequent, ()), maximal(frequent))
+    itemsets, least = [itemset for itemset in frequent if len(itemset) > 1], exact(min_confidence)
+    rules = tuple(rule for itemset in itemsets for rule in splits(itemset, frequent, baskets, least))
+    findings = Findings(frequent, rules)
+    strong = findings.strong
+    yield Sifted(findings, len(itemsets), len(rules), len(strong))
+    yield Finished(findings, tuple(sorted(strong, key=lambda rule: (-rule.confidence, -rule.lift, -rule.both))))
+    return findings
+
+
+def splits(itemset: Itemset, frequent: Counts, baskets: int, min_confidence: Fraction) -> Iterator[Rule]:
+    """Every rule X ⇒ Y whose two sides make up the itemset."""
+    both, (top, bottom) = frequent[itemset], min_confidence.as_integer_ratio()
+    for size in range(len(itemset) - 1, 0, -1):
+        # Subsets in dictionary order have their complements in the reverse order.
+        complements = reversed(list(combinations(itemset, len(itemset) - size)))
+        for x, y in zip(combinations(itemset, size), complements, strict=True):
+            yield Rule(x, y, both, frequent[x], frequent[y], baskets, both * bottom >= top * frequent[x])
+
+
 def rule_count(frequent: Counts) -> int:
     """Each item goes left or right, and neither side may be empty."""
     return sum((1 << len(itemset)) - 2 for itemset in frequent)
 
 
-def association_rules(frequent: Counts, baskets: int, min_confidence: float) -> Steps[Findings]:
-    """Confidence is compared exactly, so 3/5 meets 60%. Short itemsets and short consequents come first."""
-    top, bottom = exact(min_confidence).as_integer_ratio()
+def itemset_by_itemset(step: Sifted, count: int) -> Iterator[Split | Sifted]:
+    """The first itemsets one at a time, and then any others together."""
+    done: tuple[Rule, ...] = ()
+    for itemset, group in islice(groupby(step.findings.rules, key=lambda rule: rule.itemset), count):
+        rules = tuple(group)
+        done += rules
+        yield Split(Findings(step.findings.frequent, done), itemset, rules)
+    if count < step.itemsets:
+        kept = sum(rule.strong for rule in done)
+        yield Sifted(step.findings, step.itemsets - count, step.tested - len(done), step.kept - kept)
 
-    def splits(itemset: Itemset) -> Iterator[Rule]:
-        both = frequent[itemset]
-        for size in range(len(itemset) - 1, 0, -1):
-            # Subsets in dictionary order have their complements in the reverse order.
-            complements = reversed(list(combinations(itemset, len(itemset) - size)))
-            for x, y in zip(combinations(itemset, size), complements, strict=True):
-                yield Rule(x, y, both, frequent[x], frequent[y], baskets, both * bottom >= top * frequent[x])
 
-    frequent = dict(sorted(frequent.items(), key=lambda entry: (len(entry[0]), entry[0])))
-    findings = Findings(frequent, ())
-    yield Collected(findings, maximal(frequent))
-    itemsets = [itemset for itemset in frequent if len(itemset) > 1]
-    worked = len(itemsets) if len(itemsets) <= READABLE_ITEMSETS else FEW
-    singly = READABLE_RULES if rule_count(frequent) <= READABLE_RULES else FEW
-    for itemset in itemsets[:worked]:
-        rules = tuple(splits(itemset))
-        if len(findings.rules) < singly:
-            for done in range(1, len(rules) + 1):
-                yield Tested(Findings(frequent, findings.rules + rules[:done]), itemset, rules[:done])
-        findings = Findings(frequent, findings.rules + rules)
-        yield Split(findings, itemset, rules)
-    if rest := itemsets[worked:]:
-        rules = tuple(rule for itemset in rest for rule in splits(itemset))
-        findings = Findings(frequent, findings.rules + rules)
-        yield Sifted(findings, len(rest), len(rules), sum(rule.strong for rule in rules))
-    ranked = sorted(findings.strong, key=lambda rule: (-rule.confidence, -rule.lift, -rule.both))
-    yield Finished(findings, tuple(ranked))
-    return findings
+def rule_by_rule(step: Split) -> Iterator[Tested]:
+    before = step.findings.rules[: -len(step.rules)]
+    for i in range(1, len(step.rules) + 1):
+        yield Tested(Findings(step.findings.frequent, before + step.rules[:i]), step.itemset, step.rules[:i])

@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, combinations, groupby
+from itertools import chain, combinations
 from math import comb
 from typing import NamedTuple
 
+from dm_core.association.apriori import join, join_size
 from dm_core.association.itemsets import Counts, Index, Itemset, least_count, subsets
 from dm_core.association.mining import BUDGET, SUPPORTS
 from dm_core.association.rules import rule_count
@@ -25,9 +26,14 @@ class Thresholds(NamedTuple):
     max_size: int | None = None
 
 
+def top_support(baskets: Sequence[Itemset]) -> float:
+    """That of the commonest item."""
+    return max(Counter(chain.from_iterable(baskets)).values(), default=0) / len(baskets)
+
+
 def first_guess(baskets: Sequence[Itemset]) -> float:
     """A round support, low enough for pairs of fairly common items, and of at least two baskets."""
-    top = max(Counter(chain.from_iterable(baskets)).values(), default=0) / len(baskets)
+    top = top_support(baskets)
     low = max((share for share in SUPPORTS if share <= top**2 / 4), default=0)
     return next((share for share in SUPPORTS if share >= low and least_count(share, len(baskets)) >= 2), 1.0)
 
@@ -98,11 +104,9 @@ def _frequent(baskets: Sequence[Itemset], index: Index, min_count: int, max_size
             return None
         if size == max_size:
             break
-        families = [list(family) for _, family in groupby(level, key=lambda itemset: itemset[:-1])]
-        if sum(comb(len(family), 2) for family in families) > MOST_JOINED:
+        if join_size(level) > MOST_JOINED:
             return None
-        joined = (a + b[-1:] for family in families for a, b in combinations(family, 2))
-        counts = {c: index.count(c) for c in joined if all(subset in level for subset in subsets(c))}
+        counts = {c: index.count(c) for c in join(level) if all(subset in level for subset in subsets(c))}
         level = {c: count for c, count in counts.items() if count >= min_count}
         size += 1
     return found

@@ -10,9 +10,9 @@ from mlxtend import frequent_patterns
 from dm_core.association import apriori as search
 from dm_core.association import rules
 from dm_core.association.apriori import apriori
-from dm_core.association.itemsets import least_count
+from dm_core.association.itemsets import Index, least_count
 from dm_core.association.mining import GaveUp, mine
-from dm_core.steps import finish
+from dm_core.steps import finish, narrated
 from tests import books
 
 BASKETS = st.lists(st.sets(st.integers(0, 6)).map(sorted).map(tuple), min_size=1, max_size=80)
@@ -57,7 +57,16 @@ def test_textbook_levels_and_rules(name, run):
 
 @given(BASKETS, st.integers(1, 8))
 def test_every_count_is_true_and_nothing_frequent_is_pruned(baskets, min_count):
-    for step in apriori(baskets, min_count, 1000):
+    def close_up(step):
+        if isinstance(step, search.Joined):
+            yield from search.pairings(step, 20)
+        elif isinstance(step, search.Pruned):
+            yield from search.checks(step, 20)
+        elif isinstance(step, search.Counted):
+            yield from search.tallies(step, 20, Index(baskets))
+        yield step
+
+    for step in narrated(apriori(baskets, min_count, 1000), close_up):
         level = step.levels[-1]
         assert all(n == count(c, baskets) for c, n in level.counts.items())
         for candidate, faults in level.faults.items():

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -8,7 +6,7 @@ from mlxtend.frequent_patterns import fpgrowth
 from numpy.random import default_rng
 
 from dm_core.association.apriori import apriori
-from dm_core.association.fp_growth import Built, Conditioned, Grown, Inserted, Swept, fp_growth
+from dm_core.association.fp_growth import Built, Conditioned, Grown, fp_growth, insertions
 from dm_core.steps import finish
 from tests import books
 
@@ -28,9 +26,10 @@ def test_textbook_trees_bases_and_patterns(name, run):
     def nodes(tree):
         return spelt(((tree.path(node), tree.counts[node]) for node in range(1, len(tree.items))), "/")
 
-    tree = next(step.tree for step in steps if isinstance(step, Built))
+    built = next(step for step in steps if isinstance(step, Built))
+    tree = built.tree
     assert [[items[item], count] for item, count in tree.header.items()] == expect["header"]
-    assert [[items[i] for i in s.path] for s in steps if isinstance(s, Inserted)] == expect["ordered_transactions"]
+    assert [[items[i] for i in s.path] for s in insertions(built, problem[0])] == expect["ordered_transactions"]
     assert nodes(tree) == expect["tree_node_counts"]
     mined = {item: {"pattern_base": {}, "conditional_tree": {}} for item in items}
     for step in steps:
@@ -54,18 +53,13 @@ def test_linked_nodes_add_up_to_the_header_and_the_itemsets_are_aprioris(baskets
     assert finish(fp_growth(baskets, least, 10_000)) == finish(apriori(baskets, least, 10_000))
 
 
-def test_agrees_with_mlxtend_and_accounts_for_the_items_that_it_does_not_narrate():
+def test_agrees_with_mlxtend_and_each_item_accounts_for_its_itemsets():
     held = pd.DataFrame(default_rng(0).random((200, 16)) < 0.3)
     baskets = [tuple(row.nonzero()[0].tolist()) for row in held.to_numpy()]
     theirs = {tuple(sorted(row.itemsets)): round(200 * row.support) for row in fpgrowth(held, 0.0249).itertuples()}
     assert finish(fp_growth(baskets, 5, 10**5)) == (theirs, True)
-    told = Counter()
-    for step in fp_growth(baskets, 5, 10**5):
-        if isinstance(step, Swept):
-            told.update(step.found)
-        elif isinstance(step, Grown) and len(step.suffix) == 1:
-            told[step.suffix[0]] = len(step.patterns)
-    assert (len(told), told.total()) == (16, len(theirs) - 16)
+    grown = [len(s.patterns) for s in fp_growth(baskets, 5, 10**5) if isinstance(s, Grown) and len(s.suffix) == 1]
+    assert (len(grown), sum(grown)) == (16, len(theirs) - 16)
 
 
 @pytest.mark.parametrize("holes", [0, 1])

@@ -53,7 +53,7 @@ def test_hans_sheet_asks_for_the_books_third_level():
 
 def test_pruning_leaves_under_a_tenth_to_count():
     view = tried("apriori", "pruning").view
-    assert (view.items, len(view.levels[2].candidates), len(view.levels[2].faults)) == (10, 42, 6)
+    assert (view.item_count, len(view.levels[2].candidates), len(view.levels[2].faults)) == (10, 42, 6)
     assert view.counted < 1023 / 10
 
 

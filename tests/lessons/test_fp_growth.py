@@ -1,8 +1,11 @@
 """What the FP-growth lesson shows, and what its scenes claim."""
 
 import pytest
+from numpy.random import default_rng
 
+from dm_core.association.fp_growth import Grown, Swept
 from dm_viz.data.kinds import Baskets
+from dm_viz.lesson.exercises import lettered, numbered
 from dm_viz.views.marks import Labels
 from tests.lessons.support import on_screen, solved, tried
 
@@ -29,6 +32,15 @@ def test_habits_make_a_small_tree_and_whims_a_large_one():
     tight, loose = (tried("fp-growth", scene).view.built.nodes for scene in ("packing", "scattered"))
     assert 45 < tight < 55
     assert loose > 10 * tight
+
+
+def test_the_items_that_are_not_mined_step_by_step_are_summed_up():
+    baskets = tuple(tuple(row.nonzero()[0].tolist()) for row in default_rng(0).random((200, 16)) < 0.3)
+    run = solved("fp-growth", Baskets(numbered(200), lettered(16), baskets), min_count=5)
+    (swept,) = (step.found for step in run.steps if isinstance(step, Swept))
+    grown = {s.suffix[0]: len(s.patterns) for s in run.steps if isinstance(s, Grown) and len(s.suffix) == 1}
+    assert (len(grown), len(grown | swept)) == (6, 16)
+    assert sum((grown | swept).values()) == len(run.view.model.frequent) - 16
 
 
 def test_a_tree_of_few_paths_spells_out_long_names():

@@ -4,23 +4,15 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
 
-from dm_core.association.apriori import (
-    READABLE,
-    Checked,
-    Counted,
-    Joined,
-    Kept,
-    Level,
-    Paired,
-    Pruned,
-    Searching,
-    Tallied,
-)
+from dm_core.association.apriori import Checked, Counted, Joined, Kept, Paired, Pruned, Searching, Tallied
 from dm_core.association.itemsets import Itemset
-from dm_viz.lesson.questions import Blank, Bound, Question, within
-from dm_viz.spec.sizes import BY_HAND
+from dm_viz.lesson.blanks import Row
+from dm_viz.lesson.parts import for_step
+from dm_viz.lesson.questions import Blank, Bound, Question
 
-from ..common.baskets import Names, Shelf
+from ..common.questions import MiningQuestions
+from ..common.view import CHARTED
+from .view import READABLE, AprioriView
 
 QUIZZED = 2
 """How many candidates of a level are asked about singly."""
@@ -29,90 +21,91 @@ FEW_ITEMS = 5
 MOST_CANDIDATES = 120
 
 
-class Questions:
-    """A sheet's tables offer more itemsets than belong, so that the options do not give the answer away."""
+class AprioriQuestions(MiningQuestions[AprioriView]):
+    def bounds(self) -> Sequence[Bound]:
+        return [*super().bounds(), Bound("candidates", self.view.most_candidates, MOST_CANDIDATES)]
 
-    def __init__(self, names: Names, shelf: Shelf, min_count: int, levels: Sequence[Level]) -> None:
-        self.names, self.say, self.shelf, self.min_count = names, names.say, shelf, min_count
-        self.bounds = [
-            Bound("baskets", len(shelf.data.baskets), BY_HAND),
-            Bound("candidates", max(len(level.candidates) for level in levels), MOST_CANDIDATES),
-        ]
-        self.has_sheet = within(self.bounds)
+    @for_step
+    def tallied(self, step: Tallied) -> Question | None:
+        if len(step.levels[-1].counts) > QUIZZED or not self.view.is_small or self.view.item_count > CHARTED:
+            return None
+        row: Row = [self.say("mining.count"), self._count(step.candidate)]
+        return self.ask(step, [row], "count", "quiz", itemset=self.items.braced(step.candidate))
 
-    def ask(self, step: Searching) -> Question | None:
-        say, k, level = self.say, step.round, step.levels[-1]
-        every = self._offered(step) if isinstance(step, Joined | Pruned | Counted | Kept) else []
-        match step:
-            case Tallied() if len(level.counts) <= QUIZZED and self.shelf.is_whole:
-                prompt = say("ask.tallied", itemset=self.names(step.candidate))
-                return Question(
-                    prompt, [[say("mining.count"), self._count(step.candidate)]], say("hint.count"), use="quiz"
-                )
-            case Paired() if len(level.candidates) == 1 and len(frequent := step.levels[-2].frequent or ()) <= READABLE:
-                first = step.parents[0]
-                others = [s for s in frequent if s != first]
-                overlapping = [s for s in others if len({*s, *first}) == k]
-                blank = self._choice([s for s in others if s[:-1] == first[:-1]], others, overlap=overlapping)
-                return Question(say("ask.paired", itemset=self.names(first)), [[blank]], say("hint.join"), use="quiz")
-            case Checked() if step.candidate in level.candidates[: 2 * QUIZZED] and len(level.candidates) <= READABLE:
-                verdicts = [say("ask.count_it"), say("ask.prune_it")]
-                blank = Blank(verdicts[step.candidate in level.faults], verdicts)
-                return Question(
-                    say("ask.checked", itemset=self.names(step.candidate)), [[blank]], say("hint.prune"), use="quiz"
-                )
-            case Joined() if k > 2 and every and step.candidates:
-                blank = self._choice(step.candidates, every, overlap=_unions(step))
-                return Question(say("ask.joined", k=k), [[blank]], say("hint.join"), use="sheet")
-            case Pruned() if every and len(step.pruned) < len(level.candidates):
-                blank = self._choice(
-                    [c for c in level.candidates if c not in level.faults], every, unpruned=level.candidates
-                )
-                return Question(say("ask.pruned", k=k), [[blank]], say("hint.prune"), use="sheet")
-            case Counted() if every:
-                return self._counts(step)
-            case Kept() if step.frequent and (every or len(level.candidates) <= READABLE):
-                above = [c for c in step.frequent if level.counts[c] > self.min_count]
-                blank = self._choice(step.frequent, every or list(level.counts), strict=above)
-                prompt = say("ask.kept", k=k, least=self.min_count)
-                return Question(prompt, [[blank]], say("hint.kept"), use="both" if every else "quiz")
-        return None
+    @for_step
+    def paired(self, step: Paired) -> Question | None:
+        frequent, first = step.levels[-2].frequent or (), step.parents[0]
+        if len(step.levels[-1].candidates) > 1 or len(frequent) > READABLE:
+            return None
+        others = [s for s in frequent if s != first]
+        overlapping = [s for s in others if len({*s, *first}) == step.round]
+        rows = self._choice([s for s in others if s[:-1] == first[:-1]], others, overlap=overlapping)
+        return self.ask(step, rows, "join", "quiz", itemset=self.items.braced(first))
 
-    def _offered(self, step: Searching) -> list[Itemset]:
-        """The itemsets to choose from in this level's tables; none if the run has no sheet."""
-        k, items = step.round, sorted(self.shelf.index.rows)
-        if not self.has_sheet:
-            return []
-        if len(items) <= FEW_ITEMS or k == 1:
-            return list(combinations(items, k))
-        left = sorted({item for itemset in step.levels[-2].frequent or () for item in itemset})
-        return list(combinations(left, k)) if comb(len(left), k) <= 2 * READABLE else _unions(step)
+    @for_step
+    def checked(self, step: Checked) -> Question | None:
+        level = step.levels[-1]
+        if step.candidate not in level.candidates[: 2 * QUIZZED] or len(level.candidates) > READABLE:
+            return None
+        verdicts = [self.say("ask.count_it"), self.say("ask.prune_it")]
+        blank = Blank(verdicts[step.candidate in level.faults], verdicts)
+        return self.ask(step, [[blank]], "prune", "quiz", itemset=self.items.braced(step.candidate))
 
-    def _counts(self, step: Counted) -> Question:
+    @for_step
+    def joined(self, step: Joined) -> Question | None:
+        if not self.has_tables or step.round == 2 or not step.candidates:
+            return None
+        return self.ask(step, self._choice(step.candidates, self._offered(step), overlap=unions(step)), "join", "sheet")
+
+    @for_step
+    def pruned(self, step: Pruned) -> Question | None:
+        level = step.levels[-1]
+        left = [c for c in level.candidates if c not in level.faults]
+        if not self.has_tables or not left:
+            return None
+        return self.ask(step, self._choice(left, self._offered(step), unpruned=level.candidates), "prune", "sheet")
+
+    @for_step
+    def counted(self, step: Counted) -> Question | None:
         """Beyond pairs, naming the candidates would answer the prune, so they go by their order."""
+        if not self.has_tables:
+            return None
         say, k = self.say, step.round
-        rows: list[list[str | Blank]] = [
-            [self.names(c) if k <= 2 else say("ask.candidate", at=at), self._count(c)]
+        rows: list[Row] = [
+            [self.items.braced(c) if k <= 2 else say("ask.candidate", at=at), self._count(c)]
             for at, (c, _) in enumerate(step.counts, 1)
         ]
         prompt = say("ask.counted" if k <= 2 else "ask.counted.order", k=k)
         return Question(prompt, rows, say("hint.count"), head=[say("mining.itemset"), say("mining.count")], use="sheet")
 
+    @for_step
+    def kept(self, step: Kept) -> Question | None:
+        level, least = step.levels[-1], self.view.min_count
+        if not step.frequent or not (self.has_tables or len(level.candidates) <= READABLE):
+            return None
+        above = [c for c in step.frequent if level.counts[c] > least]
+        rows = self._choice(step.frequent, self._offered(step) if self.has_tables else level.counts, strict=above)
+        return self.ask(step, rows, "kept", "both" if self.has_tables else "quiz", least=least)
+
+    def _offered(self, step: Searching) -> list[Itemset]:
+        """More itemsets than belong in this level's tables, so that the options do not give the answer away."""
+        k, items = step.round, sorted(self.view.by_item.rows)
+        if len(items) <= FEW_ITEMS or k == 1:
+            return list(combinations(items, k))
+        left = sorted({item for itemset in step.levels[-2].frequent or () for item in itemset})
+        return list(combinations(left, k)) if comb(len(left), k) <= 2 * READABLE else unions(step)
+
     def _count(self, itemset: Itemset) -> Blank:
-        rows = self.shelf.index.rows
-        any_item = len({row for item in itemset for row in rows[item]})
-        return Blank(
-            self.shelf.index.count(itemset), slips={"any": any_item, "exactly": self.shelf.data.baskets.count(itemset)}
-        )
+        index = self.view.by_item
+        any_item = len({row for item in itemset for row in index.rows[item]})
+        return Blank(index.count(itemset), slips={"any": any_item, "exactly": self.view.baskets.count(itemset)})
 
-    def _choice(self, right: Iterable[Itemset], options: Sequence[Itemset], **slips: Iterable[Itemset]) -> Blank:
-        each = self.names.each
-        return Blank(
-            frozenset(each(right)), each(options), slips={name: frozenset(each(wrong)) for name, wrong in slips.items()}
-        )
+    def _choice(self, right: Iterable[Itemset], options: Iterable[Itemset], **slips: Iterable[Itemset]) -> list[Row]:
+        wrong = {name: frozenset(self.items.each(itemsets)) for name, itemsets in slips.items()}
+        return [[Blank(frozenset(self.items.each(right)), self.items.each(options), slips=wrong)]]
 
 
-def _unions(step: Searching) -> list[Itemset]:
+def unions(step: Searching) -> list[Itemset]:
     """What comes of joining any two frequent itemsets of the level before that differ in one item."""
     pairs = combinations(step.levels[-2].frequent or (), 2)
     return sorted({union for a, b in pairs if len(union := tuple(sorted({*a, *b}))) == step.round})

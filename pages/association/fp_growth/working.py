@@ -1,169 +1,113 @@
-"""FP-growth's search in words, formulas, tables and questions."""
+"""FP-growth's search in words, formulas and tables."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
-
-from dm_core.association.fp_growth import (
-    Based,
-    Built,
-    Conditioned,
-    Grown,
-    Inserted,
-    Mining,
-    Ordered,
-    Started,
-    Swept,
-)
-from dm_core.association.itemsets import Itemset
+from dm_core.association.fp_growth import Based, Built, Conditioned, Grown, Inserted, Mining, Ordered, Started, Swept
 from dm_core.steps import Step
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import Blank, Question
-from dm_viz.spec.job import Job
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.views.grid import Cell, Grid, window
 from dm_viz.views.shapes import clipped
 
-from ..common.baskets import Names
+from ..common.working import MiningWorking
+from .view import FpGrowthView
 
-ROWS = 7
 
+class FpGrowthWorking(MiningWorking[FpGrowthView]):
+    @for_step
+    def started(self, step: Started) -> Explanation:
+        text = self.say("started", n=self.n, items=len(step.counts), least=self.min_count)
+        return Explanation(self.heading(step), text, [self.threshold()])
 
-class Working:
-    def __init__(self, job: Job, names: Names, min_count: int, built: Built, steps: Sequence[Step]) -> None:
-        self.say, self.data, self.names, self.least = job.words, job.baskets, names, min_count
-        self.built, self.steps = built, steps
-        self.inserted = [step for step in steps if isinstance(step, Inserted)]
+    @for_step
+    def ordered(self, step: Ordered) -> Explanation:
+        dropped = self.say("ordered.dropped", count=len(step.dropped)) if step.dropped else ""
+        text = self.say.sentences(self.say("ordered"), dropped) if step.header else self.say("ordered.none")
+        return Explanation(self.heading(step), text, [self.threshold()])
 
-    def _each(self, items: Iterable[int]) -> list[str]:
-        return [self.names.items[item] for item in items]
+    @for_step
+    def inserted(self, step: Inserted) -> Explanation:
+        say, items = self.say, self.items
+        shared, new = (items.bare(part, 150, " → ") for part in (step.path[: step.shared], step.path[step.shared :]))
+        key = "shared" if shared else "empty"
+        if new:
+            key = "both" if shared else "new"
+        text = say(f"inserted.{key}", name=self.names[step.basket], shared=shared, new=new)
+        return Explanation(self.heading(step), text, grid=self._baskets(step.basket) if items.are_short else None)
 
-    def _path(self, path: Itemset, width: float = 240) -> str:
-        return self.names.bare(path, width, " → ")
+    @for_step
+    def built(self, step: Built) -> Explanation:
+        say, shown = self.say, len(self.view.inserted)
+        rest = say("built.rest", count=self.n - shown) if 0 < shown < self.n else ""
+        text = say("built", entries=step.entries, nodes=step.nodes) if step.nodes else say("built.none")
+        return Explanation(self.heading(step), say.sentences(rest, text))
 
-    def explain(self, step: Step) -> Explanation:
-        say, n = self.say, len(self.data.baskets)
-        suffix = self.names(step.suffix, 150) if isinstance(step, Mining) else ""
-        heading = say(f"heading.{step.kind}", suffix=suffix)
-        match step:
-            case Started():
-                return Explanation(heading, say("started", n=n, items=len(step.counts), least=self.least))
-            case Ordered():
-                dropped = say("ordered.dropped", count=len(step.dropped)) * bool(step.dropped)
-                text = say.sentences(say("ordered"), dropped) if step.header else say("ordered.none")
-                return Explanation(heading, text)
-            case Inserted():
-                shared, new = self._path(step.path[: step.shared], 150), self._path(step.path[step.shared :], 150)
-                key = "both" if shared and new else "shared" if shared else "new" if new else "empty"
-                text = say(f"inserted.{key}", name=self.data.names[step.basket], shared=shared, new=new)
-                return Explanation(heading, text, grid=self._baskets(step.basket) if self.names.are_short else None)
-            case Built():
-                rest = say("built.rest", count=n - len(self.inserted)) * (0 < len(self.inserted) < n)
-                text = say("built", entries=step.entries, nodes=step.nodes) if step.nodes else say("built.none")
-                return Explanation(heading, say.sentences(rest, text))
-            case Conditioned():
-                return Explanation(heading, *self._conditioned(step))
-            case Based():
-                item = step.suffix[0]
-                counts = [str(step.tree.counts[node]) for node in step.tree.links[item]]
-                text = say("based", item=self.names.items[item], nodes=len(counts))
-                rooted = say("based.rooted") * (len(counts) > len(step.base))
-                total = f"{tex.total(counts)} = " * (len(counts) > 1) + str(step.tree.header[item])
-                formula = rf"\mathrm{{count}}({self.names.tex(step.suffix, 130)}) = {total}"
-                return Explanation(heading, say.sentences(text, rooted), [formula])
-            case Grown():
-                name = self.names.items[step.suffix[0]]
-                top = all(step.tree.parents[node] == 0 for node in step.tree.links[step.suffix[0]])
-                key = "grown" if step.patterns else "grown.top" if top else "grown.none"
-                text = say(key, suffix=suffix, item=name, count=len(step.patterns))
-                return Explanation(heading, text, grid=self.summary(step))
-        assert isinstance(step, Swept)
-        return Explanation(heading, say("swept", items=len(step.found), count=sum(step.found.values())))
+    @for_step
+    def based(self, step: Based) -> Explanation:
+        say, item = self.say, step.suffix[0]
+        counts = [step.tree.counts[node] for node in step.tree.links[item]]
+        text = say("based", item=self.items[item], nodes=len(counts))
+        rooted = say("based.rooted") if len(counts) > len(step.base) else ""
+        formula = rf"\mathrm{{count}}({self.items.tex(step.suffix, 130)}) = {added(counts)}"
+        return Explanation(self._heading(step), say.sentences(text, rooted), [formula])
 
-    def summary(self, upto: Step) -> Grid | None:
-        """The books' table: each item mined so far, with its pattern base and what is frequent in that."""
-        past = self.steps[: self.steps.index(upto)]
-        mined = [step for step in past if isinstance(step, Conditioned) and len(step.suffix) == 1][-4:]
-        if not mined or not self.names.are_short:
-            return None
-        rows = [
-            [
-                self.names.items[step.suffix[0]],
-                clipped(", ".join(f"{self.names.bare(path)}: {count}" for path, count in step.base[:9]), 230),
-                clipped(", ".join(f"{self.names.items[i]}: {n}" for i, n in step.conditional.header.items()), 130)
-                or "—",
-            ]
-            for step in mined
-        ]
-        return Grid([self.say(f"column.{key}") for key in ("item", "base", "kept")], rows)
-
-    def _baskets(self, lit: int) -> Grid:
-        shown = [self.inserted[at] for at in window(len(self.inserted), lit, ROWS)]
-        rows = [
-            [clipped(self.names.basket(s.basket), 50), self.names.bare(self.data.baskets[s.basket], 140), path]
-            for s in shown
-            for path in [self.names.bare(s.path, 150) or "—"]
-        ]
-        head = [self.say("column.basket"), self.say("basket.given"), self.say("basket.sorted")]
-        count = len(self.data.baskets)
-        foot = self.say("grid.more", shown=len(rows), count=count) * (len(rows) < count)
-        return Grid(head, rows, lit=[at for at, s in enumerate(shown) if s.basket == lit], foot=foot)
-
-    def _conditioned(self, step: Conditioned) -> tuple[str, list[str], Grid | None]:
+    @for_step
+    def conditioned(self, step: Conditioned) -> Explanation:
         say, kept = self.say, step.conditional.header
         rare = [item for item in step.totals if item not in kept]
         item = max(rare or kept, key=step.totals.__getitem__)
-        counts = [str(count) for path, count in step.base if item in path]
-        total = f"{tex.total(counts, 5)} = " * (len(counts) > 1) + str(step.totals[item])
-        verdict = "<" if rare else r"\ge"
-        formula = rf"\mathrm{{count}}({self.names.tex((item, *step.suffix), 150)}) = {total} {verdict} {self.least}"
+        total, verdict = added([count for path, count in step.base if item in path], 5), "<" if rare else r"\ge"
+        formula = rf"\mathrm{{count}}({self.items.tex((item, *step.suffix), 150)}) = {total} {verdict} {self.min_count}"
         if not kept:
-            return say("conditioned.empty", least=self.least), [formula], None
-        dropped = self._each(rare) if len(rare) <= 3 else say("conditioned.many", count=len(rare))
+            return Explanation(self._heading(step), say("conditioned.empty", least=self.min_count), [formula])
+        dropped = self.items.of(rare) if len(rare) <= 3 else say("conditioned.many", count=len(rare))
+        shape = "conditioned.path" if step.combined else "conditioned.branches"
         text = say.sentences(
             say("conditioned.dropped", items=dropped) if rare else say("conditioned.all"),
-            say("conditioned.path" if step.combined else "conditioned.branches", suffix=self.names(step.suffix, 120)),
+            say(shape, suffix=self.items.braced(step.suffix, 120)),
         )
         entries = [(itemset, Cell(count)) for itemset, count in step.combined[:12]]
-        grid = self.names.table(say("mining.count"), entries, total=len(step.combined), height=4) if entries else None
-        return text, [formula], grid
+        return Explanation(self._heading(step), text, [formula], self.table(entries, len(step.combined), height=4))
 
-    def ask(self, step: Step) -> Question | None:
-        say = self.say
-        rows: list[list[str | Blank]]
-        match step:
-            case Ordered() if len(step.header) > 1:
-                options = self._each(sorted([*step.header, *step.dropped]))
-                falling, rising = self._each(step.header), self._each(sorted(step.header, key=step.header.__getitem__))
-                rows = [
-                    [str(i + 1), Blank(name, options, slips={"rising": rising[i]})] for i, name in enumerate(falling)
-                ]
-                return Question(say("ask.ordered", least=self.least), rows, say("hint.ordered"))
-            case Inserted() if step.basket and step.path:
-                new = Blank(len(step.path) - step.shared, slips={"unshared": len(step.path)})
-                prompt = say("ask.inserted", items=self.names(self.data.baskets[step.basket]))
-                return Question(prompt, [[say("ask.new"), new]], say("hint.inserted"), use="quiz")
-            case Built() if step.nodes:
-                nodes = Blank(step.nodes, slips={"unshared": step.entries})
-                return Question(say("ask.built"), [[say("sizes.nodes"), nodes]], say("hint.inserted"), use="sheet")
-            case Conditioned():
-                rows = [[self.names.items[item], self._total(step, item)] for item in step.totals]
-                prompt = say("ask.conditioned", item=self.names.items[step.suffix[0]])
-                return Question(prompt, rows, say("hint.conditioned"), head=[say("column.item"), say("mining.count")])
-            case Grown() if step.patterns:
-                order = list(step.tree.header)
-                above = order[: order.index(step.suffix[0])]
-                if len(above) <= 4:
-                    parts = (part for size in range(len(above)) for part in combinations(above, size + 1))
-                    options = self.names.each(tuple(sorted(part + step.suffix)) for part in parts)
-                    found = Blank(frozenset(self.names.each(itemset for itemset, _ in step.patterns)), options)
-                    prompt = say("ask.grown", item=self.names.items[step.suffix[0]])
-                    return Question(prompt, [[say("mining.frequent"), found]], say("hint.grown"), use="sheet")
-        return None
+    @for_step
+    def grown(self, step: Grown) -> Explanation:
+        item, count, suffix = step.suffix[0], len(step.patterns), self.items.braced(step.suffix, 150)
+        barren = "grown.none" if any(step.tree.parents[node] for node in step.tree.links[item]) else "grown.top"
+        text = self.say("grown" if count else barren, suffix=suffix, item=self.items[item], count=count)
+        return Explanation(self._heading(step), text, grid=self._summary(step))
 
-    def _total(self, step: Conditioned, item: int) -> Blank:
-        tree = step.tree
-        trails = [tree.trail(node) for node in tree.links[step.suffix[0]]]
-        own = sum(
-            tree.counts[node] for node in {node for trail in trails for node in trail} if tree.items[node] == item
-        )
-        return Blank(step.totals[item], slips={"once": sum(item in path for path, _ in step.base), "own-count": own})
+    @for_step
+    def swept(self, step: Swept) -> Explanation:
+        return Explanation(self.heading(step), self.say("swept", items=len(step.found), count=sum(step.found.values())))
+
+    def effort(self) -> tuple[str, Grid | None]:
+        return self.say("effort", nodes=self.view.built.nodes), self._summary(self.steps[-1])
+
+    def _heading(self, step: Mining) -> str:
+        return self.heading(step, suffix=self.items.braced(step.suffix, 150))
+
+    def _baskets(self, lit: int) -> Grid:
+        say, bare, inserted = self.say, self.items.bare, self.view.inserted
+        page = window(len(inserted), lit, 7)
+        rows = [
+            [clipped(self.names[at], 50), bare(self.view.baskets[at], 140), bare(inserted[at].path, 150) or "—"]
+            for at in page
+        ]
+        head = [say("column.basket"), say("basket.given"), say("basket.sorted")]
+        return Grid(head, rows, lit=[lit - page.start]).part_of(self.n, say)
+
+    def _summary(self, upto: Step) -> Grid | None:
+        """The books' table: each item mined so far, with its pattern base and what is frequent in that."""
+        items, past = self.items, self.steps[: self.view.index[upto]]
+        mined = [step for step in past if isinstance(step, Conditioned) and len(step.suffix) == 1]
+        if not mined or not items.are_short:
+            return None
+        rows = []
+        for step in mined[-4:]:
+            base = ", ".join(f"{items.bare(path)}: {count}" for path, count in step.base[:9])
+            kept = ", ".join(f"{items[item]}: {count}" for item, count in step.conditional.header.items())
+            rows.append([items[step.suffix[0]], clipped(base, 230), clipped(kept, 130) or "—"])
+        return Grid([self.say(f"column.{key}") for key in ("item", "base", "kept")], rows)
+
+
+def added(counts: list[int], most: int = 6) -> str:
+    """Their sum, after at most so many of its terms."""
+    return f"{tex.total(list(map(str, counts)), most)} = {sum(counts)}" if len(counts) > 1 else str(counts[0])
