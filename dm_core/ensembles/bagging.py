@@ -19,7 +19,7 @@ from dm_core.ensembles.committee import (
     share,
     winners,
 )
-from dm_core.ensembles.learners import MOST_WORK, Learner, Split
+from dm_core.ensembles.learners import MOST_WORK, Learner, NodeSplit
 from dm_core.evaluation import Labelled
 from dm_core.steps import Facts, Floats, Grain, Ints, Steps
 from dm_core.trees.tree import Problem
@@ -43,15 +43,18 @@ class Started(Voting):
     grain = Grain.KEY
 
 
-class Picked(Voting):
+class Sampling(Voting):
     """The rows drawn so far, in order, and how often each row (n,) is among them."""
 
-    grain = Grain.DETAIL
     draws: Ints
     counts: Floats
 
 
-class Drew(Picked):
+class Picked(Sampling):
+    grain = Grain.DETAIL
+
+
+class Drew(Sampling):
     """The whole sample, the rows left out, and the chance of that for any one row."""
 
     grain = Grain.MOVE
@@ -64,7 +67,7 @@ class Offered(Voting):
 
     grain = Grain.DETAIL
     member: Member
-    split: Split
+    split: NodeSplit
 
 
 class Trained(Voting):
@@ -72,7 +75,7 @@ class Trained(Voting):
 
     grain = Grain.MOVE
     member: Member
-    split: Split | None
+    split: NodeSplit | None
 
 
 class Voted(Voting):
@@ -88,22 +91,7 @@ class Checked(Voting):
     out_of_bag: OutOfBag
 
 
-class Detail(Facts):
-    """What is shown: so many rounds in full; in round 1 so many single draws; and node by node so many trees."""
-
-    rounds: int = 10
-    draws: int = 0
-    trees: int = 0
-
-
-def bootstraps(n: int, size: int, rounds: int, rng: np.random.Generator, given: Sequence[Ints] = ()) -> Iterator[Ints]:
-    """A sample of `size` rows, drawn with replacement, for each round. The `given` ones come first."""
-    return (given[t] if t < len(given) else rng.integers(n, size=size) for t in range(rounds))
-
-
-def bagging(
-    problem: Problem, test: Labelled, learn: Learner, samples: Iterable[Ints], detail: Detail, work: int = 0
-) -> Steps[Bag]:
+def bagging(problem: Problem, test: Labelled, learn: Learner, samples: Iterable[Ints], work: int = 0) -> Steps[Bag]:
     """Breiman's algorithm. `work` has already been spent from the budget."""
     n, committee = len(problem.y), empty_committee(problem, test)
     unseen = out_of_bag(committee.tally.votes, problem.y)
@@ -114,19 +102,28 @@ def bagging(
             yield OutOfWork(tally)
             break
         counts = times_drawn(draws, n)
+        yield Drew(tally, draws, counts, np.flatnonzero(counts == 0), (1 - 1 / n) ** len(draws), round=t)
         fit = learn(problem, counts)
         member, work = member_of(t, fit.tree, counts, problem, test), work + fit.work
-        for i in range(1, min(detail.draws + 1, len(draws)) if t == 1 else 0):
-            yield Picked(tally, draws[:i], times_drawn(draws[:i], n), round=t)
-        if t <= detail.rounds:
-            yield Drew(tally, draws, counts, np.flatnonzero(counts == 0), (1 - 1 / n) ** len(draws), round=t)
-            yield from (Offered(tally, member, split, round=t) for split in fit.splits if t <= detail.trees)
-            yield Trained(tally, member, fit.splits[0] if fit.splits else None, round=t)
+        for split in fit.splits:
+            yield Offered(tally, member, split, round=t)
+        yield Trained(tally, member, fit.root, round=t)
         committee, changed = joined(committee, member, problem, test)
-        unseen = out_of_bag(counted(unseen.votes, member.predicted, 1.0 * (counts == 0)), problem.y)
+        unseen = out_of_bag(counted(unseen.votes, member.predicted, np.where(counts == 0, 1.0, 0.0)), problem.y)
         yield Voted(committee.tally, member, changed, unseen, round=t)
     yield Checked(committee.tally, unseen)
     return Bag(committee.members, committee.tally, unseen, work)
+
+
+def bootstraps(n: int, size: int, rounds: int, rng: np.random.Generator, given: Sequence[Ints] = ()) -> Iterator[Ints]:
+    """A sample of `size` rows, drawn with replacement, for each round. The `given` ones come first."""
+    return (given[t] if t < len(given) else rng.integers(n, size=size) for t in range(rounds))
+
+
+def draw_by_draw(step: Drew, count: int) -> Iterator[Picked]:
+    """The first draws of a sample, one at a time, short of its last."""
+    for i in range(1, min(count + 1, len(step.draws))):
+        yield Picked(step.tally, step.draws[:i], times_drawn(step.draws[:i], len(step.counts)), round=step.round)
 
 
 def times_drawn(draws: Ints, n: int) -> Floats:

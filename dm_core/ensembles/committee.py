@@ -101,29 +101,31 @@ class OutOfWork(Voting):
     grain = Grain.KEY
 
 
-class Asked(Step):
+class Consulting(Step):
     """The first len(answers) members have classified the query; votes (classes,) is their tally."""
 
-    grain = Grain.MOVE
     answers: Ints
     votes: Floats
 
 
-class Answered(Asked):
+class Asked(Consulting):
+    grain = Grain.MOVE
+
+
+class Answered(Consulting):
     """The first of the leading classes wins."""
 
     grain = Grain.KEY
     leaders: Ints
 
 
-def consult(committee: Committee, query: Floats, worked: int = 10) -> Steps[int]:
-    """The class with the most votes for one row (d,). The first `worked` members are asked one by one."""
+def consult(committee: Committee, query: Floats) -> Steps[int]:
+    """The class with the most votes for one row (d,)."""
     answers = np.array([member.tree.predict(query[None])[0] for member in committee.members], dtype=np.intp)
-    votes = np.zeros((1, committee.tally.votes.shape[1]))
+    votes = np.zeros(committee.tally.votes.shape[1])
     for i, member in enumerate(committee.members):
-        votes = counted(votes, answers[i : i + 1], member.say)
-        if i < worked:
-            yield Asked(answers[: i + 1], votes[0])
-    leaders = np.flatnonzero(leading(votes[0]))
-    yield Answered(answers, votes[0], leaders)
+        votes[answers[i]] += member.say
+        yield Asked(answers[: i + 1], votes)
+    leaders = np.flatnonzero(leading(votes))
+    yield Answered(answers, votes, leaders)
     return int(leaders[0])

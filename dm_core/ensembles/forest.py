@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.ensembles.bagging import Bag, Detail, bagging, bootstraps
+from dm_core.ensembles.bagging import Bag, bagging, bootstraps
 from dm_core.ensembles.committee import OutOfWork
-from dm_core.ensembles.learners import MOST_WORK, Fit, Learner, trees
+from dm_core.ensembles.learners import MOST_WORK, FittedTree, Learner, trees
 from dm_core.evaluation import Labelled
 from dm_core.numeric import tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, finish
@@ -50,7 +50,7 @@ class Forests(Facts):
     kept: int = 0
 
 
-class Trial(Facts):
+class Permutation(Facts):
     """A tree's out-of-bag rows, their values x with one feature shuffled, and the rows wrong before and after."""
 
     number: int
@@ -65,65 +65,44 @@ class Shuffled(Step):
 
     grain = Grain.MOVE
     feature: int
-    first: Trial
+    first: Permutation
     counts: Ints
     rises: Floats
     importance: Floats
 
 
-class Ranked(Step):
+class Compared(Step):
     """The forests so far."""
 
-    grain = Grain.KEY
     rankings: tuple[Ranking, ...]
 
 
-class Dropped(Ranked):
-    grain = Grain.ROUND
+class Ranked(Compared):
+    """The first forest's features are in order."""
+
+    grain = Grain.KEY
+
+
+class Dropped(Compared):
     dropped: tuple[int, ...]
 
 
-class Regrown(Ranked):
-    grain = Grain.ROUND
+class Regrown(Compared):
+    """One more forest was grown, without the features that were dropped."""
 
 
-class Kept(Ranked):
+class Kept(Compared):
     """The forests with the least out-of-bag error. The last of them, with the fewest features, is kept."""
 
+    grain = Grain.KEY
     tied: Ints
 
 
-def random_trees(recipe: Recipe, features: tuple[int, ...], rng: np.random.Generator, first: bool = True) -> Learner:
-    # Given draws may name a feature that has since been dropped, so only the first forest takes them.
-    given, depth = iter(recipe.drawn if first else ()), recipe.max_depth
-
-    def some() -> list[int]:
-        return [features[at] for at in rng.permutation(len(features))[: recipe.max_features]]
-
-    def learn(problem: Problem, weights: Floats) -> Fit:
-        nodes = iter(next(given, ()))
-        fixed = next(nodes, None) or some() if recipe.per_tree else None
-        policy = Policy(gini, subsets, features=lambda _: fixed or next(nodes, None) or some(), max_depth=depth)
-        return trees(policy)(problem, weights)
-
-    return learn
-
-
 def random_forest(
-    problem: Problem, test: Labelled, recipe: Recipe, rng: np.random.Generator, detail: Detail, eliminate: bool = False
+    problem: Problem, test: Labelled, recipe: Recipe, rng: np.random.Generator, *, eliminate: bool = False
 ) -> Steps[Forests]:
     """Breiman's algorithm. To `eliminate` is to drop the weakest third and grow again, down to one feature."""
-
-    def forest(features: tuple[int, ...], work: int) -> Steps[tuple[Bag, Ranking]]:
-        # Separate streams: a change of m leaves the samples as they were.
-        for_rows, for_features, for_shuffles = rng.spawn(3)
-        n = len(problem.y)
-        samples = bootstraps(n, max(round(recipe.sample_share * n), 1), recipe.trees, for_rows, recipe.samples)
-        learn = random_trees(recipe, features, for_features, first=len(features) == len(problem.levels))
-        bag = yield from bagging(problem, test, learn, samples, detail, work)
-        return bag, (yield from rank(problem, bag, features, for_shuffles))
-
-    bag, ranking = yield from forest(tuple(range(len(problem.levels))), 0)
+    bag, ranking = yield from ranked_forest(problem, test, recipe, tuple(range(len(problem.levels))), rng)
     grown = Forests((bag,), (ranking,))
     yield Ranked(grown.rankings)
     if not eliminate:
@@ -131,7 +110,7 @@ def random_forest(
     while len(order := ranking.order) > 1 and bag.work <= MOST_WORK:
         stay = len(order) - math.ceil(DROPPED_SHARE * len(order))
         yield Dropped(grown.rankings, order[stay:])
-        bag, ranking = finish(forest(tuple(sorted(order[:stay])), bag.work))
+        bag, ranking = finish(ranked_forest(problem, test, recipe, tuple(sorted(order[:stay])), rng, bag.work))
         if len(bag.members) < recipe.trees:
             # A forest that was cut short cannot be compared with the others.
             break
@@ -142,6 +121,38 @@ def random_forest(
     tied = tied_least(np.nan_to_num([ranking.error for ranking in grown.rankings], nan=1.0))
     yield Kept(grown.rankings, tied)
     return Forests(grown.bags, grown.rankings, int(tied[-1]))
+
+
+def ranked_forest(
+    problem: Problem, test: Labelled, recipe: Recipe, features: tuple[int, ...], rng: np.random.Generator, work: int = 0
+) -> Steps[tuple[Bag, Ranking]]:
+    """One forest on these features, and their importance in it."""
+    # Separate streams: a change of m leaves the samples as they were.
+    for_rows, for_features, for_shuffles = rng.spawn(3)
+    n = len(problem.y)
+    samples = bootstraps(n, max(round(recipe.sample_share * n), 1), recipe.trees, for_rows, recipe.samples)
+    learn = random_trees(recipe, features, for_features, first=len(features) == len(problem.levels))
+    bag = yield from bagging(problem, test, learn, samples, work)
+    ranking = yield from rank(problem, bag, features, for_shuffles)
+    return bag, ranking
+
+
+def random_trees(recipe: Recipe, features: tuple[int, ...], rng: np.random.Generator, first: bool = True) -> Learner:
+    """Trees whose nodes each choose among m of the features."""
+    # Given draws may name a feature that has since been dropped, so only the first forest takes them.
+    given = iter(recipe.drawn if first else ())
+
+    def learn(problem: Problem, weights: Floats) -> FittedTree:
+        nodes = iter(next(given, ()))
+
+        def draw() -> Sequence[int]:
+            return next(nodes, None) or [features[at] for at in rng.permutation(len(features))[: recipe.max_features]]
+
+        fixed = draw() if recipe.per_tree else None
+        policy = Policy(gini, subsets, features=lambda _: fixed or draw(), max_depth=recipe.max_depth)
+        return trees(policy)(problem, weights)
+
+    return learn
 
 
 def rank(problem: Problem, bag: Bag, features: tuple[int, ...], rng: np.random.Generator) -> Steps[Ranking]:
@@ -159,7 +170,7 @@ def rank(problem: Problem, bag: Bag, features: tuple[int, ...], rng: np.random.G
                 x[:, feature] = rng.permutation(x[:, feature])
                 after = out[member.tree.predict(x) != problem.y[out]]
                 if i == 0:
-                    first = Trial(member.number, out, x, before, after)
+                    first = Permutation(member.number, out, x, before, after)
             counts[i] = member.number, len(out), len(before), len(after)
         rises, importance = (counts[:, 3] - counts[:, 2]) / counts[:, 1], importance.copy()
         importance[feature] = rises.mean()

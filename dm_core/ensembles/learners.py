@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice, starmap
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -21,7 +20,7 @@ KEPT_SPLITS = 7
 KEPT_TIES = 8
 
 
-class Split(Facts):
+class NodeSplit(Facts):
     """How a node chose its test. A score is the weighted mean of the branches' impurities, or the weighted error."""
 
     path: Path
@@ -34,48 +33,44 @@ class Split(Facts):
     """Other tests that score as well."""
 
 
-Decision: TypeAlias = tuple[Path, tuple[int, ...], Sequence[Candidate], Candidate]
-"""A node's path, features, candidates and winner."""
+class FittedTree(Facts):
+    """A tree, its first few splits with parents first, and what it cost."""
 
-
-class Fit(Facts):
     tree: Node
-    choices: Sequence[Decision]
-    """The first few, parents first."""
+    splits: Sequence[NodeSplit]
     work: int
 
-    @cached_property
-    def splits(self) -> tuple[Split, ...]:
-        """Only the rounds that are worked in full ask for these."""
-        return tuple(starmap(split_of, self.choices))
+    @property
+    def root(self) -> NodeSplit | None:
+        return self.splits[0] if self.splits else None
 
 
-Learner: TypeAlias = Callable[[Problem, Floats], Fit]
+Learner: TypeAlias = Callable[[Problem, Floats], FittedTree]
 
 
-def stumps(problem: Problem, weights: Floats) -> Fit:
+def stumps(problem: Problem, weights: Floats) -> FittedTree:
     """The single test with the least weighted error."""
     tree, candidates = best_stump(problem, weights)
-    features, choices = tuple(range(len(problem.levels))), []
+    features, splits = tuple(range(len(problem.levels))), []
     if test := tree.test:
         own = next(c for c in candidates if c.feature == test.feature)
         cuts, sides = own.splits.cuts, own.splits.subsets or ()
         best = sides.index(test.subset) if cuts is None else cuts.tolist().index(test.cut)
-        choices.append(((), features, candidates, replace(own, best=best)))
-    return Fit(tree, choices, cost(problem, len(weights), len(features)))
+        splits.append(split_of((), features, candidates, replace(own, best=best)))
+    return FittedTree(tree, splits, cost(problem, len(weights), len(features)))
 
 
 def trees(policy: Policy) -> Learner:
-    def learn(problem: Problem, weights: Floats) -> Fit:
-        choices: list[Decision] = []
+    def learn(problem: Problem, weights: Floats) -> FittedTree:
+        splits: list[NodeSplit] = []
         work = 0
         for step in grow(problem, policy, weights):
             if isinstance(step, Chose):
                 work += cost(problem, len(step.at.sample.rows), len(step.features))
-                if len(choices) < KEPT_SPLITS:
-                    choices.append((step.at.path, step.features, step.candidates, step.winner))
+                if len(splits) < KEPT_SPLITS:
+                    splits.append(split_of(step.at.path, step.features, step.candidates, step.winner))
         assert isinstance(step, Grown)
-        return Fit(step.tree, choices, work)
+        return FittedTree(step.tree, splits, work)
 
     return learn
 
@@ -85,7 +80,7 @@ def cost(problem: Problem, rows: int, features: int) -> int:
     return (rows * max(problem.classes // 3, 1) + OVERHEAD) * features
 
 
-def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candidate], winner: Candidate) -> Split:
+def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candidate], winner: Candidate) -> NodeSplit:
     least = winner.gains[winner.best] - TOLERANCE
     tied = (
         replace(c, best=int(i)).test
@@ -94,4 +89,4 @@ def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candida
         if (c.feature, int(i)) != (winner.feature, winner.best)
     )
     offers = (winner if c.feature == winner.feature else c for c in candidates)
-    return Split(path, features, tuple((c.test, c.after) for c in offers), winner, tuple(islice(tied, KEPT_TIES)))
+    return NodeSplit(path, features, tuple((c.test, c.after) for c in offers), winner, tuple(islice(tied, KEPT_TIES)))

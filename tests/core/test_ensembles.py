@@ -25,7 +25,6 @@ from tests import books
 
 SIGN = np.array([1, -1])
 """Both books list class +1 first."""
-FULL = bag.Detail()
 
 
 def numeric(x, y):
@@ -75,7 +74,7 @@ def assert_stump(tree, stump):
 @pytest.mark.parametrize(("name", "run"), books.runs("bagging"))
 def test_bagging_follows_the_book(name, run):
     samples, expect = rows(run["settings"]["bootstrap_rows"]), run["expect"]
-    steps = list(bag.bagging(*book(name), trees(Policy(max_depth=1)), samples, FULL))
+    steps = list(bag.bagging(*book(name), trees(Policy(max_depth=1)), samples))
     for drew, trained, want in zip(of(bag.Drew, steps), of(bag.Trained, steps), expect["rounds"], strict=True):
         assert_stump(trained.member.tree, want["stump"])
         assert ties(trained) == pytest.approx(want["tied_thresholds"])
@@ -115,7 +114,7 @@ def test_a_forest_replays_given_rows_and_features():
     ]
     learn = rf.random_trees(rf.Recipe(5, 3, drawn=drawn), tuple(range(8)), np.random.default_rng(0))
     samples = rows(settings["bootstrap_rows"])
-    steps = list(bag.bagging(problem, Labelled(x[:0], y[:0]), learn, samples, bag.Detail(trees=5)))
+    steps = list(bag.bagging(problem, Labelled(x[:0], y[:0]), learn, samples))
     for trained, want in zip(of(bag.Trained, steps), expect["trees"], strict=True):
         assert list(classes[trained.member.predicted]) == want["predictions"]
     nodes = (node for tree in expect["trees"] for node in tree["nodes"])
@@ -138,7 +137,7 @@ def test_every_model_votes_once_and_out_of_bag_only_on_rows_it_never_saw(data):
     n = len(data[0].y)
     samples = bag.bootstraps(n, n, 4, np.random.default_rng(0))
     unseen = np.zeros(n)
-    for step in of(bag.Voted, bag.bagging(*data, trees(Policy()), samples, FULL)):
+    for step in of(bag.Voted, bag.bagging(*data, trees(Policy()), samples)):
         unseen += step.member.weights == 0
         assert (step.tally.votes.sum(axis=1) == step.round).all()
         assert (step.out_of_bag.votes.sum(axis=1) == unseen).all()
@@ -171,7 +170,7 @@ def test_bagging_agrees_with_scikit_learn_on_its_samples():
     problem, test = made(3)
     problem, test = numeric(problem.x[:, 0], problem.y)
     theirs = BaggingClassifier(n_estimators=40, oob_score=True, random_state=0).fit(problem.x, problem.y)
-    ours = finish(bag.bagging(problem, test, trees(Policy(gini)), theirs.estimators_samples_, FULL))
+    ours = finish(bag.bagging(problem, test, trees(Policy(gini)), theirs.estimators_samples_))
     assert ours.tally.votes / 40 == pytest.approx(theirs.predict_proba(problem.x))
     assert [finish(consult(ours, row)) for row in problem.x + 0.01] == theirs.predict(problem.x + 0.01).tolist()
     assert ours.out_of_bag.error == pytest.approx(1 - theirs.oob_score_)
@@ -207,7 +206,7 @@ def test_weights_stay_positive_when_the_error_is_divided_by_n():
 
 def test_a_query_is_put_to_each_member_and_a_tie_goes_to_the_first_class():
     samples = [np.array([3]), np.array([0])]
-    state = finish(bag.bagging(*book("tan-bagging-boosting"), stumps, samples, FULL))
+    state = finish(bag.bagging(*book("tan-bagging-boosting"), stumps, samples))
     *asked, answer = consult(state, np.array([0.5]))
     assert [step.votes.tolist() for step in of(Asked, asked)] == [[0, 1], [1, 1]]
     assert (type(answer), answer.leaders.tolist()) == (Answered, [0, 1])
@@ -215,7 +214,7 @@ def test_a_query_is_put_to_each_member_and_a_tie_goes_to_the_first_class():
 
 def test_a_forest_finds_the_useless_features_and_errs_like_scikit_learn():
     problem, test = made(n=200, features=6, informative=2)
-    grown = finish(rf.random_forest(problem, test, rf.Recipe(30, 2), np.random.default_rng(0), FULL, eliminate=True))
+    grown = finish(rf.random_forest(problem, test, rf.Recipe(30, 2), np.random.default_rng(0), eliminate=True))
     theirs = RandomForestClassifier(100, oob_score=True, random_state=0).fit(problem.x, problem.y)
     first = grown.rankings[0]
     assert first.error == pytest.approx(1 - theirs.oob_score_, abs=0.03)
@@ -228,7 +227,7 @@ def test_a_forest_finds_the_useless_features_and_errs_like_scikit_learn():
 @given(small_problems(), st.booleans())
 def test_a_forest_uses_only_the_features_and_rows_that_it_drew(data, per_tree):
     recipe = rf.Recipe(3, max_features=1, sample_share=0.6, per_tree=per_tree)
-    grown = finish(rf.random_forest(*data, recipe, np.random.default_rng(0), FULL, eliminate=True))
+    grown = finish(rf.random_forest(*data, recipe, np.random.default_rng(0), eliminate=True))
     for forest, ranking in zip(grown.bags, grown.rankings, strict=True):
         for member in forest.members:
             used = {node.test.feature for _, node in member.tree.walk() if node.test}
@@ -242,6 +241,6 @@ def test_the_work_budget_ends_a_run_with_the_members_so_far(monkeypatch):
         monkeypatch.setattr(module, "MOST_WORK", 1)
     for run in (
         boost.boosting(*made(), stumps, 9),
-        rf.random_forest(*made(), rf.Recipe(9, 2), np.random.default_rng(0), FULL, eliminate=True),
+        rf.random_forest(*made(), rf.Recipe(9, 2), np.random.default_rng(0), eliminate=True),
     ):
         assert {step.tally.size for step in of(OutOfWork, run)} == {1}

@@ -6,6 +6,7 @@ import pytest
 from dm_viz.lesson.exercises import numeric_table
 from dm_viz.text.words import InputError
 from dm_viz.views.marks import Labels
+from pages.ensembles.common.picture_maps import Maps
 from tests import books
 from tests.lessons.support import on_screen, solved, tried
 
@@ -13,6 +14,10 @@ from tests.lessons.support import on_screen, solved, tried
 def labels(run, step, id):
     marks = (mark for panel in run.picture(step) for mark in panel.marks)
     return next(list(mark.text) for mark in marks if isinstance(mark, Labels) and mark.id == id)
+
+
+def votes(run):
+    return [step for step in run.steps if step.kind == "voted"]
 
 
 def tally(run):
@@ -57,7 +62,7 @@ def test_a_useless_stump_is_explained_whether_it_stops_the_run_or_resets_it():
 @pytest.mark.parametrize(("lesson", "example"), [("bagging", "spiral"), ("random-forest", "iris")])
 def test_the_shading_is_the_committees_vote(lesson, example):
     view = solved(lesson, example).view
-    maps = view.stage.maps
+    maps = Maps(view)
     for member in view.committee.members:
         assert np.array_equal(maps.painted(member.tree), member.tree.predict(maps.mesh.points))
 
@@ -79,7 +84,7 @@ def test_xor_needs_depth_two():
     assert tally(tried("boosting", "depth", max_depth=1)).test_error > 0.4
     run = tried("adaboost", "xor")
     assert tally(run).test_error > 0.4
-    assert min(step.wrong.error for step in run.view.voted) > 0.38
+    assert min(step.wrong.error for step in votes(run)) > 0.38
 
 
 def test_a_full_grown_tree_ends_boosting_at_once():
@@ -92,7 +97,7 @@ def test_poor_stumps_fence_in_the_ring():
 
 
 def test_wrong_labels_gain_weight_and_raise_the_test_error():
-    first, *_, last = tried("adaboost", "noise").view.voted
+    first, *_, last = votes(tried("adaboost", "noise"))
     assert last.tally.train_error < first.tally.train_error
     assert last.tally.test_error > first.tally.test_error
     assert last.weights[first.wrong.rows].mean() > 3 * last.weights.mean()
@@ -125,20 +130,20 @@ def test_hidden_categories_give_a_table_that_marks_the_rows_out_of_bag():
     run = solved("random-forest", "watermelon-3")
     table = run.picture(run.steps[-1])[0].grid
     column = [row[table.head.index("h₂")].value for row in table.rows]
-    assert [cell.startswith("(") for cell in column] == (run.view.bag.members[1].weights == 0).tolist()
+    assert [cell.startswith("(") for cell in column] == (run.view.trained.members[1].weights == 0).tolist()
 
 
 def test_the_watermelon_forest_replays_the_given_rows_and_features():
     [(_, book)] = books.runs("random-forest")
     run = solved("random-forest", "watermelon-given")
-    assert run.view.result()["votes"].tolist() == [list(votes.values()) for votes in book["expect"]["votes"]]
+    assert run.view.result()["votes"].tolist() == [list(row.values()) for row in book["expect"]["votes"]]
     assert run.view.result()["oob_error"] == 5 / 15
     assert "h₁: {root, touch, density}, {root, touch, density}, {sound, texture, density}" in run.statement().text
 
 
 def test_given_features_serve_a_whole_tree_if_asked_and_only_the_first_forest():
     run = solved("random-forest", drawn='[[["x"]],[["y"]]]', feature_draw="tree", trees=2, eliminate=True)
-    used = [{node.test.feature for _, node in m.tree.walk() if node.test} for m in run.view.bag.members]
+    used = [{node.test.feature for _, node in m.tree.walk() if node.test} for m in run.view.trained.members]
     assert used == [{0}, {1}]
     last, (only,) = run.view.model.bags[-1], run.view.model.rankings[-1].order
     assert {member.tree.test.feature for member in last.members} == {only}

@@ -1,7 +1,6 @@
 """The AdaBoost lesson."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,27 +9,31 @@ from dm_core.ensembles.learners import stumps
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from ..common import common as common
-from ..common.boost_view import BoostView
-from ..common.boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
+from ..common.exercise import good_boosting, striped
+from ..common.picture import BoostPicture
+from ..common.questions_boost import BoostQuestions
+from ..common.run import boosted
+from ..common.settings import IRIS, TAKES, TAN_EXAMPLES
+from ..common.view import BoostView
+from ..common.working_boost import BoostWorking
+from .settings import SETTINGS
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    data, query = common.striped(rng, 8, 4) if large else common.striped(rng, 6)
+    data, query = striped(rng, 8, 4) if large else striped(rng, 6)
     return data, {"rounds": 3 if large else 2, "query": query}
 
 
 LESSON = Lesson(
     rank=3,
     task="classify",
-    takes=common.TAKES,
-    settings=(common.SAMPLES, ROUNDS, replace(RESAMPLE, where="folded"), ERROR),
+    takes=TAKES,
+    settings=SETTINGS,
     examples=(
         Example("lihang-adaboost", rounds=3, query=4.5),
-        Example("tan-bagging-boosting", samples=TAN, query=0.65),
-        Example("tan-printed", "tan-bagging-boosting", samples=TAN, error="tan", query=0.65),
+        *TAN_EXAMPLES,
         Example("watermelon-3", features="密度,含糖率", rounds=11),
-        common.IRIS,
+        IRIS,
         *map(Example, ("circles", "moons", "diagonal", "blobs", "xor", "spiral", "mislabelled")),
     ),
     tries=(
@@ -40,7 +43,10 @@ LESSON = Lesson(
     ),
     run=lambda job: boosted(job, stumps),
     view=BoostView,
-    exercise=Exercise(draw, good),
+    picture=BoostPicture,
+    working=BoostWorking,
+    questions=BoostQuestions,
+    exercise=Exercise(draw, good_boosting),
     contrast={"rounds": 1},
     cover="circle",
 )

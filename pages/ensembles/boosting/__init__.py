@@ -10,32 +10,34 @@ from dm_core.evaluation import Labelled
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
 
-from ..common import common as common
-from ..common.boost_view import BoostView
-from ..common.boosting import ERROR, RESAMPLE, ROUNDS, TAN, boosted, good
-
-MAX_DEPTH = common.depth_of(lambda job: 1 if len(job.samples.features) == 1 else 2)
+from ..common.exercise import good_boosting, on_a_line, spelt, striped
+from ..common.picture import BoostPicture
+from ..common.questions_boost import BoostQuestions
+from ..common.run import boosted, learner
+from ..common.settings import IRIS, TAKES, TAN_EXAMPLES
+from ..common.view import BoostView
+from ..common.working_boost import BoostWorking
+from .settings import MAX_DEPTH, SETTINGS
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
     """The samples come from a trial run, so that they follow the weights."""
-    data, query = common.striped(rng, 8 if large else 6)
-    problem = common.on_a_line(data)
+    data, query = striped(rng, 8 if large else 6)
+    problem = on_a_line(data)
     trial = boosting(problem, Labelled(problem.x[:0], problem.y[:0]), stumps, 3 if large else 2, resampler(rng))
     samples = [step.draws for step in trial if isinstance(step, Resampled)]
-    return data, {"samples": common.spelt(samples), "learner": "stump", "query": query}
+    return data, {"samples": spelt(samples), "learner": "stump", "query": query}
 
 
 LESSON = Lesson(
     rank=2,
     task="classify",
-    takes=common.TAKES,
-    settings=(common.SAMPLES, common.LEARNER, ROUNDS, MAX_DEPTH, RESAMPLE, ERROR),
+    takes=TAKES,
+    settings=SETTINGS,
     examples=(
-        Example("tan-bagging-boosting", samples=TAN, query=0.65),
-        Example("tan-printed", "tan-bagging-boosting", samples=TAN, error="tan", query=0.65),
+        *TAN_EXAMPLES,
         Example("lihang-adaboost", rounds=3, learner="stump", query=4.5),
-        common.IRIS,
+        IRIS,
         *map(Example, ("moons", "spiral", "circles", "xor", "diagonal", "blobs")),
     ),
     tries=(
@@ -44,9 +46,12 @@ LESSON = Lesson(
         Try("depth", "xor", max_depth=2, seed=2),
         Try("too-strong", "moons", at=Perfect, max_depth="none"),
     ),
-    run=lambda job: boosted(job, common.learner(job, job[MAX_DEPTH])),
+    run=lambda job: boosted(job, learner(job, job[MAX_DEPTH])),
     view=BoostView,
-    exercise=Exercise(draw, good),
+    picture=BoostPicture,
+    working=BoostWorking,
+    questions=BoostQuestions,
+    exercise=Exercise(draw, good_boosting),
     contrast={"rounds": 1},
     cover="spiral",
 )

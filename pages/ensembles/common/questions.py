@@ -1,86 +1,81 @@
-"""What every ensemble lesson asks about the finished vote, and what their statements share."""
+"""What every ensemble lesson asks about the finished vote and a member's root, and what their statements share."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from dm_core.ensembles.committee import Answered, Member, leading
+from dm_core.ensembles.learners import KEPT_TIES, NodeSplit
 from dm_core.evaluation import Evaluated
-from dm_core.steps import Floats, Step
-from dm_viz.lesson.hand import ROUNDERS, Hand, alike
-from dm_viz.lesson.parts import Explanation
-from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Question
+from dm_core.steps import Floats, Ints
+from dm_core.trees.splits import Candidate, error, one_vs_rest, scored, splits_of, subsets
+from dm_core.trees.tree import Sample
+from dm_viz.lesson.blanks import Row
+from dm_viz.lesson.hand import Hand, alike
+from dm_viz.lesson.impurities import split_by_hand
+from dm_viz.lesson.parts import Questions, for_step
+from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Question, Use
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 
-from .common import FEW_ROWS, MAX_DEPTH
-from .split_questions import SplitQuestions, unique
-from .view import EnsembleView
+from .settings import IMPURITIES, MAX_DEPTH
+from .view import LABELLED, Ensemble, name_of
 
+MOST_OPTIONS = 100
+"""With more tests than this, only each feature's best is on offer."""
 TALLIED = 4
 """Votes are asked for class by class up to this many."""
 SOME_ROWS = 10
 """Of many rows, so many are classified."""
 
 
-class Questions(ABC):
-    def __init__(self, view: EnsembleView[Any], is_stated: bool = True) -> None:
-        """`is_stated` is false if the run makes random choices that no statement lists."""
-        self.view, self.job, self.say, self.samples = view, view.job, view.say, view.samples
-        self.classes, self.members, self.tests = view.classes, view.committee.members, SplitQuestions(view.splits)
-        self.has_tables = len(self.samples.y) <= BY_HAND
-        self.is_whole = is_stated and view.is_small and len(view.trained) <= MOST_ROUNDS
+def unique(options: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(options))
+
+
+def as_good(tests: Sequence[Candidate], best: int) -> Ints:
+    """The other tests that three decimals cannot tell from the best. With values missing, only gains compare."""
+    return alike(np.array([tests[best].before - one.gain for one in tests]), best)
+
+
+class EnsembleQuestions(Questions[Ensemble]):
+    is_stated = True
+    """The statement lists every random choice of the run."""
+    vote_hint = "query.hint"
+
+    def set_up(self) -> None:
+        view, answer = self.view, self.view.answer
+        self.samples, self.classes, self.members = view.samples, view.classes, view.committee.members
+        self.split_hint, self.is_large = self.say(f"split.hint.{view.measure}"), len(self.names) > BY_HAND
+        self.is_whole = self.is_stated and view.is_small and len(view.trained.members) <= MOST_ROUNDS
         """A student can work out every member, and so the vote. Otherwise the last table gives the votes."""
-        answer = view.answer
-        self.asks_query = bool(
-            answer
-            and 0 < len(answer.answers) <= MOST_ROUNDS
-            and np.isfinite(answer.votes).all()
-            and len(self.classes) <= TALLIED
-        )
+        is_short = answer and 0 < len(answer.answers) <= MOST_ROUNDS and np.isfinite(answer.votes).all()
+        self.asks_query = bool(is_short) and len(self.classes) <= TALLIED
         self.has_result = self.asks_query and self.is_whole
         """Another table already asks how the vote ends."""
 
-    @abstractmethod
-    def statement(self) -> Explanation: ...
+    @for_step
+    def answered(self, step: Answered) -> Question | None:
+        if not self.asks_query:
+            return None
+        head = [*(self.say("query.for", label=name) for name in self.classes), self.say("query.class")]
+        prompt, hint = self.say("query.ask", at=self._new_row()), self.say(self.vote_hint)
+        use: Use = "both" if self.is_whole else "quiz"
+        return Question(prompt, [self.query_votes(step)], hint, head=head, use=use, is_result=True)
 
-    @abstractmethod
-    def training(self, step: Step) -> Question | None: ...
-
-    def says(self) -> Floats:
-        """Each member's say (students, members), as the students have it."""
-        return Hand().copy([member.say for member in self.members])
-
-    def ask(self, step: Step) -> Question | None:
-        if isinstance(step, Answered):
-            return self._query(step) if self.asks_query else None
-        if isinstance(step, Evaluated):
-            return self._fitted() if self.has_tables and self.members and not self.has_result else None
-        return self.training(step)
-
-    def _query(self, step: Answered) -> Question:
-        say, cast = self.say, np.eye(len(self.classes))[step.answers]
+    def query_votes(self, step: Answered) -> list[Blank]:
+        """Each class's votes, and the class that wins."""
         counts = np.bincount(step.answers, minlength=len(self.classes)).tolist()
-        votes, hint = list(map(Blank, counts)), say("query.hint")
-        elected = self.elected(step.votes)
-        if self.view.stage.weighted:
-            totals = self.says() @ cast
-            leaders = (self.classes[c] for c in np.nan_to_num(totals[:ROUNDERS]).argmax(axis=1))
-            elected = replace(elected, ties=sorted({*elected.ties, *leaders} - {str(elected.answer)}))
-            columns = zip(step.votes.tolist(), counts, totals.T, strict=True)
-            votes = [Blank(total, slips={"counted": count}, worked=worked) for total, count, worked in columns]
-            hint = say("query.hint.weighted")
-        head = [*(say("query.for", label=name) for name in self.classes), say("query.class")]
-        prompt, row = say("query.ask", at=self._new_row()), [*votes, elected]
-        return Question(prompt, [row], hint, head=head, use="both" if self.is_whole else "quiz", is_result=True)
+        return [*map(Blank, counts), self.elected(step.votes)]
 
-    def _fitted(self) -> Question:
-        say, names, tally = self.say, self.samples.names, self.view.committee.tally
-        listed = range(len(names) if len(names) <= FEW_ROWS else SOME_ROWS)
-        rows: list[list[str | Blank]] = []
+    @for_step
+    def evaluated(self, step: Evaluated) -> Question | None:
+        if not self.has_tables or not self.members or self.has_result:
+            return None
+        say, names, tally = self.say, self.names, self.view.committee.tally
+        listed = range(len(names) if self.view.is_small else SOME_ROWS)
+        rows: list[Row] = []
         for row in listed:
             given = [] if self.is_whole else [self._votes(tally.votes[row])]
             rows.append([names[row], self.classes[self.samples.y[row]], *given, self.elected(tally.votes[row])])
@@ -88,8 +83,7 @@ class Questions(ABC):
         error = float((tally.predicted != self.samples.y)[listed].mean())
         rows.append([say("fitted.error"), *[""] * (len(head) - 1), Blank(error, slips={"accuracy": 1 - error})])
         prompt = say("fitted" if self.is_whole else "fitted.given", count=len(self.members))
-        hint = say("query.hint.weighted" if self.view.stage.weighted else "query.hint") if self.is_whole else ""
-        hint = say.sentences(hint, say("fitted.hint"))
+        hint = say.sentences(say(self.vote_hint) if self.is_whole else "", say("fitted.hint"))
         return Question(prompt, rows, hint, head=[*head, say("bag.everyone")], use="sheet", is_result=True)
 
     def _votes(self, votes: Floats) -> str:
@@ -100,33 +94,88 @@ class Questions(ABC):
         first = int(leading(votes).argmax())
         return Blank(self.classes[first], unique(self.classes), ties=[self.classes[c] for c in alike(votes, first)])
 
+    def is_stump(self, member: Member, split: NodeSplit | None) -> bool:
+        """One test on the only feature, with few enough cuts to show them all."""
+        if not (split and self.view.is_line):
+            return False
+        return len(member.tree.leaves()) == 2 and len(split.tied) < KEPT_TIES and split.winner.count <= LABELLED
+
+    def stump(self, member: Member, split: NodeSplit) -> Question:
+        """Its test and its two answers."""
+        row: Row = [self.choice(split, [split.winner])]
+        # Tied tests may answer differently, so then only the test is asked.
+        for side in () if split.tied else member.tree.children:
+            ties = [self.classes[at] for at in side.majority[1:]]
+            row.append(Blank(self.classes[side.label], unique(self.classes), ties=ties))
+        head = [self.say(f"split.head.{part}") for part in ("test", "yes", "no")][: len(row)]
+        prompt = self.say("split.ask", t=member.number, name=name_of(member), measure=self.view.measure_title)
+        return Question(prompt, [row], self.split_hint, head=head)
+
+    def roots(self, trained: Sequence[tuple[Member, NodeSplit]], with_scores: bool) -> Question:
+        """The first test of each of several members, on any features."""
+        say, view = self.say, self.view
+        rows: list[Row] = []
+        for member, split in trained:
+            candidates, label = self.candidates(member, split), name_of(member)
+            if len(split.features) < len(view.titles):
+                label = say("split.drawn", name=label, features=", ".join(view.titled(split.features)))
+            rows.append([label, self.choice(split, candidates)])
+            if with_scores:
+                rows[-1].append(self.score(split.winner, candidates))
+        head = [say("split.head.model"), say("split.head.test"), view.measure_title][: len(rows[0])]
+        prompt = say("split.ask.roots", measure=view.measure_title)
+        return Question(prompt, rows, self.split_hint, head=head, use="sheet")
+
+    def candidates(self, member: Member, split: NodeSplit) -> list[Candidate]:
+        """Every test that the root could have had. A run keeps only each feature's best."""
+        measure, rows = self.view.measure, np.flatnonzero(member.weights)
+        sample, problem = Sample(rows, member.weights[rows]), self.samples.problem
+        nominal, impurity = (one_vs_rest, error) if measure == "stump" else (subsets, IMPURITIES[measure])
+        found = (scored(at, *splits_of(problem, sample, at, nominal), impurity) for at in split.features)
+        return list(filter(None, found))
+
+    def choice(self, split: NodeSplit, candidates: Sequence[Candidate]) -> Blank:
+        tests = [replace(one, best=at) for one in candidates for at in range(len(one.afters))]
+        if len(tests) > MOST_OPTIONS:
+            tests = [split.winner if one.feature == split.winner.feature else one for one in candidates]
+        names = [self.view.naming.test(one.test) for one in tests]
+        answer = self.view.naming.test(split.winner.test)
+        ties = [names[at] for at in as_good(tests, names.index(answer))]
+        return Blank(answer, unique(names), ties=[name for name in unique(ties) if name != answer])
+
+    def score(self, chosen: Candidate, others: Sequence[Candidate]) -> Blank:
+        """The weighted impurity at a test, which must not be taken for that at another."""
+        measure = "error" if self.view.measure == "stump" else self.view.measure
+        rivals = [after for one in others for after in one.afters.tolist()]
+        slips = {"plain-mean": chosen.impurities[chosen.best].mean()}
+        return Blank(chosen.after, slips=slips, worked=split_by_hand(Hand(), chosen.table, measure), rivals=rivals)
+
     def conventions(self, sampled: Sequence[Member]) -> str:
         """The base learner, the ties, and these members' samples if they are few enough to print."""
-        say, splits = self.say, self.view.splits
-        if splits.measure == "stump":
-            learner = say("statement.stump")
+        say, view = self.say, self.view
+        if view.measure == "stump":
+            learner, nominal = say("statement.stump"), say("statement.nominal.stump")
         else:
             depth = self.job[MAX_DEPTH]
             limit = say("statement.full") if depth is None else say("statement.depth", depth=depth)
-            learner = say("statement.tree", measure=splits.title, limit=limit)
-        samples = ""
-        if sampled and len(self.samples.y) <= BY_HAND:
-            samples = say("statement.samples", samples="; ".join(map(self._sample, sampled)))
-        nominal = say("statement.nominal.stump" if splits.measure == "stump" else "statement.nominal")
-        has_categories = any(feature.levels for feature in self.samples.features)
-        used = say("statement.used", features=[feature.title for feature in self.samples.features])
-        ties = say("statement.ties", first=self.classes[0])
-        return say.sentences(learner, used, nominal * has_categories, ties, samples)
+            learner, nominal = say("statement.tree", measure=view.measure_title, limit=limit), say("statement.nominal")
+        sentences = [learner, say("statement.used", features=view.titles)]
+        if any(feature.levels for feature in self.samples.features):
+            sentences.append(nominal)
+        sentences.append(say("statement.ties", first=self.classes[0]))
+        if sampled and not self.is_large:
+            sentences.append(say("statement.samples", samples="; ".join(map(self._sample, sampled))))
+        return say.sentences(*sentences)
 
     def _sample(self, member: Member) -> str:
         rows = np.repeat(np.arange(len(member.weights)), member.weights.astype(int))
-        return f"D{member.number}: {{{', '.join(self.view.named(rows))}}}"
+        return f"D{member.number}: {{{', '.join(self.named(rows))}}}"
 
     def last_task(self, worked: int) -> str:
         """For the end of a statement, after so many rounds have been worked."""
         if self.is_whole:
             return self.say("statement.query", at=self._new_row()) if self.asks_query else ""
-        return self.say("statement.first", count=worked) if len(self.samples.y) <= BY_HAND else ""
+        return "" if self.is_large else self.say("statement.first", count=worked)
 
     def _new_row(self) -> str:
         assert self.samples.query is not None

@@ -1,38 +1,36 @@
 """The random forest lesson."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dm_core.ensembles.bagging import Detail, Offered, bootstraps
-from dm_core.ensembles.committee import leading
+from dm_core.ensembles.bagging import Offered, bootstraps
+from dm_core.ensembles.committee import leading as leading
 from dm_core.ensembles.forest import Forests, Kept, Recipe, random_forest
-from dm_core.steps import Step, Steps
+from dm_core.steps import Step, Steps, narrated
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
-from dm_viz.spec.columns import MOST_FEATURES
+from dm_viz.spec.columns import MOST_FEATURES as MOST_FEATURES
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Number, Switch, Typed, Whole, find
-from dm_viz.spec.spelling import nested, spell
+from dm_viz.spec.settings import Number as Number
+from dm_viz.spec.settings import Switch as Switch
+from dm_viz.spec.settings import Typed as Typed
+from dm_viz.spec.settings import Whole as Whole
+from dm_viz.spec.settings import find as find
+from dm_viz.spec.spelling import nested as nested
+from dm_viz.spec.spelling import spell as spell
 from dm_viz.text.words import Phrase
 
-from ..common import common as common
-from ..common.common import FEATURE_DRAW, MAX_DEPTH
-from ..common.forest_view import ForestView
+from ..common.exercise import clear_cut, is_untied, spelt
+from ..common.run import given_samples, in_brief, put_to_use, worked_rounds
+from ..common.settings import IRIS, MAX_DEPTH, SAMPLES, TAKES
+from .picture import ForestPicture
+from .questions import ForestQuestions
+from .settings import DRAWN, ELIMINATE, FEATURE_DRAW, MAX_FEATURES, SAMPLE_SHARE, TREES
+from .view import ForestView
+from .working import ForestWorking
 
-TREES = common.count_of("trees", 15)
-MAX_FEATURES = Whole(
-    "max_features",
-    lambda job: math.isqrt(len(job.samples.features)),
-    1,
-    MOST_FEATURES,
-    where="headline",
-    span=lambda job: (1, max(len(job.samples.features), 2), 1),
-)
-ELIMINATE = Switch("eliminate", False)
-SAMPLE_SHARE = Number("sample_share", 1, 0.05, 1, span=(0.05, 1, 0.05))
 MELON_SAMPLES = [
     [1, 2, 2, 4, 5, 6, 6, 8, 8, 10, 11, 13, 14, 14, 15, 15, 17],
     [1, 4, 6, 6, 7, 7, 9, 10, 12, 12, 14, 15, 15, 16, 16, 17, 17],
@@ -49,41 +47,24 @@ MELON_DRAWS = (
 )
 
 
-def typed_draws(text: str, job: Job) -> list[list[list[int]]]:
-    """[[["a","b"],["a","c"]],[["b","c"]]]: the features' names, by tree and then by node."""
-    names = [feature.name for feature in job.samples.features]
-
-    def listed(part: object) -> list[object]:
-        if not (isinstance(part, list) and part):
-            raise ValueError(text)
-        return part
-
-    return [
-        [sorted({find(spell(name), names, job) for name in listed(node)}) for node in listed(tree)]
-        for tree in nested(text)
-    ]
-
-
-def named_draws(draws: list[list[list[int]]], job: Job) -> list[list[list[str]]]:
-    return [[[job.samples.features[at].name for at in node] for node in tree] for tree in draws]
-
-
-DRAWN = Typed("drawn", "", typed_draws, writer=named_draws, where="folded")
-
-
 def run(job: Job) -> Steps[Forests]:
     trees, m, depth, d = job[TREES], job[MAX_FEATURES], job[MAX_DEPTH], len(job.samples.features)
     if m > d:
         job.note(Phrase("all-features", count=d))
     if drawn := job[DRAWN]:
         job.note(Phrase("given"), (Phrase("given.fix"), {DRAWN.name: ""}))
-    samples = common.given_samples(job, trees)
+    samples = given_samples(job, trees)
     recipe = Recipe(trees, m, job[SAMPLE_SHARE], job[FEATURE_DRAW] == "tree", depth, samples, drawn)
-    worked = min(common.worked_rounds(job), 5)
-    detail = Detail(worked, trees=worked if depth == 1 or drawn else 1)
-    forests = yield from random_forest(job.samples.problem, job.samples.test, recipe, job.rng(), detail, job[ELIMINATE])
-    yield from common.put_to_use(job, forests.bags[forests.kept])
+    steps = random_forest(job.samples.problem, job.samples.test, recipe, job.rng(), eliminate=job[ELIMINATE])
+    if depth != 1 and not drawn:
+        steps = narrated(steps, first_tree_by_node)
+    forests = yield from in_brief(steps, min(worked_rounds(job), 5))
+    yield from put_to_use(job, forests.bags[forests.kept])
     return forests
+
+
+def first_tree_by_node(step: Step) -> list[Step]:
+    return [] if isinstance(step, Offered) and step.round > 1 else [step]
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -93,22 +74,22 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     x = y[:, None] ^ (rng.random((n, 4)) < 0.25)
     columns = {name: np.array(["F", "T"])[values].tolist() for name, values in zip("ABCD", x.T, strict=True)}
     data = table(columns | {"y": np.array(["+1", "-1"])[y].tolist()}, target="y")
-    return data, {"samples": common.spelt(list(bootstraps(n, n, 3, rng))), "max_depth": 1}
+    return data, {"samples": spelt(list(bootstraps(n, n, 3, rng))), "max_depth": 1}
 
 
 def good(steps: Sequence[Step], forests: Forests) -> bool:
     """Each tree has two real offers and a clear winner, the trees differ, and no out-of-bag vote is tied."""
     splits, unseen = [step.split for step in steps if isinstance(step, Offered)], forests.bags[0].out_of_bag
-    clear = [s for s in splits if common.clear_cut(s) and np.ptp([score for _, score in s.offers]) > 0.03]
-    untied = leading(unseen.votes[unseen.judged]).sum() == len(unseen.judged)
-    return len(clear) == 3 and len({split.winner.feature for split in splits}) > 1 and untied and len(unseen.judged) > 2
+    clear = [s for s in splits if clear_cut(s) and np.ptp([score for _, score in s.offers]) > 0.03]
+    differ = len({split.winner.feature for split in splits}) > 1
+    return len(clear) == 3 and differ and is_untied(unseen) and len(unseen.judged) > 2
 
 
 LESSON = Lesson(
     rank=4,
     task="classify",
-    takes=common.TAKES,
-    settings=(common.SAMPLES, TREES, MAX_FEATURES, ELIMINATE, SAMPLE_SHARE, FEATURE_DRAW, DRAWN, MAX_DEPTH),
+    takes=TAKES,
+    settings=(SAMPLES, TREES, MAX_FEATURES, ELIMINATE, SAMPLE_SHARE, FEATURE_DRAW, DRAWN, MAX_DEPTH),
     examples=(
         Example("useless"),
         Example("watermelon-3", trees=5, max_features=3, query="青绿,蜷缩,浊响,清晰,凹陷,硬滑,0.6,0.3"),
@@ -120,7 +101,7 @@ LESSON = Lesson(
             max_features=3,
         ),
         Example("weather-nominal", trees=9, query="sunny,cool,high,TRUE"),
-        common.IRIS,
+        IRIS,
         *map(Example, ("moons", "circles", "spiral", "blobs", "xor")),
     ),
     tries=(
@@ -130,6 +111,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=ForestView,
+    picture=ForestPicture,
+    working=ForestWorking,
+    questions=ForestQuestions,
     sketch={"trees": 2, "eliminate": False},
     exercise=Exercise(draw, good),
     contrast={"trees": 1},

@@ -6,29 +6,25 @@ from functools import cache
 import numpy as np
 
 from dm_core.ensembles.committee import Member, winners
-from dm_core.steps import Floats, Ints
+from dm_core.steps import Ints
 from dm_core.trees.tree import Node
-from dm_viz.views.branching import tidy
-from dm_viz.views.colours import colour, colours, tint
-from dm_viz.views.marks import Areas, Lines, Mark, Points
-from dm_viz.views.plane import Plane
+from dm_viz.views.colours import colour, tint
+from dm_viz.views.marks import Areas, Lines
 from dm_viz.views.regions import Mesh
-from dm_viz.views.shapes import joined, segments
+from dm_viz.views.shapes import joined
+
+from .view import EnsembleView
 
 LEVELS = (0.35, 0.7)
 """The shade deepens where the winner's lead passes these shares of the greatest lead."""
-SKETCHED = 5
 
 
 class Maps:
     """With more than two features, a map is the slice through the hidden ones' middle values."""
 
-    def __init__(self, plane: Plane) -> None:
-        self.plane, self.mesh, self.classes = plane, Mesh(plane, 3), len(plane.samples.classes)
+    def __init__(self, view: EnsembleView) -> None:
+        self.view, self.mesh, self.classes = view, Mesh(view.plane, 3), len(view.classes)
         self._points = self.mesh.points.reshape(len(self.mesh.y), len(self.mesh.x), -1)
-        hidden = (feature for at, feature in enumerate(plane.samples.features) if at not in plane.samples.axes)
-        self.is_fair = all(feature.levels is None for feature in hidden)
-        """A slice means little when it fixes categories, and then there are no maps."""
         self._members: Sequence[Member] = ()
         self._votes = self._no_votes = np.zeros((self.classes, len(self.mesh.points)))
         """A row for each class, as NumPy compares long rows much faster than short ones."""
@@ -36,7 +32,7 @@ class Maps:
 
     def _paint(self, tree: Node) -> Ints:
         """Each test parts the mesh's rows or its columns, so whole blocks are filled at once."""
-        labels, axes = np.empty(self._points.shape[:2], dtype=np.int16), self.plane.samples.axes
+        labels, axes = np.empty(self._points.shape[:2], dtype=np.int16), self.view.samples.axes
         waiting = [(tree, np.arange(len(labels)), np.arange(labels.shape[1]))]
         while waiting:
             node, rows, columns = waiting.pop()
@@ -58,10 +54,10 @@ class Maps:
         ]
 
     def _alone(self, tree: Node) -> list[Areas]:
-        return self._regions(self.painted(tree), 0.16) if self.is_fair else []
+        return self._regions(self.painted(tree), 0.16) if self.view.has_maps else []
 
     def _vote(self, members: tuple[Member, ...]) -> Sequence[Areas | Lines]:
-        if len(members) < 2 or not self.is_fair or members[-1].say == np.inf:
+        if len(members) < 2 or not self.view.has_maps or members[-1].say == np.inf:
             return self.alone(members[-1].tree) if members else []
         if members[: len(self._members)] != self._members:
             self._members, self._votes = (), self._no_votes
@@ -80,30 +76,3 @@ class Maps:
                 ]
         borders = [self.mesh.contour(1.0 * (labels == at), 0.5) for at in np.flatnonzero(np.bincount(labels))[1:]]
         return [*areas, Lines("border", joined(borders), tint("ink", 0.7), width=1.3)]
-
-    def unit(self, xy: Floats) -> Floats:
-        """From the plane to a tile's unit square."""
-        return (xy - self.plane.low) / (self.plane.high - self.plane.low)
-
-    def small(self, areas: Sequence[Areas | Lines]) -> list[Mark]:
-        regions = (area for area in areas if area.id.startswith("region"))
-        return [Areas(a.id, self.unit(a.xy), tint(a.colour.partition("/")[0], 0.3)) for a in regions]
-
-
-def skeleton(tree: Node) -> list[Mark]:
-    """The top of a tree in a tile's unit square, with its leaves in their classes' colours."""
-    order, below = [(tree, 0)], {}
-    for node, depth in order:
-        below[node] = node.children if depth < SKETCHED else ()
-        order += [(child, depth + 1) for child in below[node]]
-    places = tidy(tree, below, lambda _: 1)
-    grid = np.array(list(places.values()), dtype=float)
-    xy = np.column_stack([grid[:, 0] / (grid[:, 0].max() + 0.5), 1 - grid[:, 1] / max(grid[:, 1].max(), 2)])
-    at = dict(zip(places, xy * 0.8 + 0.1, strict=True))
-    ends = np.reshape([(at[node], at[child]) for node in below for child in below[node]], (-1, 2, 2))
-    tips = [node for node in places if not below[node]]
-    labels = np.array([-1 if node.children else node.label for node in tips])
-    return [
-        Lines("twigs", segments(ends[:, 0], ends[:, 1]), "soft", width=1),
-        Points("leaves", np.array([at[node] for node in tips]), colours(labels), size=6, edge_width=0),
-    ]
