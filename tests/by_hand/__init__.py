@@ -16,7 +16,7 @@ from itertools import pairwise
 from dm_viz import intake
 from dm_viz.lesson import catalog
 from dm_viz.lesson.lesson import EXERCISES
-from tests.lessons.support import showcase, solved
+from tests.lessons.support import drawn_exercises, showcase, solved
 
 SEEDS = range(30)
 
@@ -50,7 +50,7 @@ def problems(name):
 
 @cache
 def exercises(name):
-    return [solved(name, size, seed=seed) for size in EXERCISES for seed in SEEDS]
+    return [run for size in EXERCISES for run in drawn_exercises(name, size, SEEDS)]
 
 
 def all_runs(name):

@@ -11,6 +11,7 @@ from dm_viz.lesson.loading import load_job
 from dm_viz.recording.solve import solve
 from dm_viz.spec.request import RunSpec
 from dm_viz.views.marks import Plot, Points
+from tests.lessons.variations import OWN_TABLES
 
 
 def canvas(job):
@@ -22,15 +23,21 @@ def canvas(job):
     return None, []
 
 
-@pytest.mark.parametrize("lesson", [page.name for page in catalog.pages() if "table" in page.lesson.takes.kinds])
+def in_the_plane(lesson):
+    jobs = (load_job(RunSpec(lesson, example.name)) for example in catalog.page(lesson).lesson.examples)
+    return (job for job in jobs if isinstance(job.data, Table) and len(job.samples.features) == 2)
+
+
+@pytest.mark.parametrize(
+    "lesson", [name for name in catalog.names() if name not in OWN_TABLES and any(in_the_plane(name))]
+)
 def test_each_gesture_gives_a_run_in_the_same_frame(lesson):
-    for example in catalog.page(lesson).lesson.examples:
-        job = load_job(RunSpec(lesson, example.name))
-        plot, marks = canvas(job) if isinstance(job.data, Table) and len(job.samples.features) == 2 else (None, [])
+    for job in in_the_plane(lesson):
+        plot, marks = canvas(job)
         if plot:
             break
     else:
-        pytest.skip("The lesson has no example in the plane.")
+        pytest.fail("No example with two features can be drawn on.")
     frame = np.array([[axis.low for axis in plot.axes], [axis.high for axis in plot.axes]])
     aim = frame[0] + 0.97 * (frame[1] - frame[0])
     gestures = [{"tool": "add", "path": [aim]}, {"tool": "spray", "path": [aim] * 3, "spread": [0.03, 0.03]}]

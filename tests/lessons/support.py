@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 from dm_viz.lesson import catalog
+from dm_viz.lesson.lesson import EXERCISES
 from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
 from dm_viz.recording.solution import solution_text
@@ -22,14 +23,30 @@ def tried(lesson, name, **changes):
     return solved(lesson, scene.example, **scene.settings | changes)
 
 
+def shared(spec):
+    """The run, solved once for all the tests."""
+    return _shared(spec.lesson, spec.data, frozenset(spec.settings.items()), spec.lang)
+
+
 @cache
+def _shared(lesson, data, settings, lang):
+    return solve(load_job(RunSpec(lesson, data, dict(settings), lang)))
+
+
+def on_show(name, lang="en"):
+    """The request for every example and scene."""
+    lesson = catalog.page(name).lesson
+    examples = [RunSpec(name, example.name, {}, lang) for example in lesson.examples]
+    return examples + [RunSpec(name, scene.example, scene.settings, lang) for scene in lesson.tries]
+
+
 def showcase(name, lang):
     """Every example, scene and size of exercise, solved."""
-    lesson = catalog.page(name).lesson
-    specs = [RunSpec(name, example.name, {}, lang) for example in lesson.examples]
-    specs += [RunSpec(name, scene.example, scene.settings, lang) for scene in lesson.tries]
-    specs += [RunSpec(name, size, {}, lang) for size in ("exercise-small", "exercise-large")]
-    return [solve(load_job(spec)) for spec in specs]
+    return [shared(spec) for spec in (*on_show(name, lang), *(RunSpec(name, size, {}, lang) for size in EXERCISES))]
+
+
+def drawn_exercises(name, size, seeds):
+    return [shared(RunSpec(name, size, {"seed": str(seed)})) for seed in seeds]
 
 
 def a_few_of_each_kind(run):

@@ -18,7 +18,7 @@ from dm_viz.text.numbers import measured, num
 from dm_viz.text.words import InputError
 from dm_viz.views.traces import Tracer
 from tests.lessons.support import on_screen, plain, solved
-from tests.lessons.variations import attempt
+from tests.lessons.variations import OWN_TABLES, attempt
 
 RNG = np.random.default_rng(1)
 POINTS = (np.tile([[0, 0], [6, 0], [3, 6]], (5, 1)) + RNG.normal(size=(15, 2))).round(2)
@@ -30,9 +30,9 @@ UNEVEN = (
     np.repeat([[1e-200], [1e-160], [1]], 5, axis=0),
     np.repeat([[1e-99], [1e-99], [1e98]], 5, axis=0),
 )
-FEEL_THE_SCALE = ("backprop", "svm", "em-coins")
-"""A learning rate and C mean something else at another scale, and counts of tosses are whole."""
-TABLES = [page.name for page in catalog.pages() if "table" in page.lesson.takes.kinds]
+FEEL_THE_SCALE = ("backprop", "svm")
+"""A learning rate and C mean something else at another scale."""
+TABLES = [page.name for page in catalog.pages() if "table" in page.lesson.takes.kinds and page.name not in OWN_TABLES]
 SMALL = re.compile(r"e(?:−|\\u2212)(1[3-9]|[2-9]\d)|10\^\(−(1[3-9]|[2-9]\d)")
 
 
@@ -49,6 +49,7 @@ def test_the_size_of_the_data_does_not_change_the_run(name):
     usual = attempt(RunSpec(name, sized(1)))
     for scale in SCALES:
         run = attempt(RunSpec(name, sized(scale)))
+        assert run, scale
         assert name in FEEL_THE_SCALE or outcome(run) == outcome(usual), scale
 
 
@@ -57,7 +58,7 @@ def test_values_of_very_different_sizes_give_a_run_or_a_message(name):
     choices = (s for s in catalog.page(name).lesson.settings if isinstance(s, Choice) and s.where == "headline")
     for settings in ({}, *({setting.name: option} for setting in choices for option in setting.options[1:])):
         runs = [attempt(RunSpec(name, sized(scale), settings)) for scale in UNEVEN]
-        assert any(runs) or name == "em-coins"
+        assert any(runs), settings
 
 
 @pytest.mark.parametrize(
