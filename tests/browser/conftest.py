@@ -5,9 +5,18 @@ from playwright.sync_api import expect, sync_playwright
 
 from dm_viz.player import files
 from dm_viz.recording.encode import encode
-from tests.browser.harness import HUNG, Tab, dmviz, find_browser
+from tests.browser.harness import HUNG, ROOT, Tab, dmviz, find_browser
 
 expect.set_options(timeout=1000 * HUNG)
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+FAULTS = """async () => {
+  // Streamlit's body has no height, so axe would take the text of a dialog to be clipped, and skip its contrast.
+  document.body.style.minHeight = "100vh";
+  const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
+  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const told = (id, node) => `${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`;
+  return grave.flatMap(({ id, nodes }) => nodes.map((node) => told(id, node)));
+}"""
 
 
 class SettledTab(Tab):
@@ -69,3 +78,20 @@ def grader(browser):
     }"""
     yield lambda name, cases: page.evaluate(script, [name, encode(cases).decode()])
     page.close()
+
+
+@pytest.fixture
+def faults():
+    """Runs axe-core on a screen, and gives the serious faults of every screen so far."""
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("axe-core is missing: run npm install.")
+    found = []
+
+    def check(tab, screen):
+        if not tab.page.evaluate("'axe' in window"):
+            tab.page.evaluate(AXE.read_text(encoding="utf-8"))
+        tab.page.wait_for_function("!document.getAnimations().some((one) => one.playState === 'running')")
+        found.extend(f"{screen}: {fault}" for fault in tab.page.evaluate(FAULTS))
+        return found
+
+    return check

@@ -1,41 +1,13 @@
 """axe-core finds no serious fault in any screen."""
 
-import os
-
 import pytest
 
 from dm_viz.cli import main
 from dm_viz.lesson import catalog
-from tests.browser.harness import ROOT
 from tests.browser.test_own_data import POINTS, paste, shows, use
 from tests.browser.test_share import KEPT, at_scene, share, upload
 
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-FAULTS = """async () => {
-  // Streamlit's body has no height, so axe would take the text of a dialog to be clipped, and skip its contrast.
-  document.body.style.minHeight = "100vh";
-  const { violations } = await axe.run(document, { resultTypes: ["violations"] });
-  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const told = (id, node) => `${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`;
-  return grave.flatMap(({ id, nodes }) => nodes.map((node) => told(id, node)));
-}"""
 THEMES = pytest.mark.parametrize(("theme", "lang"), [("light", "en"), ("dark", "zh")])
-
-
-@pytest.fixture
-def faults():
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("axe-core is missing: run npm install.")
-    found = []
-
-    def check(tab, screen):
-        if not tab.page.evaluate("'axe' in window"):
-            tab.page.evaluate(AXE.read_text(encoding="utf-8"))
-        tab.page.wait_for_function("!document.getAnimations().some((one) => one.playState === 'running')")
-        found.extend(f"{screen}: {fault}" for fault in tab.page.evaluate(FAULTS))
-        return found
-
-    return check
 
 
 def dialog(tab, key, part):

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dm_viz
-from dm_viz.export.offline import Scene, playable
+from dm_viz.export.offline import Clip, playable
 from dm_viz.lesson import catalog
 from dm_viz.lesson.tries import example_names
 from dm_viz.paths import ROOT
@@ -33,7 +33,7 @@ def disk(new_tab):
 @pytest.fixture
 def lecture(tmp_path):
     first, second = record(RunSpec("kmeans", "han-kmeans")), record(RunSpec("id3", lang="zh"))
-    scenes = [Scene(first, 3, NAMES[0]), Scene(first, len(first["kinds"]) - 2, "Nearly"), Scene(second, "end", "完")]
+    scenes = [Clip(first, 3, NAMES[0]), Clip(first, len(first["kinds"]) - 2, "Nearly"), Clip(second, "end", "完")]
     (tmp_path / "lecture.html").write_text(playable(scenes, NAMES[0]), encoding="utf-8")
     return tmp_path / "lecture.html"
 
@@ -41,12 +41,6 @@ def lecture(tmp_path):
 def on_display(tab):
     marks = tab.player.locator(".scatterlayer path").evaluate_all("paths => paths.map(p => p.getAttribute('d'))")
     return tab.player.get_attribute("data-run"), tab.step, tab.steps, tab.text, marks
-
-
-def serious_faults(tab):
-    tab.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    found = tab.page.evaluate("axe.run({preload: false}).then(report => report.violations)")
-    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
 
 
 def test_a_file_and_the_site_show_the_same_step_as_the_app(tab, disk, site, tmp_path):
@@ -63,8 +57,9 @@ def test_the_site_has_every_example_and_scene_and_no_dead_link(site):
     for lang in ("en", "zh"):
         assert len(list(site.glob(f"{lang}/kmeans/*.html"))) == len(example_names(page)) + len(page.lesson.tries)
     for path in site.rglob("*.html"):
-        for link in re.findall(r'(?:href|src)="(?!data:)([^"#]*)', path.read_text(encoding="utf-8")):
-            assert (path.parent / link).is_file(), (path, link)
+        links = re.findall(r'(?:href|src)="(?!data:)([^"#]*)', path.read_text(encoding="utf-8"))
+        assert links, path
+        assert [link for link in links if not (path.parent / link).is_file()] == [], path
     assert [path.name for path in site.rglob("*") if path.stat().st_size > 1e6] == ["plotly.min.js"]
 
 
@@ -158,12 +153,11 @@ def test_paper_is_light_in_a_dark_browser_and_fits_the_page(new_tab, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 673
 
 
-@pytest.mark.skipif(not (ROOT / "node_modules/axe-core").is_dir(), reason="Run npm install for axe-core.")
-def test_axe_finds_no_serious_fault(disk, site, lecture, tmp_path):
+def test_axe_finds_no_serious_fault(disk, site, lecture, tmp_path, faults):
     dm_viz.run("kmeans", "han-kmeans").save(tmp_path / "run.print.html")
     for path in (site / "en/index.html", tmp_path / "run.print.html"):
         disk.page.goto(path.as_uri())
-        assert serious_faults(disk) == []
+        assert faults(disk, path.name) == []
     for path in (site / "en/kmeans/index.html", lecture):
         disk.open(path.as_uri()).press("capture")
-        assert serious_faults(disk) == []
+        assert faults(disk, path.name) == []

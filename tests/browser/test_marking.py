@@ -44,7 +44,9 @@ def cases(name):
 
 
 def numbers(name):
-    return [case for case in cases(name) if not case.blank.options]
+    found = [case for case in cases(name) if not case.blank.options]
+    assert found
+    return found
 
 
 def graded(grader, trials):

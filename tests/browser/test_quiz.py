@@ -197,6 +197,7 @@ def test_playing_round_by_round_stops_for_questions_and_a_clicker_goes_on(asking
 def test_each_kind_of_question_can_be_answered(asking, name):
     run = solved(name)
     firsts = {run.steps[at - 1].kind: (at, one) for at, one in reversed(questions(run, "sheet").items())}
+    assert firsts
     tab, *_ = asking(run)
     for step, question in firsts.values():
         tab.page.keyboard.press("Escape")

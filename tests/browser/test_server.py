@@ -124,7 +124,9 @@ def test_ctrl_c_stops_the_server_and_its_workers_quietly(command, is_busy, tmp_p
             return workers
 
     with serving(command, tmp_path) as server:
-        assert not any(worker.is_running() for worker in alone(interrupt(server)))
+        workers = alone(interrupt(server))
+        assert workers
+        assert not any(worker.is_running() for worker in workers)
         assert "Traceback" not in server.log()
         assert not any(word in server.log().lower() for word in ("error", "warning"))
 

@@ -122,7 +122,7 @@ def test_a_shuffled_batch_names_its_first_row_and_gives_the_means():
     run = solved("backprop")
     row = next(step for step in run.steps if step.kind == "fired").update.rows[0]
     assert f"Row {run.job.samples.names[row]} has the inputs" in tables(run, "fired")[0].prompt
-    assert all("the means of Err × input are" in table.prompt for table in tables(run, "adjusted"))
+    assert {"the means of Err × input are" in table.prompt for table in tables(run, "adjusted")} == {True}
 
 
 def test_a_few_epochs_are_worked_to_the_end_and_many_end_with_a_forward_pass():
