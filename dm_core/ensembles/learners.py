@@ -10,7 +10,7 @@ import numpy as np
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Facts, Floats
 from dm_core.trees.grow import OVERHEAD, Chose, Grown, Policy, grow
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.stump import best_stump
 from dm_core.trees.tree import Node, Path, Problem, Test
 
@@ -28,7 +28,7 @@ class NodeSplit(Facts):
     """Those that the node could look at."""
     offers: tuple[tuple[Test, float], ...]
     """Each one's best test and score, if it can part the rows."""
-    winner: Candidate
+    winner: SplitCandidate
     tied: tuple[Test, ...]
     """Other tests that score as well."""
 
@@ -80,7 +80,9 @@ def cost(problem: Problem, rows: int, features: int) -> int:
     return (rows * max(problem.classes // 3, 1) + OVERHEAD) * features
 
 
-def split_of(path: Path, features: tuple[int, ...], candidates: Sequence[Candidate], winner: Candidate) -> NodeSplit:
+def split_of(
+    path: Path, features: tuple[int, ...], candidates: Sequence[SplitCandidate], winner: SplitCandidate
+) -> NodeSplit:
     least = winner.gains[winner.best] - TOLERANCE
     tied = (
         replace(c, best=int(i)).test

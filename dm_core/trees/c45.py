@@ -9,7 +9,7 @@ import numpy as np
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Grain, Step, Steps
 from dm_core.trees.grow import Candidates, FeatureChoice, Policy, Scored, greatest
-from dm_core.trees.splits import Candidate, Splits, entropy, scored
+from dm_core.trees.splits import SplitCandidate, Splits, entropy, scored
 from dm_core.trees.tree import Node, Path, Problem
 
 SMALL = 1e-6
@@ -57,7 +57,7 @@ def _j48_choice(problem: Problem, candidates: Candidates) -> FeatureChoice:
     return replace(choice, tied=tuple(c.feature for c in candidates if c.feature in choice.tied and c.ratio > SMALL))
 
 
-def _j48_candidate(problem: Problem, min_leaf: int, candidate: Candidate) -> Candidate | None:
+def _j48_candidate(problem: Problem, min_leaf: int, candidate: SplitCandidate) -> SplitCandidate | None:
     """Two branches need `min_leaf` rows. A cut pays for having been picked from many, and sits on a real value."""
     tables, cuts = candidate.splits.tables, candidate.splits.cuts
     if cuts is None:

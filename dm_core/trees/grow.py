@@ -12,8 +12,8 @@ import numpy as np
 
 from dm_core.numeric import tied_greatest
 from dm_core.steps import Bools, Facts, Floats, Grain, Step, Steps
-from dm_core.trees.splits import Candidate, Impurity, Splitter, entropy, multiway, scored, splits_of
-from dm_core.trees.tree import Node, Path, Problem, Sample, Stop, Test, divide, node_of, weighted
+from dm_core.trees.splits import Impurity, SplitCandidate, Splitter, entropy, multiway, scored, splits_of
+from dm_core.trees.tree import Node, Path, Problem, RowSample, Stop, Test, divide, node_of, weighted
 
 DEEPEST = 100
 """Growing, grafting and pruning all recurse, so this keeps them well within Python's limit."""
@@ -24,7 +24,7 @@ OVERHEAD = 300
 KEPT = 4000
 """A node remembers about this many class counts of the splits that lost."""
 
-Candidates: TypeAlias = tuple[Candidate, ...]
+Candidates: TypeAlias = tuple[SplitCandidate, ...]
 
 
 class FeatureChoice(Facts):
@@ -35,7 +35,7 @@ class FeatureChoice(Facts):
     mean_gain: float | None = None
 
 
-def greatest(candidates: Sequence[Candidate], merit: Callable[[Candidate], float]) -> tuple[int, ...]:
+def greatest(candidates: Sequence[SplitCandidate], merit: Callable[[SplitCandidate], float]) -> tuple[int, ...]:
     real = [c for c in candidates if c.separates]
     return tuple(real[i].feature for i in tied_greatest(np.array([merit(c) for c in real]))) if real else ()
 
@@ -50,7 +50,7 @@ class TreePosition(Facts):
 
     tree: Node = field(repr=False)
     path: Path
-    sample: Sample
+    sample: RowSample
 
     @cached_property
     def node(self) -> Node:
@@ -87,7 +87,7 @@ class Policy(Facts):
     """Which of the unused features a node may look at."""
     gap: float = 0
     """No cut is made between two values that are this close."""
-    amend: Callable[[Candidate], Candidate | None] | None = None
+    amend: Callable[[SplitCandidate], SplitCandidate | None] | None = None
     """Corrects or rules out a candidate."""
     validate: Callable[[TreePosition, Node], Validated] | None = None
     """Judges a split before it is made."""
@@ -118,7 +118,7 @@ class Scored(Opened):
     """The candidate at `index`, with its best split."""
 
     index: int
-    candidate: Candidate
+    candidate: SplitCandidate
     gain: float
 
 
@@ -132,13 +132,13 @@ class Chose(Opened):
     grain = Grain.MOVE
     gains: tuple[float, ...]
     choice: FeatureChoice
-    winner: Candidate = field(repr=False)
+    winner: SplitCandidate = field(repr=False)
 
 
 class Branched(Step):
     at: TreePosition
     test: Test
-    parts: tuple[Sample, ...]
+    parts: tuple[RowSample, ...]
 
 
 class Leaf(Step):
@@ -276,7 +276,7 @@ def choose(policy: Policy, scores: Opened) -> Chose | None:
     return None
 
 
-def split_node(problem: Problem, at: TreePosition, test: Test) -> tuple[Node, tuple[Sample, ...]]:
+def split_node(problem: Problem, at: TreePosition, test: Test) -> tuple[Node, tuple[RowSample, ...]]:
     """The node with this test and a waiting child on each branch, and each child's rows."""
     node, parts = at.node, tuple(divide(problem.x, at.sample, test))
     children = tuple(node_of(problem.counts(part), node) for part in parts)

@@ -12,7 +12,7 @@ from dm_core.numeric import TOLERANCE, first_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 from dm_core.trees.grow import TreePosition, Validated
 from dm_core.trees.splits import Impurity, error
-from dm_core.trees.tree import Node, Path, Problem, Sample, divide, refitted, whole
+from dm_core.trees.tree import Node, Path, Problem, RowSample, divide, refitted, whole
 
 
 class Estimate(Facts):
@@ -64,7 +64,7 @@ def prune_by_error(
     def estimate(node: Node) -> Estimate:
         return Estimate(node.weight, node.errors, upper_rate(node.weight, node.errors, confidence))
 
-    def visit(path: Path, sample: Sample) -> Steps[tuple[Estimate, ...]]:
+    def visit(path: Path, sample: RowSample) -> Steps[tuple[Estimate, ...]]:
         nonlocal tree
         leaf, test = estimate(tree.at(path)), tree.at(path).test
         if not test:
@@ -105,7 +105,7 @@ class Revisited(Validated):
 
 
 def prune_by_validation(
-    tree: Node, problem: Problem, held_out: Labelled, grown_on: Sample | None = None
+    tree: Node, problem: Problem, held_out: Labelled, grown_on: RowSample | None = None
 ) -> Steps[Node]:
     """Deepest node first; it becomes a leaf only if more held-out rows then come out right."""
     trained, reaching = (

@@ -12,7 +12,7 @@ import numpy as np
 
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Facts, Floats, Ints
-from dm_core.trees.tree import Problem, Sample, Test
+from dm_core.trees.tree import Problem, RowSample, Test
 
 Impurity: TypeAlias = Callable[[Floats], Floats]
 """From class shares (..., classes) to (...)."""
@@ -98,7 +98,7 @@ def midpoints(values: Floats, y: Ints, weights: Floats, classes: int, gap: float
     return Splits(tables, np.where(cuts < high, cuts, low))
 
 
-class Candidate(Facts):
+class SplitCandidate(Facts):
     """One feature's splits at a node, with the impurity of each branch (m, branches) and their weighted means (m,)."""
 
     feature: int
@@ -115,7 +115,7 @@ class Candidate(Facts):
     """How many splits were scored. `thinned` keeps fewer."""
     penalty: float = 0.0
 
-    def thinned(self, most: int) -> "Candidate":
+    def thinned(self, most: int) -> "SplitCandidate":
         """The best split and an even sample of the rest: enough for a curve, and small enough to keep."""
         if self.count <= most:
             return self
@@ -178,7 +178,7 @@ class Candidate(Facts):
 
 
 def splits_of(
-    problem: Problem, sample: Sample, feature: int, nominal: Splitter, gap: float = 0
+    problem: Problem, sample: RowSample, feature: int, nominal: Splitter, gap: float = 0
 ) -> tuple[Splits, float]:
     """A feature's splits, and the weight of the rows that lack it."""
     values, y, weights = problem.x[sample.rows, feature], problem.y[sample.rows], sample.weights
@@ -192,7 +192,7 @@ def splits_of(
     return nominal(table.reshape(levels, k)), missing
 
 
-def scored(feature: int, splits: Splits, missing: float, impurity: Impurity) -> Candidate | None:
+def scored(feature: int, splits: Splits, missing: float, impurity: Impurity) -> SplitCandidate | None:
     if not len(splits.tables):
         return None
     sizes, counts = _total(splits.tables), splits.tables[0].sum(axis=0)
@@ -201,4 +201,4 @@ def scored(feature: int, splits: Splits, missing: float, impurity: Impurity) -> 
     afters = _total(sizes * impurities) / known
     before = float(impurity(counts / known))
     best = int((afters <= afters.min() + TOLERANCE * before).argmax())
-    return Candidate(feature, splits, impurities, afters, best, before, known, missing, len(afters))
+    return SplitCandidate(feature, splits, impurities, afters, best, before, known, missing, len(afters))

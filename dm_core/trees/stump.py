@@ -6,11 +6,11 @@ import numpy as np
 
 from dm_core.numeric import TOLERANCE
 from dm_core.steps import Floats
-from dm_core.trees.splits import Candidate, error, one_vs_rest, scored, splits_of
+from dm_core.trees.splits import SplitCandidate, error, one_vs_rest, scored, splits_of
 from dm_core.trees.tree import Node, Problem, divide, node_of, weighted
 
 
-def best_stump(problem: Problem, weights: Floats) -> tuple[Node, tuple[Candidate, ...]]:
+def best_stump(problem: Problem, weights: Floats) -> tuple[Node, tuple[SplitCandidate, ...]]:
     """The stump, and every feature's splits. Ties go to the first feature, then the lowest cut.
 
     The constant stump, a bare leaf, wins only if it beats every stump that answers differently on its two sides.

@@ -25,24 +25,24 @@ class Problem(Facts):
     levels: tuple[int, ...]
     classes: int
 
-    def counts(self, sample: "Sample") -> Floats:
+    def counts(self, sample: "RowSample") -> Floats:
         return np.bincount(self.y[sample.rows], sample.weights, self.classes).astype(float)
 
 
-class Sample(Facts):
+class RowSample(Facts):
     """The rows at a node, and how much of each is there."""
 
     rows: Ints
     weights: Floats
 
 
-def whole(n: int) -> Sample:
-    return Sample(np.arange(n), np.ones(n))
+def whole(n: int) -> RowSample:
+    return RowSample(np.arange(n), np.ones(n))
 
 
-def weighted(weights: Floats) -> Sample:
+def weighted(weights: Floats) -> RowSample:
     """The rows that have any weight."""
-    return Sample(np.flatnonzero(weights), weights[weights != 0].astype(float))
+    return RowSample(np.flatnonzero(weights), weights[weights != 0].astype(float))
 
 
 class Test(Facts):
@@ -160,9 +160,9 @@ class Node(Facts):
                 waiting += [(child, rows[taken == b]) for b, child in enumerate(node.children)]
         return labels
 
-    def route(self, x: Floats, sample: Sample | None = None) -> Iterator[tuple[Path, "Node", Sample]]:
+    def route(self, x: Floats, sample: RowSample | None = None) -> Iterator[tuple[Path, "Node", RowSample]]:
         """Each node that some row of x reaches, parents first, with those rows."""
-        waiting: list[tuple[Path, Node, Sample]] = [((), self, sample or whole(len(x)))]
+        waiting: list[tuple[Path, Node, RowSample]] = [((), self, sample or whole(len(x)))]
         while waiting:
             path, node, here = waiting.pop()
             yield path, node, here
@@ -176,13 +176,13 @@ def node_of(counts: Floats, parent: Node | None = None) -> Node:
     return Node(counts, parent.shares if parent and not total else counts / total)
 
 
-def divide(x: Floats, sample: Sample, test: Test, trained: Node | None = None) -> list[Sample]:
+def divide(x: Floats, sample: RowSample, test: Test, trained: Node | None = None) -> list[RowSample]:
     """Each branch's rows. A missing value goes down all of them, shared as the known or the `trained` rows are."""
     rows, weights = sample.rows, sample.weights
     taken = test.branches(x[rows, test.feature])
     missing = taken < 0
     if not missing.any():
-        return [Sample(rows[here], weights[here]) for here in (taken == b for b in range(test.ways))]
+        return [RowSample(rows[here], weights[here]) for here in (taken == b for b in range(test.ways))]
     sizes = np.bincount(taken[~missing], weights[~missing], test.ways)
     if trained:
         shares = trained.branch_shares
@@ -191,10 +191,10 @@ def divide(x: Floats, sample: Sample, test: Test, trained: Node | None = None) -
     else:
         shares = np.full(test.ways, 1 / test.ways)
     parts = (weights * np.where(missing, share, taken == b) for b, share in enumerate(shares))
-    return [Sample(rows[part > 0], part[part > 0]) for part in parts]
+    return [RowSample(rows[part > 0], part[part > 0]) for part in parts]
 
 
-def refitted(node: Node, problem: Problem, sample: Sample, parent: Node | None = None) -> Node:
+def refitted(node: Node, problem: Problem, sample: RowSample, parent: Node | None = None) -> Node:
     """The same tests, with the counts of other rows."""
     fresh = node_of(problem.counts(sample), parent)
     if not node.test:

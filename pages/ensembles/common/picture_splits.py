@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.ensembles.learners import NodeSplit
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_viz.text.numbers import fixed, num
 from dm_viz.views.chart import bars, ticks
 from dm_viz.views.marks import STRIP, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
@@ -25,7 +25,7 @@ def split_charts(view: EnsembleView, split: NodeSplit) -> list[Plot]:
     return [curve(view, winner, STRIP._replace(width=440)), rivals] if has_cuts else [rivals]
 
 
-def curve(view: EnsembleView, winner: Candidate, box: Box) -> Plot:
+def curve(view: EnsembleView, winner: SplitCandidate, box: Box) -> Plot:
     cuts = winner.splits.cuts
     assert cuts is not None
     xy = np.column_stack([cuts, winner.afters])

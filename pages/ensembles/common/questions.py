@@ -9,8 +9,8 @@ from dm_core.ensembles.committee import Answered, Member, leading
 from dm_core.ensembles.learners import KEPT_TIES, NodeSplit
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Ints
-from dm_core.trees.splits import Candidate, error, one_vs_rest, scored, splits_of, subsets
-from dm_core.trees.tree import Sample
+from dm_core.trees.splits import SplitCandidate, error, one_vs_rest, scored, splits_of, subsets
+from dm_core.trees.tree import RowSample
 from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand, alike
 from dm_viz.lesson.impurities import split_by_hand
@@ -34,7 +34,7 @@ def unique(options: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(options))
 
 
-def as_good(tests: Sequence[Candidate], best: int) -> Ints:
+def as_good(tests: Sequence[SplitCandidate], best: int) -> Ints:
     """The other tests that three decimals cannot tell from the best. With values missing, only gains compare."""
     return alike(np.array([tests[best].before - one.gain for one in tests]), best)
 
@@ -126,15 +126,15 @@ class EnsembleQuestions(Questions[Ensemble]):
         prompt = say("split.ask.roots", measure=view.measure_title)
         return Question(prompt, rows, self.split_hint, head=head, use="sheet")
 
-    def candidates(self, member: Member, split: NodeSplit) -> list[Candidate]:
+    def candidates(self, member: Member, split: NodeSplit) -> list[SplitCandidate]:
         """Every test that the root could have had. A run keeps only each feature's best."""
         measure, rows = self.view.measure, np.flatnonzero(member.weights)
-        sample, problem = Sample(rows, member.weights[rows]), self.samples.problem
+        sample, problem = RowSample(rows, member.weights[rows]), self.samples.problem
         nominal, impurity = (one_vs_rest, error) if measure == "stump" else (subsets, IMPURITIES[measure])
         found = (scored(at, *splits_of(problem, sample, at, nominal), impurity) for at in split.features)
         return list(filter(None, found))
 
-    def choice(self, split: NodeSplit, candidates: Sequence[Candidate]) -> Blank:
+    def choice(self, split: NodeSplit, candidates: Sequence[SplitCandidate]) -> Blank:
         tests = [replace(one, best=at) for one in candidates for at in range(len(one.afters))]
         if len(tests) > MOST_OPTIONS:
             tests = [split.winner if one.feature == split.winner.feature else one for one in candidates]
@@ -143,7 +143,7 @@ class EnsembleQuestions(Questions[Ensemble]):
         ties = [names[at] for at in as_good(tests, names.index(answer))]
         return Blank(answer, unique(names), ties=[name for name in unique(ties) if name != answer])
 
-    def score(self, chosen: Candidate, others: Sequence[Candidate]) -> Blank:
+    def score(self, chosen: SplitCandidate, others: Sequence[SplitCandidate]) -> Blank:
         """The weighted impurity at a test, which must not be taken for that at another."""
         measure = "error" if self.view.measure == "stump" else self.view.measure
         rivals = [after for one in others for after in one.afters.tolist()]

@@ -8,7 +8,7 @@ from dm_core.steps import Step
 from dm_core.trees.c45 import Collapsed, Rated
 from dm_core.trees.grow import Validated
 from dm_core.trees.prune import Estimated, Revisited
-from dm_core.trees.tree import Node, Sample
+from dm_core.trees.tree import Node, RowSample
 from dm_viz.lesson.parts import for_step
 from dm_viz.views.chart import bars
 from dm_viz.views.marks import Panel
@@ -79,4 +79,6 @@ class C45Picture(DecisionTreePicture):
         held = np.setdiff1d(np.arange(len(self.names)), self.diagram.sample.rows)
         order = np.argsort((step.leaf_right == step.split_right) & (len(held) > lines_in(self.below)), kind="stable")
         ticks = [(say(f"{key}.short"), np.where(right[order], "✓", "✗")) for key, right in rights.items()]
-        return row_sheets(self.view, Sample(held[order], np.ones(len(held))), say("rows.held"), self.below, more=ticks)
+        return row_sheets(
+            self.view, RowSample(held[order], np.ones(len(held))), say("rows.held"), self.below, more=ticks
+        )

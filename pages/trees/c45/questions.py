@@ -8,7 +8,7 @@ import numpy as np
 
 from dm_core.trees.c45 import Rated
 from dm_core.trees.prune import Estimated
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.impurities import impurity_by_hand
 from dm_viz.lesson.parts import for_step
@@ -51,7 +51,7 @@ class C45Questions(DecisionTreeQuestions):
         as_split = say("prune.split"), Blank(step.as_split, worked=expected[:, 1:].sum(axis=1))
         return Question(prompt, [as_leaf, as_split], say("hint.estimated"), use="quiz")
 
-    def _rating(self, c: Candidate) -> tuple[Blank, Blank]:
+    def _rating(self, c: SplitCandidate) -> tuple[Blank, Blank]:
         """The split information and the gain ratio."""
         hand = Hand()
         worked = impurity_by_hand(hand, np.append(c.sizes, c.missing), "entropy")

@@ -7,7 +7,7 @@ import numpy as np
 
 from dm_core.steps import Floats, Ints
 from dm_core.trees.grow import FeatureChoice, Opened, Tried
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_viz.spec.sizes import FEW_ROWS
 from dm_viz.text.numbers import fixed, num
 from dm_viz.views.chart import ticks
@@ -49,7 +49,7 @@ def _blocks(name: str, sides: list[Rectangle], tone: str) -> Areas:
 class ScoresSoFar(NamedTuple):
     """The split in hand, how many features have their score and their gain ratio, and the choice once it is made."""
 
-    in_hand: Candidate | None = None
+    in_hand: SplitCandidate | None = None
     scored: int = 0
     rated: int = 0
     choice: FeatureChoice = FeatureChoice(())
@@ -111,7 +111,7 @@ class FeatureLanes:
             title += view.say("lanes.some", shown=len(self.lanes), count=len(step.candidates))
         return Plot("lanes", self.box, marks, title=title, legend=legend)
 
-    def _trays(self, candidate: Candidate, y: float, parted: bool) -> None:
+    def _trays(self, candidate: SplitCandidate, y: float, parted: bool) -> None:
         """Until its best split is known, a feature's rows lie in one tray, in order of value."""
         view, sample, test = self.view, self.step.at.sample, candidate.test
         room = self.right - self.left
@@ -178,7 +178,7 @@ class FeatureLanes:
         return [*marks, Labels("figures", np.reshape(spots, (-1, 2)), figures, align="left", size=12, halo=True)]
 
 
-def sweep(view: DecisionTreeView, step: Opened, candidate: Candidate, box: Box) -> Plot:
+def sweep(view: DecisionTreeView, step: Opened, candidate: SplitCandidate, box: Box) -> Plot:
     """A numeric feature's score at each threshold so far, over its rows in order."""
     cuts, sample, best = candidate.splits.cuts, step.at.sample, candidate.best
     assert cuts is not None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from dm_core.trees.tree import Node, Path, Sample, Test
+from dm_core.trees.tree import Node, Path, RowSample, Test
 from dm_viz.lesson.results import Titled
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour
@@ -28,7 +28,12 @@ def _zoom(box: Box, lines: int, width: float) -> float:
 
 
 def row_sheets(
-    view: DecisionTreeView, sample: Sample, title: str, box: Box, test: Test | None = None, more: Sequence[Titled] = ()
+    view: DecisionTreeView,
+    sample: RowSample,
+    title: str,
+    box: Box,
+    test: Test | None = None,
+    more: Sequence[Titled] = (),
 ) -> list[Sheet]:
     """With any `more` columns, and in two halves if narrow enough. A test groups the rows by its branches."""
     samples, lines, order = view.samples, lines_in(box), np.arange(len(sample.rows))

@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from dm_core.trees.tree import Node, Path, Sample
+from dm_core.trees.tree import Node, Path, RowSample
 from dm_viz.views.colours import colour, shape
 from dm_viz.views.decisions import trail
 from dm_viz.views.magnify import magnified, shrunk
@@ -29,7 +29,7 @@ def parted(height: int) -> tuple[Box, Box]:
 class TreeDiagram:
     """Laid out for `outline`, which has every node that growth shows. A small tree is enlarged to fill its `box`."""
 
-    def __init__(self, view: DecisionTreeView, outline: Node, sample: Sample) -> None:
+    def __init__(self, view: DecisionTreeView, outline: Node, sample: RowSample) -> None:
         self.view, self.sample = view, sample
         self.legend = [Key(clipped(name, 80), colour(at), shape(at)) for at, name in enumerate(view.classes[:5])]
         is_shallow = view.is_small and all(len(path) < 3 for path, _ in outline.walk())

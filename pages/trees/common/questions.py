@@ -8,7 +8,7 @@ import numpy as np
 
 from dm_core.steps import Floats
 from dm_core.trees.grow import Chose, Opened, Scored, Tried
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.use import Answered
 from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand, alike
@@ -153,7 +153,7 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
     def _impurity(self, step: Opened) -> Blank:
         return Blank(step.impurity, worked=impurity_by_hand(Hand(), step.counts, self.view.impurity))
 
-    def _score(self, c: Candidate) -> Blank:
+    def _score(self, c: SplitCandidate) -> Blank:
         """The gain, or for CART the impurity after the split."""
         plain = float(c.impurities[c.best][c.sizes > 0].mean())
         if self.view.merit == "after":
@@ -164,7 +164,7 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
             slips["ln"] = c.gain * log(2)
         return Blank(c.gain, slips=slips, worked=self._gain_by_hand(Hand(), c))
 
-    def _gain_by_hand(self, hand: Hand, c: Candidate) -> Floats:
+    def _gain_by_hand(self, hand: Hand, c: SplitCandidate) -> Floats:
         before = impurity_by_hand(hand, c.table.sum(axis=0), self.view.impurity)
         gain = before - split_by_hand(hand, c.table, self.view.impurity)
         if c.missing:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Literal
 
 from dm_core.trees.bins import Binned
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.tree import Node, Path, Test
 from dm_core.trees.use import Answered
 from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
@@ -73,10 +73,10 @@ class DecisionTreeView(View[Node]):
     def scores(self) -> Mapping[str, str]:
         return {self.say("tree.leaves"): str(self.model.leaf_count)} | accuracy_scores(self.job, self.steps)
 
-    def value(self, candidate: Candidate) -> float:
+    def value(self, candidate: SplitCandidate) -> float:
         return candidate.after if self.merit == "after" else candidate.gain
 
-    def deciding_value(self, candidate: Candidate) -> float:
+    def deciding_value(self, candidate: SplitCandidate) -> float:
         return candidate.ratio if self.merit == "ratio" else self.value(candidate)
 
     def title(self, feature: int) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats
 from dm_core.trees.grow import Branched, Chose, Grown, Leaf, Opened, Scored, Started, Tried
-from dm_core.trees.splits import Candidate
+from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.use import Answered, Asked, Deepened
 from dm_viz.lesson.accuracy import explain_accuracy
 from dm_viz.lesson.parts import Explanation, Working, for_step
@@ -175,7 +175,7 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         heading = self.heading(step, feature=view.title(c.feature))
         return Explanation(heading, text, self._formulas(c, rows), self._branches(c))
 
-    def _formulas(self, c: Candidate, rows: float) -> list[str]:
+    def _formulas(self, c: SplitCandidate, rows: float) -> list[str]:
         """The first mixed branch's impurity, the weighted mean of them all, and the gain."""
         view, symbol, impurities = self.view, SYMBOLS[self.view.impurity], c.impurities[c.best].tolist()
         formulas, mixed, is_plain = [], np.flatnonzero(impurities), not (c.missing or c.penalty)
@@ -198,7 +198,7 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         general = rf" = {symbol}(D) - {symbol}(D \mid A)" if is_plain else ""
         return [*formulas, rf"\mathrm{{Gain}}{general} = {fall} \approx {fixed(c.gain)}"]
 
-    def _branches(self, c: Candidate) -> Grid:
+    def _branches(self, c: SplitCandidate) -> Grid:
         view, ways = self.view, np.flatnonzero(c.sizes).tolist()
         classes = view.classes if len(view.classes) <= 4 else ()
         head = [Cell(clipped(name, 190 / len(classes)), colour(k)) for k, name in enumerate(classes)]
