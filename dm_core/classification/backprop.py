@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.classification.backprop_network import Errors, Network, Signals, backward, descend, forward, loss
-from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
+from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps, frozen
 
 HUGE = 1e9
 """A weight beyond this size means that training has diverged."""
 
 
-class Samples(Facts):
+class RowsWithTargets(Facts):
     """Rows x (n, d) and their targets t (n, c)."""
 
     x: Floats
@@ -53,6 +53,14 @@ class Measured(Step):
 
 class Started(Measured):
     grain = Grain.KEY
+
+
+class Descended(Step):
+    """The weights moved downhill for the batch with this `number` in its epoch, from 1."""
+
+    grain = Grain.MOVE
+    update: Update
+    number: int
 
 
 class Fed(Step):
@@ -127,64 +135,59 @@ class Consulted(Step):
 
 def backprop(
     net: Network,
-    train: Samples,
-    test: Samples,
+    train: RowsWithTargets,
+    test: RowsWithTargets,
     training: Training,
     shuffle: np.random.Generator | None = None,
-    worked: int = 1,
-    shown: int = 12,
     measured: int | None = None,
 ) -> Steps[Network]:
     """Gradient descent on half the squared error, taking rows in order unless `shuffle` reorders them each epoch.
 
-    Of the run's updates, the first `shown` are steps of their own, and the first `worked` go unit by unit.
-    The loss is measured after every epoch, or after a number `measured` of them, closest together at the start.
+    Measuring the loss takes a pass through all the rows, so it may be done after only a number `measured` of epochs.
     """
-    n, updates = len(train.x), 0
-    starts = range(0, n, training.batch)
+    starts = range(0, len(train.x), training.batch)
     epochs = min(training.epochs, max(1, training.max_updates // len(starts)))
-    count = min(epochs, measured or epochs)
-    marks = {at + round((epochs - count) * (at / count) ** 2) for at in range(1, count + 1)}
-    fit, last = measure(net, train, test), 0
+    marks, last, fit = spaced(epochs, measured or epochs), 0, measure(net, train, test)
     yield Started(net, *fit)
     for epoch in range(1, epochs + 1):
         sound = net
-        order = shuffle.permutation(n) if shuffle else np.arange(n)
-        for done, start in enumerate(starts, updates):
+        order = frozen(shuffle.permutation(len(train.x)) if shuffle else np.arange(len(train.x)))
+        for number, start in enumerate(starts, 1):
             update = learn(net, train, order[start : start + training.batch], training)
             net = update.after
-            if done < shown and bounded(net):
-                if done < worked:
-                    yield from unit_by_unit(update, training, epoch)
-                before, after = update.signals.outputs[-1], forward(net, update.signals.outputs[0]).outputs[-1]
-                yield Learned(net, update, loss(before, update.targets), loss(after, update.targets), round=epoch)
+            yield Descended(update, number, round=epoch)
         if not bounded(net):
-            yield Diverged(sound, *measure(sound, train, test), epoch - 1, updates)
+            yield Diverged(sound, *measure(sound, train, test), epoch - 1, (epoch - 1) * len(starts))
             return sound
-        updates += len(starts)
         if epoch in marks:
             previous, fit = fit[1], measure(net, train, test)
             yield Swept(net, *fit, epoch - last, previous, round=epoch)
             last = epoch
-    yield (Trained if epochs == training.epochs else GaveUp)(net, *fit, epochs, updates)
+    yield (Trained if epochs == training.epochs else GaveUp)(net, *fit, epochs, epochs * len(starts))
     return net
 
 
 @np.errstate(over="ignore", invalid="ignore")  # Overflow is divergence, which the caller reports.
-def learn(net: Network, train: Samples, rows: Ints, training: Training) -> Update:
-    targets = train.t[rows]
-    signals = forward(net, train.x[rows])
+def learn(net: Network, train: RowsWithTargets, rows: Ints, training: Training) -> Update:
+    # `take` is quicker than indexing, which tells over many thousands of small batches.
+    x, targets = train.x.take(rows, axis=0), train.t.take(rows, axis=0)
+    signals = forward(net, x)
     back = backward(net, signals, targets)
     return Update(rows, targets, net, signals, back, descend(net, signals, back, training.rate, training.update_biases))
 
 
-def unit_by_unit(update: Update, training: Training, epoch: int) -> Iterator[Step]:
+def with_losses(step: Descended) -> Learned:
+    update = step.update
+    before, after = update.signals.outputs[-1], forward(update.after, update.signals.outputs[0]).outputs[-1]
+    return Learned(update.after, update, loss(before, update.targets), loss(after, update.targets), round=step.round)
+
+
+def unit_by_unit(step: Descended, training: Training) -> Iterator[Step]:
     """An update in the order of a hand calculation: all outputs, then all errors, and only then the new weights."""
-    net = update.before
-    units = [(layer, j) for layer, size in enumerate(net.sizes) for j in range(size) if layer]
-    backwards = sorted(units, key=lambda unit: -unit[0])
+    update, net, epoch = step.update, step.update.before, step.round
+    backwards = sorted(net.units, key=lambda unit: -unit[0])
     yield Fed(net, update, round=epoch)
-    for layer, j in units:
+    for layer, j in net.units:
         yield Fired(net, update, layer, j, round=epoch)
     for layer, j in backwards:
         yield Blamed(net, update, layer, j, round=epoch)
@@ -206,9 +209,15 @@ def with_unit(net: Network, source: Network, layer: int, j: int) -> Network:
     return replace(net, weights=mixed(net.weights, source.weights), biases=mixed(net.biases, source.biases))
 
 
-def measure(net: Network, train: Samples, test: Samples) -> tuple[Floats, float, float | None]:
+def measure(net: Network, train: RowsWithTargets, test: RowsWithTargets) -> tuple[Floats, float, float | None]:
     outputs = forward(net, train.x).outputs[-1]
     return outputs, loss(outputs, train.t), loss(forward(net, test.x).outputs[-1], test.t) if len(test.x) else None
+
+
+def spaced(epochs: int, count: int) -> set[int]:
+    """At most `count` of the epochs, closest together at the start, and always the last."""
+    count = min(epochs, count)
+    return {at + round((epochs - count) * (at / count) ** 2) for at in range(1, count + 1)}
 
 
 def bounded(net: Network) -> bool:

@@ -40,8 +40,17 @@ class Network(Facts):
     def sizes(self) -> tuple[int, ...]:
         return (len(self.weights[0]), *map(len, self.biases))
 
+    @property
+    def units(self) -> list[tuple[int, int]]:
+        """The layer and position of each unit after the inputs."""
+        return [(layer, j) for layer, biases in enumerate(self.biases, 1) for j in range(len(biases))]
 
-class Layers(Facts):
+    def into(self, layer: int, j: int) -> Floats:
+        """A unit's incoming weights, and then its bias."""
+        return np.append(self.weights[layer - 1][:, j], self.biases[layer - 1][j])
+
+
+class FreshArrays(Facts):
     """Arrays that `forward` or `backward` has just made. No one else holds them, so they are spared a copy."""
 
     def __post_init__(self) -> None:
@@ -50,14 +59,14 @@ class Layers(Facts):
                 array.setflags(write=False)
 
 
-class Signals(Layers):
+class Signals(FreshArrays):
     """The net inputs and the outputs (m, units) of every layer. An input unit passes its value on unchanged."""
 
     nets: tuple[Floats, ...]
     outputs: tuple[Floats, ...]
 
 
-class Errors(Layers):
+class Errors(FreshArrays):
     """For each layer after the input, (m, units): what came back to a unit, its slope, and their product Err."""
 
     received: tuple[Floats, ...]

@@ -271,7 +271,7 @@ def backward(layers, names, outputs, targets):
 
 
 def backprop(run):
-    settings, train, start = run.job.texts, run.view.task.train, run.steps[0].net
+    settings, train, start = run.job.texts, run.view.encoding.train, run.steps[0].net
     rate, size, names = float(settings["rate"]), int(settings["batch"]), start.activations
     end = None if settings["update_biases"] == "true" else -1
 
@@ -305,7 +305,8 @@ def backprop(run):
             done, typed[step] = total, [value for units in layers for unit in units for value in unit[:end]]
         elif step.kind in ("trained", "gave_up", "diverged"):
             query = run.job.samples.query
-            _, outputs = forward(copied(step.net), names, train.x[0] if query is None else run.view.task.inputs(query))
+            x = train.x[0] if query is None else run.view.encoding.inputs(query)
+            _, outputs = forward(copied(step.net), names, x)
             typed[step] = [output for layer in outputs[1:] for output in layer]
     return typed
 

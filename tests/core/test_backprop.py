@@ -8,15 +8,26 @@ from sklearn.neural_network import MLPRegressor
 
 from dm_core.classification import backprop as bp
 from dm_core.classification.backprop_network import Network, decode, encode, forward, loss, predict, random_network
-from dm_core.steps import finish
+from dm_core.steps import finish, narrated
 from tests import books
 
-NO_ROWS = bp.Samples(np.empty((0, 0)), np.empty((0, 0)))
-XOR = bp.Samples(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[0.0], [1], [1], [0]]))
+NO_ROWS = bp.RowsWithTargets(np.empty((0, 0)), np.empty((0, 0)))
+XOR = bp.RowsWithTargets(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[0.0], [1], [1], [0]]))
 
 
 def only(steps, kind):
     return [step for step in steps if type(step) is kind]
+
+
+def worked(net, rows, training):
+    """The steps of a run whose first update goes unit by unit."""
+
+    def close_up(step):
+        if isinstance(step, bp.Descended) and step.number == 1:
+            return [*bp.unit_by_unit(step, training), bp.with_losses(step)]
+        return [step]
+
+    return list(narrated(bp.backprop(net, rows, NO_ROWS, training), close_up))
 
 
 def flat(net):
@@ -35,7 +46,7 @@ def problem(seed, sizes, hidden, output, n):
     net = random_network(sizes, [hidden] * (len(sizes) - 2) + [output], rng)
     # Unrounded values keep every ReLU away from its corner, where it has no slope.
     net = from_flat(net, rng.uniform(-1, 1, len(flat(net))))
-    return net, bp.Samples(rng.normal(size=(n, sizes[0])), rng.random((n, sizes[-1])))
+    return net, bp.RowsWithTargets(rng.normal(size=(n, sizes[0])), rng.random((n, sizes[-1])))
 
 
 problems = st.builds(
@@ -52,8 +63,8 @@ problems = st.builds(
 def test_textbook_update(name, run):
     table, given, expect = books.table(name), run["settings"], run["expect"]
     net = Network(tuple(map(np.array, given["weights"])), tuple(map(np.array, given["biases"])), ("logistic",) * 2)
-    rows = bp.Samples(table[given["features"]].to_numpy(float), table[given["targets"]].to_numpy(float))
-    steps = list(bp.backprop(net, rows, NO_ROWS, bp.Training(given["learning_rate"], 1)))
+    rows = bp.RowsWithTargets(table[given["features"]].to_numpy(float), table[given["targets"]].to_numpy(float))
+    steps = worked(net, rows, bp.Training(given["learning_rate"], 1))
     (learned,) = only(steps, bp.Learned)
     signals, errors = learned.update.signals, learned.update.back.errors
     found = {
@@ -90,7 +101,7 @@ def test_an_update_follows_the_finite_difference_gradient(case):
 @given(problems, st.booleans())
 def test_each_adjustment_changes_one_unit_by_what_it_reports(case, update_biases):
     net, rows = case
-    steps = list(bp.backprop(net, rows, NO_ROWS, bp.Training(0.3, 1, 2, update_biases)))
+    steps = worked(net, rows, bp.Training(0.3, 1, 2, update_biases))
     for step in only(steps, bp.Adjusted):
         into, j = step.layer - 1, step.unit
         moved = np.append(
@@ -137,7 +148,7 @@ def test_xor_needs_a_hidden_layer():
 def test_shuffling_uses_every_row_once_an_epoch():
     net, rows = problem(0, [2, 1], "tanh", "logistic", 6)
     steps = bp.backprop(net, rows, NO_ROWS, bp.Training(0.1, 2, 4), np.random.default_rng(0))
-    first, second = np.concatenate([step.update.rows for step in only(steps, bp.Learned)]).reshape(2, 6).tolist()
+    first, second = np.concatenate([step.update.rows for step in only(steps, bp.Descended)]).reshape(2, 6).tolist()
     assert first != second
     assert sorted(first) == sorted(second) == list(range(6))
 

@@ -82,7 +82,7 @@ def test_xor_needs_a_hidden_layer():
 def test_a_high_rate_saturates_the_units():
     run = tried("backprop", "rate")
     assert run.view.end.loss > 10 * tried("backprop", "rate", rate=0.9).view.end.loss
-    assert np.median(np.abs(forward(run.view.model, run.view.task.train.x).outputs[1])) > 0.99
+    assert np.median(np.abs(forward(run.view.model, run.view.encoding.train.x).outputs[1])) > 0.99
 
 
 def test_zero_weights_leave_only_the_last_bias_to_learn():

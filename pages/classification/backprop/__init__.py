@@ -1,16 +1,16 @@
 """The backpropagation lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
-from math import ceil
 from typing import Any
 
 import numpy as np
 
-from dm_core.classification.backprop import Blamed, backprop, consult
+from dm_core.classification.backprop import Blamed, Descended, backprop, bounded, consult, unit_by_unit, with_losses
 from dm_core.classification.backprop_network import Network, predict
 from dm_core.evaluation import evaluate
-from dm_core.steps import Step, Steps
+from dm_core.steps import Step, Steps, narrated
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
 from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
@@ -18,36 +18,42 @@ from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
 
-from .setup import SETTINGS, SHUFFLE, STANDARDISE, Task, announce, is_free, starting_network, training_of
-from .suited import is_out_of_scale
+from .picture import BackpropPicture
+from .questions import BackpropQuestions
+from .settings import SETTINGS, SHUFFLE, STANDARDISE, announce, is_free, is_out_of_scale, training_of
+from .settings_network import RowEncoding, starting_network
 from .view import BackpropView
+from .working import BackpropWorking
 
 FRAMES = 36
 """Epochs that get a picture. They are closest together at the start, where most happens."""
-SHOWN = 4
+SHOWN_UPDATES = 4
 PLAYGROUND: dict[str, Any] = {"activation": "tanh", "standardise": True, "batch": 10, "rate": 0.9, "shuffle": True}
 
 
 def run(job: Job) -> Steps[Network]:
-    samples, task = job.samples, Task(job)
+    samples, encoding = job.samples, RowEncoding(job)
     is_large = is_out_of_scale(samples.x) if is_free(job) else np.abs(samples.x).max() > 5
     if is_large and not job[STANDARDISE]:
         job.note(Phrase("large"), (Phrase("large.fix"), {STANDARDISE.name: "true"}))
-    training = training_of(job)
-    net = yield from backprop(
-        starting_network(job, task),
-        task.train,
-        task.test,
-        training,
-        job.rng(1) if job[SHUFFLE] else None,
-        shown=min(SHOWN, ceil(len(samples.x) / training.batch)),
-        measured=FRAMES,
-    )
-    if task.classifies:
-        yield evaluate(lambda x: predict(net, task.inputs(x)), samples.train, samples.test, len(samples.classes))
+    start, shuffle = starting_network(job, encoding.train), job.rng(1) if job[SHUFFLE] else None
+    steps = backprop(start, encoding.train, encoding.test, training_of(job), shuffle, FRAMES)
+    net = yield from narrated(steps, partial(close_up, job))
+    if encoding.classifies:
+        yield evaluate(lambda x: predict(net, encoding.inputs(x)), samples.train, samples.test, len(samples.classes))
     if samples.query is not None:
-        yield from consult(net, task.inputs(samples.query))
+        yield from consult(net, encoding.inputs(samples.query))
     return net
+
+
+def close_up(job: Job, step: Step) -> Iterator[Step]:
+    """Only the first few updates are shown, and the very first goes unit by unit."""
+    if not isinstance(step, Descended):
+        yield step
+    elif step.round == 1 and step.number <= SHOWN_UPDATES and bounded(step.update.after):
+        if step.number == 1:
+            yield from unit_by_unit(step, training_of(job))
+        yield with_losses(step)
 
 
 def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
@@ -98,6 +104,9 @@ LESSON = Lesson(
     ),
     run=run,
     view=BackpropView,
+    picture=BackpropPicture,
+    working=BackpropWorking,
+    questions=BackpropQuestions,
     exercise=Exercise(draw, good),
     announce=announce,
     contrast={"hidden": 1},

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dm_core.classification.backprop import Samples, Training
+from dm_core.classification.backprop import Training
 from dm_core.classification.backprop_network import ACTIVATIONS, Network
 from dm_core.steps import Floats
 from dm_viz.lesson.hand import Hand
 
 
-class Pass(NamedTuple):
+class HandPasses(NamedTuple):
     """The net inputs, outputs and errors of a batch, each (students, rows, units)."""
 
     nets: list[Floats]
@@ -18,7 +18,7 @@ class Pass(NamedTuple):
     errors: list[Floats]
 
 
-class Paper:
+class HandNetwork:
     """The students' copies of a network, which they carry from update to update."""
 
     def __init__(self, net: Network) -> None:
@@ -27,9 +27,9 @@ class Paper:
         """Each (students, from + 1, to), with the biases last."""
 
     @np.errstate(all="ignore")
-    def forward(self, x: Floats) -> Pass:
+    def forward(self, x: Floats) -> HandPasses:
         """From the students' inputs (students, rows, d)."""
-        worked = Pass([], [], [])
+        worked = HandPasses([], [], [])
         for layer, activation in zip(self.layers, self.activations, strict=True):
             worked.nets.append(self.hand.write(_with_one(x)[..., None] * layer[:, None]).sum(axis=2))
             x = self.hand.write(activation.apply(worked.nets[-1]))
@@ -37,11 +37,11 @@ class Paper:
         return worked
 
     @np.errstate(all="ignore")
-    def learn(self, batch: Samples, training: Training) -> Pass:
+    def learn(self, rows: Floats, targets: Floats, training: Training) -> HandPasses:
         """One update, which leaves new `layers`."""
-        hand, x = self.hand, self.hand.copy(batch.x)
+        hand, x = self.hand, self.hand.copy(rows)
         worked = self.forward(x)
-        received = hand.copy(batch.t) - worked.outputs[-1]
+        received = hand.copy(targets) - worked.outputs[-1]
         layers: list[Floats] = []
         for at in reversed(range(len(self.layers))):
             errors = hand.write(hand.write(self.activations[at].slope(worked.outputs[at])) * received)
