@@ -34,7 +34,6 @@ def _rows(table: ResultTable, job: Job) -> Sequence[Sequence[object]]:
             return [table.caption, table.head, *table.rows] if table.caption else [table.head, *table.rows]
         case Figures():
             return [[title, *value] if isinstance(value, list) else [title, value] for title, value in table.values]
-    return table
 
 
 def _rows_in_use(job: Job) -> Sequence[Sequence[object]]:

@@ -74,9 +74,9 @@ class Lesson(Generic[Model, V]):
     tries: Sequence[Try]
     run: Callable[[Job], Steps[Model]]
     view: Callable[[Job, Sequence[Step], Model], V]
-    picture: Callable[[V], Picture[Any]] | None = None
-    working: Callable[[V], Working[Any]] | None = None
-    questions: Callable[[V], Questions[Any]] | None = None
+    picture: Callable[[V], Picture[Any]]
+    working: Callable[[V], Working[Any]]
+    questions: Callable[[V], Questions[Any]]
     exercise: Exercise[Model]
     announce: Callable[[Job], None] | None = None
     """Notes what was chosen for the user's own data, once the settings are read."""

@@ -63,7 +63,3 @@ class Bound(NamedTuple):
     what: str
     size: int
     most: int
-
-
-def within(bounds: Sequence[Bound]) -> bool:
-    return all(size <= most for _, size, most in bounds)

@@ -36,7 +36,6 @@ class Figures:
 
 
 ResultTable: TypeAlias = PerRow | Listing | Figures
-Rows: TypeAlias = Any
 
 
 def heads(job: Job, *keys: str) -> list[str]:

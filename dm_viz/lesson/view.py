@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic
+from typing import Generic, TypeVar
 
 from dm_core.steps import Model, Step
 from dm_viz.lesson.results import Figures, ResultTable
 from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import FEW_ROWS
+
+S = TypeVar("S", bound=Step)
 
 
 class View(ABC, Generic[Model]):
@@ -23,6 +25,16 @@ class View(ABC, Generic[Model]):
 
     def set_up(self) -> None:
         """Work out what the parts share."""
+
+    def every(self, kind: type[S]) -> list[S]:
+        """The steps of a kind. Only `Grain.KEY` steps are sure to be among those of a long run."""
+        return [step for step in self.steps if isinstance(step, kind)]
+
+    def first(self, kind: type[S]) -> S:
+        return self.every(kind)[0]
+
+    def last(self, kind: type[S]) -> S:
+        return self.every(kind)[-1]
 
     @abstractmethod
     def result(self) -> Mapping[str, object]:

@@ -17,21 +17,6 @@ from dm_viz.text.words import Phrase
 from dm_viz.views.marks import Panel
 
 
-class Old:
-    """Serves a lesson whose view still holds its own parts."""
-
-    def __init__(self, view: Any, name: str) -> None:
-        def find(name: str) -> Any:
-            owners = view, getattr(view, "questions", None), getattr(view, "working", None)
-            return next((getattr(owner, name) for owner in owners if hasattr(owner, name)), dict)
-
-        self.at, self.statement, self.handles = find(name), find("statement"), find("handles")
-        self.bounds = getattr(view, "bounds", lambda: [Bound(view.job.data.kind, len(view.job.names), 60)])
-
-
-old: Any = Old
-
-
 @dataclass(frozen=True)
 class Solved:
     """A finished run, and what its lesson shows for each step."""
@@ -45,18 +30,15 @@ class Solved:
 
     @cached_property
     def _picture(self) -> Picture[Any]:
-        made = lesson_of(self.job).picture
-        return made(self.view) if made else old(self.view, "picture")
+        return lesson_of(self.job).picture(self.view)
 
     @cached_property
     def _working(self) -> Working[Any]:
-        made = lesson_of(self.job).working
-        return made(self.view) if made else old(self.view, "explain")
+        return lesson_of(self.job).working(self.view)
 
     @cached_property
     def _questions(self) -> Questions[Any]:
-        made = lesson_of(self.job).questions
-        return made(self.view) if made else old(self.view, "ask")
+        return lesson_of(self.job).questions(self.view)
 
     def picture(self, step: Step) -> Sequence[Panel]:
         return self._picture.at(step)

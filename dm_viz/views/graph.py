@@ -43,7 +43,7 @@ def _xy(points: Complex) -> Floats:
     return np.stack([points.real, points.imag], axis=-1)
 
 
-class Diagram:
+class GraphDiagram:
     def __init__(self, graph: Graph, box: Box, say: Words, weights: Floats, keep: Sequence[int] = ()) -> None:
         """If not all the nodes fit, those to `keep` and those with the greatest weights (n,) are drawn."""
         self.graph, self.box, self.say = graph, box, say

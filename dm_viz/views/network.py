@@ -27,7 +27,7 @@ _ALONG = np.array([0.3, 0.7, 0.22, 0.78, 0.38, 0.62, 0.15, 0.85, 0.5])
 """Where on its edge a weight may be written, the likeliest first."""
 
 
-class Diagram:
+class NetworkDiagram:
     """With `tiles` the units are squares for maps; otherwise they are wide enough for a value."""
 
     def __init__(self, sizes: Sequence[int], box: Box, *, tiles: bool = False) -> None:

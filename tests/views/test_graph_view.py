@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dm_core.numeric import pairwise
 from dm_viz.data import examples
 from dm_viz.text.words import Words
-from dm_viz.views.graph import Diagram, places_at
+from dm_viz.views.graph import GraphDiagram, places_at
 from dm_viz.views.graph_layout import PART, part, spread
 from dm_viz.views.marks import MAIN
 
@@ -28,5 +28,5 @@ def test_a_part_holds_the_nodes_in_hand_and_the_heaviest_within_its_limits():
 
 def test_a_drawn_node_can_be_read_back_as_its_place():
     graph = examples.load("wikipedia-pagerank", "en")
-    at = Diagram(graph, MAIN, Words("en"), np.zeros(11)).at
+    at = GraphDiagram(graph, MAIN, Words("en"), np.zeros(11)).at
     np.testing.assert_allclose(places_at(np.column_stack([at.real, at.imag]), MAIN.width, MAIN.height), graph.places)

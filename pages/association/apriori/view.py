@@ -13,7 +13,7 @@ READABLE = 15
 class AprioriView(MiningView):
     def set_up(self) -> None:
         super().set_up()
-        self.levels = next(step.levels for step in reversed(self.steps) if isinstance(step, Searching))
+        self.levels = self.last(Searching).levels
         self.item_count = len(self.levels[0].candidates)
         self.most_candidates = max(len(level.candidates) for level in self.levels)
         self.counted = sum(len(level.counts) for level in self.levels)

@@ -10,8 +10,8 @@ from ..common.view import MiningView
 class FpGrowthView(MiningView):
     def set_up(self) -> None:
         super().set_up()
-        self.built = next(step for step in self.steps if isinstance(step, Built))
-        self.inserted = [step for step in self.steps if isinstance(step, Inserted)]
+        self.built = self.first(Built)
+        self.inserted = self.every(Inserted)
 
     def scores(self) -> Mapping[str, str]:
         return {**super().scores(), self.say("score.nodes"): f"{self.built.nodes:,}"}

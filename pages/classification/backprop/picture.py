@@ -13,7 +13,7 @@ from dm_viz.text.numbers import fixed, num, subscript
 from dm_viz.views.chart import Progress
 from dm_viz.views.magnify import magnified
 from dm_viz.views.marks import STRIP, Box, Key, Mark, Panel, Plot
-from dm_viz.views.network import COOL, MOST_UNITS, TILE, WARM, Diagram
+from dm_viz.views.network import COOL, MOST_UNITS, TILE, WARM, NetworkDiagram
 from dm_viz.views.plane import Plane
 from dm_viz.views.regions import Mesh
 
@@ -28,7 +28,7 @@ class BackpropPicture(Picture[BackpropView]):
         self.encoding, self.large = view.encoding, view.diagram
         self.backwards = [view.number(*unit) - 1 for unit in sorted(view.model.units, key=lambda unit: -unit[0])]
         split = 340 if max(sizes) <= 5 else 300
-        self.small = Diagram(sizes, Box(0, split, 660, 550 - split))
+        self.small = NetworkDiagram(sizes, Box(0, split, 660, 550 - split))
         measures = [step for step in self.steps if isinstance(step, Started | Swept)]
         losses = {say("loss.train"): [step.loss for step in measures]}
         if view.end.test_loss is not None:
@@ -47,7 +47,7 @@ class BackpropPicture(Picture[BackpropView]):
         spans = np.ptp(samples.x[:, samples.axes], axis=0)
         self.plane = plane = Plane(samples, self.say, box, equal=bool(spans.max() < 1.3 * spans.min()))
         self.rows = [plane.points(samples.y), plane.test_points, plane.names]
-        self.mesh, self.tiles = Mesh(plane, 13), Diagram(self.view.sizes, self.small.box, tiles=True)
+        self.mesh, self.tiles = Mesh(plane, 13), NetworkDiagram(self.view.sizes, self.small.box, tiles=True)
         places = np.stack(np.meshgrid(*np.linspace(plane.low, plane.high, TILE).T), axis=2).reshape(-1, 2)
         self.mesh_inputs, self.tile_inputs = map(self.encoding.inputs, (self.mesh.points, plane.lift(places)))
         self.frames = [self.tiles.frames(fill="paper", edge="soft"), *self._captions(self.tiles, self.encoding.outputs)]
@@ -125,7 +125,7 @@ class BackpropPicture(Picture[BackpropView]):
 
     def _numbers(
         self,
-        diagram: Diagram,
+        diagram: NetworkDiagram,
         net: Network,
         outputs: Floats,
         in_hand: Sequence[int] = (),
@@ -180,10 +180,10 @@ class BackpropPicture(Picture[BackpropView]):
             marks += diagram.figures(weights, np.zeros(len(weights), dtype=bool))
         return Plot("network", diagram.box, marks, title=self.say("maps"), legend=self.shades + self.signs)
 
-    def _captions(self, diagram: Diagram, outputs: Sequence[str]) -> list[Mark]:
+    def _captions(self, diagram: NetworkDiagram, outputs: Sequence[str]) -> list[Mark]:
         return diagram.captions([feature.title for feature in self.job.samples.features], outputs, self.say.raw("more"))
 
-    def _hovers(self, diagram: Diagram, net: Network, weights: Floats) -> Mark:
+    def _hovers(self, diagram: NetworkDiagram, net: Network, weights: Floats) -> Mark:
         biases = [f"θ = {num(bias, 2)}" for layer in net.biases for bias in layer[:MOST_UNITS].tolist()]
         texts = [""] * diagram.drawn[0] + biases + [f"w = {num(weight, 2)}" for weight in weights.tolist()]
         return diagram.hovers(self.hover_names, texts)

@@ -31,9 +31,9 @@ MOST_WEIGHTS = 30
 class BackpropQuestions(Questions[BackpropView]):
     def set_up(self) -> None:
         self.train, self.training = self.view.encoding.train, self.view.training
-        self.start = next(step.net for step in self.steps if isinstance(step, Started))
+        self.start = self.view.first(Started).net
         self.use: Use = "both" if max(self.view.sizes) <= LEGIBLE else "sheet"
-        learned = [step for step in self.steps if isinstance(step, Learned)]
+        learned = self.view.every(Learned)
         self.has_few_weights = sum(layer.size for layer in self.start.weights + self.start.biases) <= MOST_WEIGHTS
         self.is_small_batch = min(self.training.batch, len(self.train.x)) <= SMALL_BATCH
         self.batches = [step.update.rows for step in learned]

@@ -11,7 +11,7 @@ from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.magnify import shrunk
 from dm_viz.views.marks import MAIN, STAGE
-from dm_viz.views.network import Diagram
+from dm_viz.views.network import NetworkDiagram
 
 from .settings import training_of
 from .settings_network import RowEncoding
@@ -21,14 +21,14 @@ class BackpropView(View[Network]):
     def set_up(self) -> None:
         self.encoding, self.training, self.sizes = RowEncoding(self.job), training_of(self.job), self.model.sizes
         self.shape = "-".join(map(str, self.sizes))
-        self.end = next(step for step in self.steps if isinstance(step, Ended))
+        self.end = self.first(Ended)
         self.stage = STAGE if self.encoding.classifies else MAIN
         self.zoom = 1.2 if len(self.sizes) <= 3 and max(self.sizes) <= 3 else 1
 
     @cached_property
-    def diagram(self) -> Diagram:
+    def diagram(self) -> NetworkDiagram:
         """The network as it fills the stage. The questions give the weights that it has no room for."""
-        return Diagram(self.sizes, shrunk(self.stage, self.zoom))
+        return NetworkDiagram(self.sizes, shrunk(self.stage, self.zoom))
 
     def number(self, layer: int, unit: int) -> int:
         return sum(self.sizes[:layer]) + unit + 1

@@ -73,7 +73,7 @@ class KnnPicture(Picture[KnnView]):
     @for_step
     def ended(self, step: Compared | Evaluated) -> Sequence[Panel]:
         under = [*self._regions, *self._neighbourhood(shade=0)]
-        compared = next((each for each in self.steps if isinstance(each, Compared)), None)
+        compared = next((each for each in self.view.every(Compared)), None)
         below = self._errors(compared) if compared else self._distances()
         return self._plane(under, self.voted.prediction, self.plane.test_points), below, self._votes(self.voted)
 

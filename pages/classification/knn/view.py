@@ -14,8 +14,8 @@ SHADED = 40_000
 class KnnView(View[Neighbours]):
     def set_up(self) -> None:
         self.x, self.y, self.classes = self.model.train.x, self.model.train.y, self.job.samples.classes
-        self.query = next(step.query for step in self.steps if isinstance(step, Started))
-        self.voted = next(step for step in self.steps if isinstance(step, Voted))
+        self.query = self.first(Started).query
+        self.voted = self.first(Voted)
         self.is_shaded = self.x.size <= SHADED
         self.is_exact = self.model.power > 0 and not self.voted.distances.min()
         """A row sits on the query, so weighted votes come from such rows alone."""

@@ -37,8 +37,8 @@ def fraction(shares: Shares, row: int, column: int) -> str:
 class BayesView(View[Bayes]):
     def set_up(self) -> None:
         self.classes, self.features = self.job.samples.classes, self.job.samples.features
-        self.query = next(step.query for step in self.steps if isinstance(step, Asked))
-        self.decided = next(step for step in self.steps if isinstance(step, Decided))
+        self.query = self.first(Asked).query
+        self.decided = self.first(Decided)
 
     def value(self, j: int) -> str:
         return f"{self.features[j].title} = {self.features[j].show(self.query[j])}"

@@ -35,7 +35,7 @@ class SvmPicture(Picture[SvmView]):
         """Places names as if the points were as large as their rings."""
         self.ringed.size += 16
         self.mesh = Mesh(self.plane, 10)
-        self.charts = {end.machine.problem: self._chart(end) for end in self.steps if isinstance(end, Ended)}
+        self.charts = {end.machine.problem: self._chart(end) for end in self.view.every(Ended)}
 
     def handles(self) -> Mapping[str, Floats]:
         samples = self.job.samples

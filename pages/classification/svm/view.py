@@ -45,7 +45,7 @@ class SvmView(View[tuple[Machine, ...]]):
     def set_up(self) -> None:
         self.classes, query = self.job.samples.classes, self.job.samples.query
         self.is_linear = self.model[0].problem.kernel.is_linear
-        self.updates = [step for step in self.steps if isinstance(step, Updated)]
+        self.updates = self.every(Updated)
         self.skipped = {after: after.round - before.round - 1 for before, after in pairwise(self.updates)}
         self.prediction = None if query is None else predict(self.model, len(self.classes), query[None, :])[0]
 

@@ -26,7 +26,7 @@ class AgnesPicture(HierarchyPicture[AgnesView]):
     def set_up(self) -> None:
         super().set_up()
         self.n, self.linkage, self.forks = len(self.names), self.job[LINKAGE], self.view.model.forks
-        self.links = next(segments(*self.plane.xy[step.links.T]) for step in self.steps if isinstance(step, Cut))
+        self.links = next(segments(*self.plane.xy[step.links.T]) for step in self.view.every(Cut))
         self.first_rows = np.array([fork.whole.members[0] for fork in self.forks], dtype=np.intp)
         self.leaves = [self.tree.clusters[row] for row in range(self.n)]
 

@@ -29,7 +29,7 @@ class BisectingQuestions(Questions[BisectingView]):
 
     def statement(self) -> Explanation:
         say, job = self.say, self.job
-        drawn = [f"({', '.join(self.named(step.trial.seeds))})" for step in self.steps if isinstance(step, Tried)]
+        drawn = [f"({', '.join(self.named(step.trial.seeds))})" for step in self.view.every(Tried)]
         start = say(f"statement.{job[START]}", pairs="; ".join(drawn), trials=job[TRIALS])
         text = say.sentences(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"))
         return Explanation(say("title"), text, [SSE])

@@ -59,7 +59,7 @@ class DbscanPicture(Picture[DbscanView]):
         self.outlines[BORDER] += "-open"
         self.sizes = plane.size * np.array([0.9, 1.15, 0.95, 1.1])
         self._reach_of = lru_cache(maxsize=20)(self._reach)
-        k_distances = next(step.k_distances for step in self.steps if isinstance(step, Started))
+        k_distances = self.view.first(Started).k_distances
         self.ranked = np.argsort(k_distances, kind="stable")[: np.isfinite(k_distances).sum()]
         self.curve = np.column_stack([np.arange(len(self.ranked)) + 1, k_distances[self.ranked]])
         self.chart = self._chart()

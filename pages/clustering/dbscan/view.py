@@ -18,7 +18,7 @@ COLUMNS = 7
 
 class DbscanView(View[Density]):
     def set_up(self) -> None:
-        self.end = next(step for step in self.steps if isinstance(step, Finished))
+        self.end = self.first(Finished)
         self.roles = [self.say(f"role.{role}") for role in ROLES]
         self.is_by_hand = len(self.names) <= PAIRS_BY_HAND
 

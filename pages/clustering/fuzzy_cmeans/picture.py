@@ -24,10 +24,10 @@ class FuzzyPicture(Picture[FuzzyView]):
         self.start = self.view.start.centres
         self.plane = Plane(self.job.samples, self.say, include=self.start)
         self.plots = SharePlots(self.plane, self.view.model.memberships, self.say("memberships"))
-        self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
+        self.moves = [step for step in self.view.every(Moved) if step.round]
         rounds, values = [step.round for step in self.moves], [step.objective for step in self.moves]
         self.progress = Progress(self.say("objective"), rounds, values, CHART, name_x=round_name(self.say))
-        self.by_round = {step.round: step for step in self.steps if isinstance(step, Shared)}
+        self.by_round = {step.round: step for step in self.view.every(Shared)}
         self.levels = [0.5, 0.7, 0.9] if len(self.view.centres) <= 4 else [0.7]
         self.has_bands = self.plane.is_whole and len(self.view.centres) > 1
         self.mesh = Mesh(self.plane, 12)

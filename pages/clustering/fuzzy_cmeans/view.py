@@ -15,8 +15,8 @@ MEMBERSHIP = r"u_j = \frac{(1/d_j^2)^{1/(m-1)}}{\sum_l (1/d_l^2)^{1/(m-1)}}"
 class FuzzyView(RoundsView[FuzzyClustering]):
     def set_up(self) -> None:
         self.m, self.centres = self.job[M], subscripted("c", self.job[K])
-        self.start = next(step.state for step in self.steps if isinstance(step, Started))
-        self.objective = next(step.objective for step in reversed(self.steps) if isinstance(step, Moved))
+        self.start = self.first(Started).state
+        self.objective = self.last(Moved).objective
 
     def result(self) -> Mapping[str, object]:
         shares, centres = self.model.memberships, self.model.centres

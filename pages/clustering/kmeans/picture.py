@@ -26,8 +26,8 @@ ROUNDS, ELBOW = STRIP._replace(width=280), STRIP._replace(x=284, width=376)
 class KMeansPicture(Picture[KMeansView]):
     def set_up(self) -> None:
         self.plane = Plane(self.job.samples, self.say, include=self.view.start)
-        self.assignments = {step.round: step for step in self.steps if isinstance(step, Assigned)}
-        self.moves = [step for step in self.steps if isinstance(step, Moved) and step.round]
+        self.assignments = {step.round: step for step in self.view.every(Assigned)}
+        self.moves = [step for step in self.view.every(Moved) if step.round]
         self.progress = self._progress(STRIP)
 
     def handles(self) -> Mapping[str, Floats]:

@@ -18,9 +18,9 @@ def cluster_sizes(state: Clustering) -> Ints:
 
 class KMeansView(RoundsView[Clustering]):
     def set_up(self) -> None:
-        self.start = next(step.state.centres for step in self.steps if isinstance(step, Started))
+        self.start = self.first(Started).state.centres
         self.centres = subscripted("μ", len(self.start))
-        self.sse = next(step.sse for step in reversed(self.steps) if isinstance(step, Moved))
+        self.sse = self.last(Moved).sse
 
     def result(self) -> Mapping[str, object]:
         return {"labels": self.model.labels, "centres": self.model.centres, "sse": self.sse}

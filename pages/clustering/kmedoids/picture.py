@@ -33,7 +33,7 @@ class KMedoidsPicture(Picture[KMedoidsView]):
         self.plane = plane_of(self.job, NARROW if self.view.has_matrix else MAIN)
         costs = {step.round: step.state.cost for step in self.steps if isinstance(step, Started | Swapped)}
         self.progress = Progress(self.say("progress"), list(costs), list(costs.values()), PROGRESS)
-        self.longest = max([costs[0], *(step.after.cost for step in self.steps if isinstance(step, Tried))])
+        self.longest = max([costs[0], *(step.after.cost for step in self.view.every(Tried))])
         self.drawn = np.arange(0, len(self.names), math.ceil(len(self.names) / SPOKES))
         self.width = 2.5 if self.plane.names else 1
         self.opacity = 0.7 if self.plane.names else 0.35

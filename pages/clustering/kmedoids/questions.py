@@ -28,7 +28,7 @@ class KMedoidsQuestions(Questions[KMedoidsView]):
 
     def statement(self) -> Explanation:
         say = self.say
-        medoids = next(self.named(step.state.medoids) for step in self.steps if isinstance(step, Started))
+        medoids = next(self.named(step.state.medoids) for step in self.view.every(Started))
         task = say("statement", k=len(medoids), medoids=medoids)
         text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.rounds)))
         return Explanation(say("title"), text)

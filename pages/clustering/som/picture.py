@@ -56,7 +56,7 @@ class MapPicture(Picture[MapView]):
         self.plane = Plane(self.job.samples, say, SPACE, include=self.view.start)
         self.grey = self.plane.points(np.full(len(self.names), -1))
         self.surveys = [step for step in self.steps if isinstance(step, Started | Swept)]
-        epochs, rounds = [step for step in self.steps if isinstance(step, Swept)], [step.round for step in self.surveys]
+        epochs, rounds = self.view.every(Swept), [step.round for step in self.surveys]
         schedule = {say("rate"): [step.rate for step in epochs]}
         if has_radius(self.job):
             schedule[say("radius")] = [step.radius for step in epochs]

@@ -29,9 +29,9 @@ def least_few(values: Floats, count: int) -> Ints:
 
 class MapView(RoundsView[Ended]):
     def set_up(self) -> None:
-        self.start = next(step.weights for step in self.steps if isinstance(step, Started))
+        self.start = self.first(Started).weights
         self.units, shape = subscripted("w", len(self.start)), self.job[NEIGHBOURHOOD]
-        self.contests = [step for step in self.steps if isinstance(step, Competed)]
+        self.contests = self.every(Competed)
         self.rules = [UPDATE, PULLS[shape]] if shape in PULLS else [UPDATE]
         self.fence = self.say("fenced") if is_hat(self.job) and self.job[FENCE] else ""
         self.is_few = len(self.units) <= FEW_UNITS

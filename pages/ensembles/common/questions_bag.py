@@ -17,7 +17,7 @@ from .view import Bagged
 class BagQuestions(EnsembleQuestions[Bagged]):
     def set_up(self) -> None:
         super().set_up()
-        self.bag, self.worked = self.view.trained, [step for step in self.steps if isinstance(step, Trained)]
+        self.bag, self.worked = self.view.trained, self.view.every(Trained)
         self.checks = self.is_whole and bool(len(self.bag.out_of_bag.judged))
         self.has_result = self.has_result or self.checks
 

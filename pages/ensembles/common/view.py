@@ -54,7 +54,7 @@ class EnsembleView(View[object]):
         if self.job.has(LEARNER):
             self.measure = self.job[LEARNER]
         self.measure_title = self.say(f"split.measure.{self.measure}")
-        self.answer = next((step for step in self.steps if isinstance(step, Answered)), None)
+        self.answer = next((step for step in self.every(Answered)), None)
         self.is_line = len(features) == 1
         self.has_maps = all(one.levels is None for at, one in enumerate(features) if at not in self.samples.axes)
         """The plane hides no categories, which have no middle value to slice through."""
@@ -124,8 +124,8 @@ class BoostView(EnsembleView):
     def set_up(self) -> None:
         super().set_up()
         self.trained = self.committee = self.model
-        self.k = next(step.classes for step in self.steps if isinstance(step, Started))
-        self.weights = next(step.weights for step in reversed(self.steps) if isinstance(step, Weighted))
+        self.k = self.first(Started).classes
+        self.weights = self.last(Weighted).weights
 
     def result(self) -> Mapping[str, object]:
         alphas = [member.say for member in self.model.members]

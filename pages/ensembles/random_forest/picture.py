@@ -34,7 +34,7 @@ class ForestPicture(BagPicture[ForestView]):
         super().set_up()
         self.tree_view, self.titles, rankings = cache(self._tree_view), self.view.titles, self.view.model.rankings
         self.top = float(np.nan_to_num([ranking.importance for ranking in rankings]).max())
-        self.rises = np.concatenate([[0, 0.1], *(step.rises for step in self.steps if isinstance(step, Shuffled))])
+        self.rises = np.concatenate([[0, 0.1], *(step.rises for step in self.view.every(Shuffled))])
         self.history = Progress(self.say("history"), range(len(rankings)), [r.error for r in rankings], id="history")
         across, up = self.history.axes
         sizes = {float(at): str(len(ranking.order)) for at, ranking in enumerate(rankings)}

@@ -29,7 +29,7 @@ class ForestQuestions(BagQuestions[ForestView]):
         splits = sum(member.tree.leaf_count - 1 for member in self.view.trained.members)
         self.is_stated = self.view.is_small and len(self.view.offers) >= splits
         super().set_up()
-        self.rising = [step for step in self.steps if isinstance(step, Shuffled) and step.rises[0]]
+        self.rising = [step for step in self.view.every(Shuffled) if step.rises[0]]
 
     def bounds(self) -> Sequence[Bound]:
         """On many rows, each table gives the counts that it needs."""

@@ -16,12 +16,12 @@ class ForestView(BagView):
     def set_up(self) -> None:
         super().set_up()
         self.trained, self.committee = self.model.bags[0], self.model.bags[self.model.kept]
-        self.first, self.kept = self.model.rankings[0], self.model.rankings[self.model.kept]
-        self.offers = [step for step in self.steps if isinstance(step, Offered)]
+        self.ranking, self.kept = self.model.rankings[0], self.model.rankings[self.model.kept]
+        self.offers = self.every(Offered)
 
     def result(self) -> Mapping[str, object]:
         names = [feature.name for feature in self.samples.features]
-        importance = {names[at]: self.first.importance[at] for at in self.first.order}
+        importance = {names[at]: self.ranking.importance[at] for at in self.ranking.order}
         return {**super().result(), "importance": importance, "kept": [names[at] for at in sorted(self.kept.order)]}
 
     def tables(self) -> Sequence[ResultTable]:

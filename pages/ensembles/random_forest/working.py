@@ -40,8 +40,8 @@ class ForestWorking(BagWorking[ForestView]):
 
     @for_step
     def ranked(self, step: Ranked) -> Explanation:
-        best = self.view.first.order[0]
-        value = self.view.first.importance[best]
+        best = self.view.ranking.order[0]
+        value = self.view.ranking.importance[best]
         text = self.say("ranked.none" if np.isnan(value) else "ranked", feature=self.view.titles[best], value=value)
         return Explanation(self.heading(step), text)
 

@@ -10,7 +10,7 @@ from dm_core.steps import Bools, Floats, Ints
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import mix, tint
-from dm_viz.views.graph import Diagram, arrows
+from dm_viz.views.graph import GraphDiagram, arrows
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Mark, Panel, Plot, Sheet
 from dm_viz.views.shapes import boxes, clipped
 
@@ -41,8 +41,8 @@ class HitsPicture(Picture[HitsView]):
         view, model = self.view, self.view.model
         self.links_out, self.links_in = (np.bincount(ends, minlength=view.n) for ends in view.links.T)
         weights = np.maximum(*(side / (side.max() or 1) for side in (model.hubs, model.authorities))) + model.base
-        keep = [step.page for step in self.steps if isinstance(step, Summed)] + np.flatnonzero(view.root)[:8].tolist()
-        self.diagram = Diagram(view.graph, GRAPH, self.say, weights, keep)
+        keep = [step.page for step in self.view.every(Summed)] + np.flatnonzero(view.root)[:8].tolist()
+        self.diagram = GraphDiagram(view.graph, GRAPH, self.say, weights, keep)
         self.listed = np.arange(view.n) if view.n <= READABLE else view.base
         tops = [(step.scores.hubs.max(), step.scores.authorities.max()) for step in view.rounds.values()]
         self.tops = np.max(tops or [(1, 1)], axis=0)

@@ -18,7 +18,7 @@ class HitsView(LinkView[Scores]):
         first, last = self.steps[0], self.steps[-1]
         self.root = first.root if isinstance(first, Rooted) else np.zeros(self.n, dtype=bool)
         self.base, self.links = np.flatnonzero(self.model.base), links_within(self.graph.links, self.model.base)
-        self.rounds: dict[int, Iterated] = {step.round: step for step in self.steps if isinstance(step, Updated)}
+        self.rounds: dict[int, Iterated] = {step.round: step for step in self.every(Updated)}
         if isinstance(last, Ended):
             self.rounds[last.rounds] = last
         self.last_round, self.is_cut_short = max(self.rounds, default=-1), isinstance(last, GaveUp)

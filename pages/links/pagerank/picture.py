@@ -11,7 +11,7 @@ from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import mix, tint
-from dm_viz.views.graph import Diagram
+from dm_viz.views.graph import GraphDiagram
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Panel, Plot, Points, Sheet
 from dm_viz.views.shapes import boxes, clipped
 
@@ -28,8 +28,8 @@ LINKED, JUMPED = mix("c0", "paper", 0.4), mix("c2", "paper", 0.75)
 class PageRankPicture(Picture[PageRankView]):
     def set_up(self) -> None:
         view = self.view
-        worked = [step.page for step in self.steps if isinstance(step, Summed)]
-        self.diagram = Diagram(view.graph, GRAPH, self.say, view.model, worked)
+        worked = [step.page for step in self.view.every(Summed)]
+        self.diagram = GraphDiagram(view.graph, GRAPH, self.say, view.model, worked)
         self.top = max(float(ranks.max()) for ranks in view.ranks.values())
         self.top_share = max(float(flow.shares.max()) for flow in view.flows.values()) or 1
         changes = {t: flow.change for t, flow in view.flows.items()}

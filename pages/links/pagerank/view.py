@@ -17,8 +17,8 @@ from .settings import DAMPING, DANGLING, TOTAL
 class PageRankView(LinkView[Floats]):
     def set_up(self) -> None:
         super().set_up()
-        self.end = next(step for step in self.steps if isinstance(step, Ended))
-        self.flows = {step.round: step.flow for step in self.steps if isinstance(step, Updated)}
+        self.end = self.first(Ended)
+        self.flows = {step.round: step.flow for step in self.every(Updated)}
         self.flows[self.end.rounds] = self.end.flow
         self.ranks = {0: self.flows[1].previous} | {t: flow.ranks for t, flow in self.flows.items()}
         """At the start, and after each round that is shown."""

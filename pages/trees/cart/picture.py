@@ -17,7 +17,7 @@ class CartPicture(DecisionTreePicture):
     view: CartView
 
     def prunings(self) -> Mapping[Step, Node]:
-        return {step: step.tree for step in self.steps if isinstance(step, Weighed)}
+        return {step: step.tree for step in self.view.every(Weighed)}
 
     @for_step
     def weighed(self, step: Weighed) -> Sequence[Panel]:

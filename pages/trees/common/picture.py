@@ -46,7 +46,7 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
             self.ending = cache(partial(Progress, self.say("chart.pruning"), numbers, leaves))
 
     def outline(self) -> Node:
-        return next(step.tree for step in self.steps if isinstance(step, Grown))
+        return self.view.first(Grown).tree
 
     def prunings(self) -> Mapping[Step, Node]:
         """Each pruning decision, and the tree that it leaves."""
@@ -103,7 +103,7 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
         drawn = self.diagram.plot(tree, frame=tree)
         if not self.regions:
             return drawn, rule_sheet(self.view, tree, self.below)
-        depths = next((each for each in self.steps if isinstance(each, Deepened)), None)
+        depths = next((each for each in self.view.every(Deepened)), None)
         chart = self._depths(depths, BESIDE) if depths and not self.cuts else self.ending(BESIDE).plot(np.inf)
         return self.regions.tested(tree), drawn, chart
 

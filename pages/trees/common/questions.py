@@ -34,7 +34,7 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
     """A sheet numbers the splits in the order that they are made, so that it need not name earlier answers."""
 
     def set_up(self) -> None:
-        rounds = dict.fromkeys(step.round for step in self.steps if isinstance(step, Opened))
+        rounds = dict.fromkeys(step.round for step in self.view.every(Opened))
         self.numbers = {t: number for number, t in enumerate(rounds, 1) if number <= MOST_SPLITS}
         opened = (step for step in self.steps if type(step) is Opened)
         self.worked = {step.round for step in opened if self.has_tables or len(step.candidates) <= MOST}
