@@ -87,7 +87,10 @@ def _divided(top: float, bottom: float) -> float:
 def items(text: str) -> list[str]:
     """The parts of a,b,c, or of a JSON list when a part holds a comma."""
     if text.startswith("["):
-        return [spell(item) for item in _json_list(text)]
+        parts = _json_list(text)
+        if any(isinstance(part, list) and len(part) > 1 for part in parts):
+            raise ValueError(text)
+        return list(map(spell, parts))
     return [part.strip() for part in re.split("[,，、]", text)] if text else []
 
 

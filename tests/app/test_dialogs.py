@@ -133,3 +133,11 @@ def test_a_lecture_with_more_data_than_a_file_may_hold_is_refused_before_it_is_p
     monkeypatch.setattr(links, "unpack", None)
     me.page = "lecture"
     assert "may hold up to" in me.ask("screen", lecture=lecture)["refusal"]
+
+
+def test_without_a_run_a_download_is_refused_with_the_reason():
+    me = Visitor("kmeans").set(k="9")
+    me.ask("download", file="result")
+    with pytest.raises(InputError) as caught:
+        me.result()
+    assert me.works[0].refusal(caught.value)[-1]["text"] == "There cannot be 9 clusters of 8 rows."

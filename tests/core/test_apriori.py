@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from mlxtend import frequent_patterns
 
@@ -56,6 +56,7 @@ def test_textbook_levels_and_rules(name, run):
 
 
 @given(BASKETS, st.integers(1, 8))
+@example([(0, 1), (0, 2)], 1)
 def test_every_count_is_true_and_nothing_frequent_is_pruned(baskets, min_count):
     def close_up(step):
         if isinstance(step, search.Joined):

@@ -110,7 +110,3 @@ def test_clusters_stand_beside_their_rows_and_count_from_one():
 
 def test_the_result_says_what_was_done_to_the_data():
     assert "scaled to 0–1" in tables(result_table(RunSpec("kmeans", "", {"scale": "true"})))[-1][0][0]
-
-
-def test_without_a_run_the_file_says_why():
-    assert tables(result_table(RunSpec("kmeans", "", {"k": "9"}, "zh"))) == [[["只有 8 个样本，无法分成 9 个簇。"]]]

@@ -160,3 +160,8 @@ def test_names_in_a_nested_list_keep_their_brackets():
 
 def test_a_default_in_another_spelling_is_still_the_default():
     assert from_query("agnes", {"linkage": "Single", "k": "3.0"}, "en").spec.settings == {"k": "3"}
+
+
+def test_a_list_of_lists_is_not_read_as_numbers_with_decimal_commas():
+    with pytest.raises(InputError, match="query"):
+        load_job(RunSpec("knn", "one-outlier", {"query": "[[1],[2,3]]"}))

@@ -25,6 +25,6 @@ class ForestView(BagView):
         return {**super().result(), "importance": importance, "kept": [names[at] for at in sorted(self.kept.order)]}
 
     def tables(self) -> Sequence[ResultTable]:
-        job, first = self.job, self.first
+        job, first = self.job, self.ranking
         rows = [[self.titles[at], first.importance[at], yes_or_no(job, at in self.kept.order)] for at in first.order]
         return [*super().tables(), Listing(heads(job, "feature", "importance", "kept"), rows)]
