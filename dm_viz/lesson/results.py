@@ -63,8 +63,9 @@ def by_class(job: Job, title: str, values: Iterable[float]) -> Listing:
 
 
 def figures(job: Job, **values: object) -> Figures:
-    """Each value under the words result.KEY."""
-    return Figures(list(zip(heads(job, *values), values.values(), strict=True)))
+    """Each value under the words result.KEY, with yes or no for a bool."""
+    shown = (yes_or_no(job, value) if isinstance(value, bool) else value for value in values.values())
+    return Figures(list(zip(heads(job, *values), shown, strict=True)))
 
 
 def yes_or_no(job: Job, answer: bool) -> str:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from dm_core.steps import Model, Step
@@ -35,6 +36,18 @@ class View(ABC, Generic[Model]):
 
     def last(self, kind: type[S]) -> S:
         return self.every(kind)[-1]
+
+    @cached_property
+    def rounds(self) -> int:
+        return max(step.round for step in self.steps)
+
+    def up_to(self, step: Step, among: Sequence[S]) -> list[S]:
+        """Those that come no later than this step."""
+        return [other for other in among if self.index[other] <= self.index[step]]
+
+    def rounds_done(self, step: Step, ends: Sequence[Step]) -> int:
+        """The round of the last of the `ends` that this step has reached."""
+        return max((end.round for end in self.up_to(step, ends)), default=0)
 
     @abstractmethod
     def result(self) -> Mapping[str, object]:

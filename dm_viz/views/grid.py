@@ -1,9 +1,12 @@
 """Tables of figures, as a book would print them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
+
+from dm_core.steps import Floats, Ints
 from dm_viz.text.names import Shortened
 from dm_viz.text.numbers import num
 from dm_viz.text.words import Words
@@ -19,6 +22,7 @@ class Cell(NamedTuple):
 
 
 Entry: TypeAlias = str | float | Cell
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +38,18 @@ class Grid:
 
     def part_of(self, count: int, say: Words) -> "Grid":
         """The same table, with a foot that says so if its rows are only some of `count`."""
-        if len(self.rows) >= count:
-            return self
-        more = say("grid.more", shown=len(self.rows), count=count)
-        return replace(self, foot=f"{more} · {self.foot}" if self.foot else more)
+        feet = left_out(say, len(self.rows), count), self.foot
+        return replace(self, foot=" · ".join(filter(None, feet)))
+
+
+def left_out(say: Words, shown: int, count: int, key: str = "grid.more") -> str:
+    """The foot of a table that shows only some of `count` things. Other words than those for rows have their `key`."""
+    return say(key, shown=shown, count=count) if shown < count else ""
+
+
+def keyed(head: Sequence[Entry], rows: Mapping[Key, Sequence[Entry]], *lit: Key) -> Grid:
+    """A table of chosen things, in which those in hand are named by their keys."""
+    return Grid(head, list(rows.values()), lit=[at for at, key in enumerate(rows) if key in lit])
 
 
 def shortened(
@@ -71,3 +83,8 @@ def window(count: int, focus: int = 0, size: int = 8) -> range:
     """At most `size` of `count` positions, turning a page at a time to keep `focus` among them."""
     start = max(0, min(focus - focus % size, count - size))
     return range(start, min(count, start + size))
+
+
+def greatest(values: Floats | Ints, count: int | None = None) -> Ints:
+    """The positions of all the values, or of so many, from the greatest down. Equal ones keep their order."""
+    return np.argsort(-values, kind="stable")[:count]

@@ -30,7 +30,7 @@ class AprioriWorking(MiningWorking[AprioriView]):
         level, count, name = step.levels[-1], len(step.holders), self.items.braced(step.candidate)
         key = "tallied" if count else "tallied.none"
         text = self.say(key, itemset=name, count=count, baskets=self.named(step.holders))
-        share = rf"\frac{{\mathrm{{count}}}}{{n}} = {tex.frac(count, self.n)} = {tex.n(count / self.n)}"
+        share = rf"\frac{{\mathrm{{count}}}}{{n}} = {tex.quotient(count, self.n)}"
         formula = rf"\mathrm{{support}}({self.items.tex(step.candidate)}) = {share}"
         return Explanation(self.heading(step), text, [formula], self._counts(level, lit=len(level.counts) - 1))
 

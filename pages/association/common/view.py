@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from dm_core.association.itemsets import Index, Itemset
 from dm_core.association.rules import Findings, Finished, Rule
-from dm_viz.lesson.results import Listing, ResultTable, figures, heads, yes_or_no
+from dm_viz.lesson.results import Listing, ResultTable, figures, heads
 from dm_viz.lesson.view import View
 from dm_viz.text import tex
 from dm_viz.text.names import Joined, join
@@ -93,7 +93,7 @@ class MiningView(View[Findings]):
         return [
             Listing(heads(self.job, "itemset", "count", "support"), itemsets),
             Listing(heads(self.job, "antecedent", "consequent", "count", "support", "confidence", "lift"), rules),
-            figures(self.job, min_count=self.min_count, complete=yes_or_no(self.job, self.is_complete)),
+            figures(self.job, min_count=self.min_count, complete=self.is_complete),
         ]
 
     def scores(self) -> Mapping[str, str]:

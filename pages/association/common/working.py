@@ -11,7 +11,7 @@ from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.spec.spelling import spell
 from dm_viz.text import tex
 from dm_viz.text.numbers import percent
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Cell, Entry, Grid, left_out, window
 from dm_viz.views.shapes import clipped
 
 from .settings import MIN_COUNT, MIN_SUPPORT
@@ -124,7 +124,7 @@ class MiningWorking(Working[M]):
             for itemset, cell in entries[: height // 2]:
                 text = clipped(f"{head[1]}: {cell.value}", 385 / items.snug)
                 lines += [[items.braced(itemset)], [cell._replace(value=text, colour=cell.colour or "soft")]]
-            return Grid((), lines, foot=self._more(len(lines) // 2, total))
+            return Grid((), lines, foot=left_out(self.say, len(lines) // 2, total, "mining.more"))
         fitting = max(1, min(3, int(420 // (max(widest, 75) + 38))))
         across = min(fitting, math.ceil(len(entries) / height))
         pairs = []
@@ -136,7 +136,4 @@ class MiningWorking(Working[M]):
         rows = [[cell for pair in pairs[row::down] for cell in pair] for row in range(down)]
         # Blank columns keep a short table from spreading, with each value far from its itemset.
         spare = ["\u2007" * 14] * (fitting - across)
-        return Grid(head * across + spare, rows, foot=self._more(len(pairs), total))
-
-    def _more(self, shown: int, total: int) -> str:
-        return self.say("mining.more", shown=shown, count=total) if shown < total else ""
+        return Grid(head * across + spare, rows, foot=left_out(self.say, len(pairs), total, "mining.more"))

@@ -4,7 +4,7 @@ from dm_core.association.fp_growth import Based, Built, Conditioned, Grown, Inse
 from dm_core.steps import Step
 from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
-from dm_viz.views.grid import Cell, Grid, window
+from dm_viz.views.grid import Cell, Grid, keyed, window
 from dm_viz.views.shapes import clipped
 
 from ..common.working import MiningWorking
@@ -86,18 +86,16 @@ class FpGrowthWorking(MiningWorking[FpGrowthView]):
 
     def _baskets(self, lit: int) -> Grid:
         say, bare, inserted = self.say, self.items.bare, self.view.inserted
-        page = window(len(inserted), lit, 7)
-        rows = [
-            [clipped(self.names[at], 50), bare(self.view.baskets[at], 140), bare(inserted[at].path, 150) or "—"]
-            for at in page
-        ]
-        head = [say("column.basket"), say("basket.given"), say("basket.sorted")]
-        return Grid(head, rows, lit=[lit - page.start]).part_of(self.n, say)
+        rows = {
+            at: [clipped(self.names[at], 50), bare(self.view.baskets[at], 140), bare(inserted[at].path, 150) or "—"]
+            for at in window(len(inserted), lit, 7)
+        }
+        return keyed([say("column.basket"), say("basket.given"), say("basket.sorted")], rows, lit).part_of(self.n, say)
 
     def _summary(self, upto: Step) -> Grid | None:
         """The books' table: each item mined so far, with its pattern base and what is frequent in that."""
-        items, past = self.items, self.steps[: self.view.index[upto]]
-        mined = [step for step in past if isinstance(step, Conditioned) and len(step.suffix) == 1]
+        items, past = self.items, self.view.up_to(upto, self.view.every(Conditioned))
+        mined = [step for step in past if len(step.suffix) == 1]
         if not mined or not items.are_short:
             return None
         rows = []

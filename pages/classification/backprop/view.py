@@ -5,9 +5,8 @@ from functools import cached_property
 
 from dm_core.classification.backprop import Consulted, Ended
 from dm_core.classification.backprop_network import Network, decode
-from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.accuracy import ClassifierView
 from dm_viz.lesson.results import Listing, ResultTable, figures, heads
-from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.magnify import shrunk
 from dm_viz.views.marks import MAIN, STAGE
@@ -17,13 +16,18 @@ from .settings import training_of
 from .settings_network import RowEncoding
 
 
-class BackpropView(View[Network]):
+class BackpropView(ClassifierView[Network]):
     def set_up(self) -> None:
         self.encoding, self.training, self.sizes = RowEncoding(self.job), training_of(self.job), self.model.sizes
         self.shape = "-".join(map(str, self.sizes))
         self.end = self.first(Ended)
         self.stage = STAGE if self.encoding.classifies else MAIN
         self.zoom = 1.2 if len(self.sizes) <= 3 and max(self.sizes) <= 3 else 1
+        last = self.steps[-1]
+        self.outputs = last.signals.outputs[-1][0] if isinstance(last, Consulted) else None
+        """For the query, if there is one."""
+        if self.outputs is not None and self.encoding.classifies:
+            self.prediction = int(decode(self.outputs[None])[0])
 
     @cached_property
     def diagram(self) -> NetworkDiagram:
@@ -46,27 +50,23 @@ class BackpropView(View[Network]):
 
     def result(self) -> Mapping[str, object]:
         result: dict[str, object] = {"weights": self.model.weights, "biases": self.model.biases}
-        result |= {"loss": self.end.loss, "epochs": self.end.epochs, **accuracy_result(self.job, self.steps)}
-        if isinstance(last := self.steps[-1], Consulted):
-            outputs = last.signals.outputs[-1]
-            samples, encoding = self.job.samples, self.encoding
-            named = samples.class_name(int(decode(outputs)[0])) if encoding.classifies else encoding.answers(outputs[0])
-            result |= {"outputs": outputs[0], "prediction": named}
-        return result
+        result |= {"loss": self.end.loss, "epochs": self.end.epochs, **self.accuracy_result()}
+        if self.outputs is not None:
+            result["outputs"] = self.outputs
+            if not self.encoding.classifies:
+                result["prediction"] = self.encoding.answers(self.outputs)
+        return result | self.prediction_result()
 
     def tables(self) -> Sequence[ResultTable]:
-        job, net, last, prediction = self.job, self.model, self.steps[-1], None
+        job, net = self.job, self.model
         rows = [row for unit in net.units for row in zip(self.parameters(*unit), net.into(*unit), strict=True)]
         tables: list[ResultTable] = [Listing(heads(job, "parameter", "value"), rows)]
         tables.append(figures(job, loss=self.end.loss, epochs=self.end.epochs))
-        if isinstance(last, Consulted):
-            outputs = last.signals.outputs[-1]
-            tables.append(figures(job, outputs=outputs[0].tolist()))
-            if self.encoding.classifies:
-                prediction = int(decode(outputs)[0])
-            else:
-                tables.append(figures(job, prediction=self.encoding.answers(outputs[0]).tolist()))
-        return [*tables, *accuracy_tables(job, self.steps, prediction)]
+        if self.outputs is not None:
+            tables.append(figures(job, outputs=self.outputs.tolist()))
+            if not self.encoding.classifies:
+                tables.append(figures(job, prediction=self.encoding.answers(self.outputs).tolist()))
+        return [*tables, *super().tables()]
 
     def scores(self) -> Mapping[str, str]:
-        return {self.say("loss"): num(self.end.loss, 4), **accuracy_scores(self.job, self.steps)}
+        return {self.say("loss"): num(self.end.loss, 4), **super().scores()}

@@ -6,13 +6,12 @@ import numpy as np
 
 from dm_core.classification.backprop import Adjusted, Blamed, Consulted, Ended, Fed, Fired, Learned, Started, Swept
 from dm_core.classification.backprop_network import Network, Signals, decode
-from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num, point
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, greatest
 from dm_viz.views.shapes import clipped
 
 from .settings import STANDARDISE
@@ -29,7 +28,7 @@ SLOPES = {"logistic": r"{0}\,(1 - {0})", "tanh": "(1 - {0}^2)", "relu": "[{0} > 
 ERR = r"\mathit{Err}"
 
 
-class BackpropWorking(Working[BackpropView]):
+class BackpropWorking(ClassifierWorking[BackpropView]):
     @for_step
     def started(self, step: Started) -> Explanation:
         view, say, key = self.view, self.say, "started.standardised" if self.job[STANDARDISE] else "started"
@@ -143,10 +142,6 @@ class BackpropWorking(Working[BackpropView]):
         return self._with_loss(step, self.say(step.kind, epochs=t, next=t + 1, updates=step.updates, loss=loss))
 
     @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        return explain_accuracy(self.job, step)
-
-    @for_step
     def consulted(self, step: Consulted) -> Explanation:
         outputs = step.signals.outputs[step.layer]
         values, unit = point(outputs[0], most=8), 0
@@ -158,7 +153,7 @@ class BackpropWorking(Working[BackpropView]):
             label, single = int(decode(outputs)[0]), outputs.shape[1] == 1
             key = ("consulted.low", "consulted.high")[label] if single else "consulted.largest"
             unit = 0 if single else label
-            text = self.say(key, value=outputs[0, unit], name=self.job.samples.classes[label])
+            text = self.say(key, value=outputs[0, unit], name=self.view.classes[label])
         return Explanation(self.heading(step), text, self._sum(step.net, step.signals, step.layer, unit))
 
     def _sum(self, net: Network, signals: Signals, layer: int, unit: int) -> list[str]:
@@ -174,8 +169,8 @@ class BackpropWorking(Working[BackpropView]):
     def _with_loss(self, step: Started | Swept | Ended, *sentences: str) -> Explanation:
         targets, n = self.view.encoding.train.t, len(self.names)
         each = ((targets - step.outputs) ** 2).sum(axis=1) / 2
-        shown = np.arange(n) if n <= 4 else np.argsort(-each, kind="stable")[:4]
-        total = tex.total([tex.n(value, 4) for value in each]) if n <= 4 else each.sum()
+        shown = np.arange(n) if n <= 4 else greatest(each, 4)
+        total = tex.added(each, places=4) if n <= 4 else each.sum()
         formula = rf"E = \frac{{1}}{{n}} \sum \tfrac{{1}}{{2}} (T - O)^2 = {tex.frac(total, n)} = {tex.n(step.loss, 4)}"
         rows: list[list[Entry]] = [
             [clipped(self.names[i], 70), brief(targets[i]), brief(step.outputs[i]), fixed(each[i], 4)] for i in shown

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from dm_core.classification.knn import Circled, Compared, Counted, Measured, Sorted, Started, Voted
-from dm_core.evaluation import Evaluated
 from dm_core.numeric import tied_least
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, percent, point
-from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid, shortened
+from dm_viz.views.grid import Entry, Grid, greatest, shortened
 from dm_viz.views.shapes import clipped
 
 from .view import KnnView
@@ -20,7 +18,7 @@ from .view import KnnView
 WEIGHTS = "1", r"\frac{1}{d}", r"\frac{1}{d^2}"
 
 
-class KnnWorking(Working[KnnView]):
+class KnnWorking(ClassifierWorking[KnnView]):
     def set_up(self) -> None:
         self.model, self.x, self.y, self.classes = self.view.model, self.view.x, self.view.y, self.view.classes
 
@@ -34,7 +32,7 @@ class KnnWorking(Working[KnnView]):
         name, d = self.names[step.row], step.distances[step.row]
         text = self.say("measured", name=name, at=point(self.x[step.row], most=4), d=d)
         general, numbers = self._distance(step)
-        formulas = [f"d(x, q) = {general}", f"d({tex.text(clipped(name, 60))}, q) = {numbers} = {tex.n(d)}"]
+        formulas = [f"d(x, q) = {general}", f"d({tex.short(name)}, q) = {numbers} = {tex.n(d)}"]
         return Explanation(self.heading(step), text, formulas)
 
     @for_step
@@ -62,7 +60,7 @@ class KnnWorking(Working[KnnView]):
         name, tied = self.classes[step.prediction], [self.classes[label] for label in step.tied]
         key = "voted.tie" if len(tied) > 1 else "voted"
         text = self.say(key, name=name, names=tied, votes=step.votes.max(), total=step.votes.sum())
-        leading = np.argsort(-step.votes, kind="stable")[: min(3, np.count_nonzero(step.votes))]
+        leading = [label for label in greatest(step.votes, 3) if step.votes[label]]
         general = rf"\hat y = \operatorname*{{arg\,max}}_v \sum_{{i:\ y_i = v}} {WEIGHTS[self.model.power]}"
         return Explanation(self.heading(step), text, [general, *(self._tally(step, label) for label in leading)])
 
@@ -73,23 +71,20 @@ class KnnWorking(Working[KnnView]):
         text = say("compared", best=best + 1, error=percent(shares[best]))
         shading = say("slice" if self.x.shape[1] > 2 else "compared.regions")
         formulas = [
-            f"{tex.text(say('compared.error', k=at + 1))} = {tex.frac(round(shares[at] * n), n)} = {tex.n(shares[at])}"
+            f"{tex.text(say('compared.error', k=at + 1))} = {tex.quotient(round(shares[at] * n), n)}"
             for at in sorted({best, min(self.model.k, len(shares)) - 1})
         ]
         return Explanation(self.heading(step), say.sentences(shading if self.view.is_shaded else "", text), formulas)
 
-    @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        verdict = self.say("verdict", k=self.model.k, name=self.classes[self.view.voted.prediction])
-        return explain_accuracy(self.job, step, verdict)
+    def verdict(self) -> str:
+        return self.say("verdict", k=self.model.k, name=self.classes[self.view.voted.prediction])
 
     def _distance(self, step: Measured) -> tuple[str, str]:
         """The formula, and the same with this row's numbers."""
         p, x, query = self.model.p, self.x[step.row], self.view.query
         bars = [rf"\lvert {tex.n(a)} - {tex.term(b)} \rvert" for a, b in zip(x, query, strict=True)]
         if p == 2:
-            squares = tex.total([tex.n(gap**2) for gap in step.gaps])
-            return r"\sqrt{\sum_i (x_i - q_i)^2}", rf"\sqrt{{{tex.squared_gaps(x, query, 3)}}} = \sqrt{{{squares}}}"
+            return r"\sqrt{\sum_i (x_i - q_i)^2}", rf"{tex.euclidean(x, query)} = \sqrt{{{tex.added(step.gaps**2)}}}"
         if p == 1:
             return r"\sum_i \lvert x_i - q_i \rvert", tex.total(bars)
         if np.isinf(p):
@@ -117,7 +112,7 @@ class KnnWorking(Working[KnnView]):
 
         def entries(place: int) -> list[Entry]:
             row = step.order[place]
-            label = Cell(clipped(self.classes[self.y[row]], 80), colour(self.y[row]), True)
+            label = self.view.class_cell(self.y[row], 80)
             cells: list[Entry] = [place + 1, clipped(self.names[row], 80), measured(step.distances[row]), label]
             if weights:
                 cells.append(weights[place] if place < len(weights) else "")

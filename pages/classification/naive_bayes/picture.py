@@ -62,7 +62,7 @@ class BayesPicture(Picture[BayesView]):
         return *self._plane(shaded=True, label=step.winners[0]), self._beliefs(step, None)
 
     def _beliefs(self, step: Asked | Multiplied | Decided, hand: int | None) -> Plot:
-        so_far = [belief for belief in self.beliefs if self.view.index[belief] <= self.view.index[step]]
+        so_far = self.view.up_to(step, self.beliefs)
         return self.ladder.plot(len(self.query), hand, so_far)
 
     def _sheet(self, head: Sequence[Entry], rows: Sequence[Sequence[Entry]], title: str) -> Sheet:

@@ -6,13 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dm_core.classification.naive_bayes import Asked, Bayes, Decided, Multiplied, Shares
-from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.accuracy import ClassifierView
 from dm_viz.lesson.results import ResultTable, by_class
-from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num
-from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell
-from dm_viz.views.shapes import clipped
 
 ON_SCREEN = 22
 """The picture lists up to this many rows, so that they can be counted by eye."""
@@ -34,11 +30,11 @@ def fraction(shares: Shares, row: int, column: int) -> str:
     return f"{num(top)}/{num(bottom)}" if bottom else f"1/{shares.counts.shape[1]}"
 
 
-class BayesView(View[Bayes]):
+class BayesView(ClassifierView[Bayes]):
     def set_up(self) -> None:
-        self.classes, self.features = self.job.samples.classes, self.job.samples.features
-        self.query = self.first(Asked).query
+        self.features, self.query = self.job.samples.features, self.first(Asked).query
         self.decided = self.first(Decided)
+        self.prediction = self.decided.winners[0]
 
     def value(self, j: int) -> str:
         return f"{self.features[j].title} = {self.features[j].show(self.query[j])}"
@@ -49,18 +45,12 @@ class BayesView(View[Bayes]):
             return fraction(likelihood, c, int(value))
         return from_log(step.factors[c])
 
-    def class_cell(self, c: int, width: int) -> Cell:
-        return Cell(clipped(self.classes[c], width), colour(c), True)
-
     def result(self) -> Mapping[str, object]:
-        names = [self.job.samples.class_name(c) for c in range(len(self.classes))]
-        posterior = dict(zip(names, self.decided.posterior.tolist(), strict=True))
-        accuracy = accuracy_result(self.job, self.steps)
-        return {"prediction": names[self.decided.winners[0]], "posterior": posterior, **accuracy}
+        posterior = {self.job.samples.class_name(c): share for c, share in enumerate(self.decided.posterior.tolist())}
+        return {**self.prediction_result(), "posterior": posterior, **self.accuracy_result()}
 
     def tables(self) -> Sequence[ResultTable]:
-        posterior = by_class(self.job, self.say("result.posterior"), self.decided.posterior)
-        return [posterior, *accuracy_tables(self.job, self.steps, self.decided.winners[0])]
+        return [by_class(self.job, self.say("result.posterior"), self.decided.posterior), *super().tables()]
 
     def scores(self) -> Mapping[str, str]:
-        return {self.say("prediction"): self.classes[self.decided.winners[0]], **accuracy_scores(self.job, self.steps)}
+        return {self.say("prediction"): self.classes[self.decided.winners[0]], **super().scores()}

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.classification.naive_bayes import Asked, Bells, Counted, Decided, Fitted, Multiplied, Shares, Started, log
-from dm_core.evaluation import Evaluated
 from dm_core.steps import Ints
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num, percent
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, left_out, window
 from dm_viz.views.shapes import clipped
 
 from .settings import VARIANCE
@@ -35,10 +34,10 @@ def tex_share(shares: Shares, row: int, column: int) -> str:
     return f"{tex.frac(count, size)} = {share}" if size else share
 
 
-class BayesWorking(Working[BayesView]):
+class BayesWorking(ClassifierWorking[BayesView]):
     def set_up(self) -> None:
         self.classes, self.features = self.view.classes, self.view.features
-        self.shown: list[int] = np.sort(np.argsort(-self.view.decided.logs, kind="stable")[:CLASSES]).tolist()
+        self.shown: list[int] = sorted(greatest(self.view.decided.logs, CLASSES).tolist())
 
     @for_step
     def started(self, step: Started) -> Explanation:
@@ -61,7 +60,7 @@ class BayesWorking(Working[BayesView]):
             self._holes(shares.counts.sum()),
         )
         rule = r"\frac{n_{c,v} + \lambda}{n_c + V\lambda}" if shares.laplace else r"\frac{n_{c,v}}{n_c}"
-        given = rf"P({tex.text(clipped(feature.labels[level], 70))} \mid {self._name(c)})"
+        given = rf"P({tex.short(feature.labels[level], 70)} \mid {self._name(c)})"
         formulas = [rf"P(v \mid c) = {rule}", f"{given} = {tex_share(shares, c, level)}"]
         levels = window(len(feature.labels), level, CATEGORIES)
         rows: list[list[Entry]] = [
@@ -89,10 +88,6 @@ class BayesWorking(Working[BayesView]):
         return Explanation(self._heading(step), text, formulas, self._grid(*rows))
 
     @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        return explain_accuracy(self.job, step)
-
-    @for_step
     def asked(self, step: Asked) -> Explanation:
         lead = self.say("asked.first", name=self.names[0]) if self.job.samples.query is None else ""
         formula = r"P(c \mid x) \propto P(c) \prod_j P(x_j \mid c)"
@@ -103,7 +98,7 @@ class BayesWorking(Working[BayesView]):
     def multiplied(self, step: Multiplied) -> Explanation:
         say, likelihood, value = self.say, self.view.model.likelihoods[step.feature], self.view.query[step.feature]
         alive = np.flatnonzero(np.isfinite(step.before))
-        ranked = alive[np.argsort(-step.factors[alive], kind="stable")]
+        ranked = alive[greatest(step.factors[alive])]
         formulas = [r"\mathrm{score}(c) \leftarrow \mathrm{score}(c) \times P(x_j \mid c)"]
         if isinstance(likelihood, Bells) and not np.isnan(value):
             c = ranked[0] if len(ranked) else 0
@@ -163,11 +158,11 @@ class BayesWorking(Working[BayesView]):
 
     def _grid(self, *rows: Sequence[Entry], lit: int = -1) -> Grid:
         """With a column for each class."""
-        foot = self.say("some_classes", shown=CLASSES, count=len(self.classes)) if len(self.classes) > CLASSES else ""
+        foot = left_out(self.say, CLASSES, len(self.classes), "some_classes")
         return Grid(["", *(self.view.class_cell(c, 90) for c in self.shown)], rows, lit=[lit], foot=foot)
 
     def _quoted(self, classes: Ints) -> list[str]:
         return [f"“{self.classes[c]}”" for c in classes]
 
     def _name(self, c: int) -> str:
-        return tex.text(clipped(self.classes[c], 80))
+        return tex.short(self.classes[c], 80)

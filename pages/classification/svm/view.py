@@ -8,9 +8,8 @@ import numpy as np
 from dm_core.classification.svm import Paired, Updated
 from dm_core.classification.svm_model import Kernel, Machine, predict
 from dm_core.steps import Ints
-from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.accuracy import ClassifierView
 from dm_viz.lesson.results import Figures, ResultTable, by_feature, columns, figures
-from dm_viz.lesson.view import View
 from dm_viz.spec.common import SCALE
 from dm_viz.text import tex
 from dm_viz.views.shapes import clipped
@@ -41,13 +40,13 @@ def signed(y: float) -> str:
     return "+1" if y > 0 else "−1"
 
 
-class SvmView(View[tuple[Machine, ...]]):
+class SvmView(ClassifierView[tuple[Machine, ...]]):
     def set_up(self) -> None:
-        self.classes, query = self.job.samples.classes, self.job.samples.query
         self.is_linear = self.model[0].problem.kernel.is_linear
         self.updates = self.every(Updated)
         self.skipped = {after: after.round - before.round - 1 for before, after in pairwise(self.updates)}
-        self.prediction = None if query is None else predict(self.model, len(self.classes), query[None, :])[0]
+        if (query := self.job.samples.query) is not None:
+            self.prediction = predict(self.model, len(self.classes), query[None, :])[0]
 
     def row_names(self, machine: Machine, rows: Ints) -> list[str]:
         return self.named(machine.problem.rows[rows])
@@ -61,10 +60,8 @@ class SvmView(View[tuple[Machine, ...]]):
 
     def result(self) -> Mapping[str, object]:
         machines = [self._facts(machine) for machine in self.model]
-        result = (machines[0] if len(machines) == 1 else {"machines": machines}) | accuracy_result(self.job, self.steps)
-        if self.prediction is not None:
-            result["prediction"] = self.job.samples.class_name(self.prediction)
-        return result
+        facts = machines[0] if len(machines) == 1 else {"machines": machines}
+        return {**facts, **self.accuracy_result(), **self.prediction_result()}
 
     def _facts(self, machine: Machine) -> dict[str, object]:
         negative, positive = map(self.job.samples.class_name, machine.problem.classes)
@@ -89,8 +86,8 @@ class SvmView(View[tuple[Machine, ...]]):
                 tables.append(by_feature(self.job, "", ["w"], machine.w[None, :]))
             names = self.row_names(machine, machine.support)
             tables.append(columns([(self.say("result.support_vector"), names), ("α", machine.alpha[machine.support])]))
-        return [*tables, *accuracy_tables(self.job, self.steps, self.prediction)]
+        return [*tables, *super().tables()]
 
     def scores(self) -> Mapping[str, str]:
         support = np.unique(np.concatenate([machine.problem.rows[machine.support] for machine in self.model]))
-        return {self.say("support.count"): str(len(support)), **accuracy_scores(self.job, self.steps)}
+        return {self.say("support.count"): str(len(support)), **super().scores()}

@@ -4,14 +4,12 @@ import numpy as np
 
 from dm_core.classification.svm import Clipped, Ended, Inseparable, Paired, Solved, Started, Updated
 from dm_core.classification.svm_model import Consulted, Lifted, Machine, Voted
-from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num
-from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid, shortened
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, shortened
 from dm_viz.views.shapes import clipped
 
 from .view import BEST, ETA, SvmView, is_flat, is_zero, kernel_formula, signed
@@ -19,7 +17,7 @@ from .view import BEST, ETA, SvmView, is_flat, is_zero, kernel_formula, signed
 ROWS = 5
 
 
-class SvmWorking(Working[SvmView]):
+class SvmWorking(ClassifierWorking[SvmView]):
     @for_step
     def started(self, step: Started) -> Explanation:
         say, problem = self.say, step.machine.problem
@@ -34,7 +32,7 @@ class SvmWorking(Working[SvmView]):
     @for_step
     def paired(self, step: Paired) -> Explanation:
         say, machine, pair, (i, j) = self.say, step.machine, step.pair, self.view.pair_names(step)
-        rivals = [row for row in np.argsort(-pair.gains, kind="stable")[:ROWS] if row != pair.j and pair.gains[row]]
+        rivals = [row for row in greatest(pair.gains, ROWS) if row != pair.j and pair.gains[row]]
         rows = [[*self._row(machine, pair.i, 60), machine.alpha[pair.i], machine.errors[pair.i], "", ""]]
         for row in (pair.j, *rivals[:2]):
             gain = pair.gains[row] if pair.etas[row] else np.inf
@@ -95,7 +93,7 @@ class SvmWorking(Working[SvmView]):
         if is_zero(machine):
             text = say.sentences(text, say("width.none"))
         else:
-            width = rf"\frac{{2}}{{\lVert w \rVert}} = {tex.frac(2, machine.norm)} = {tex.n(2 / machine.norm)}"
+            width = rf"\frac{{2}}{{\lVert w \rVert}} = {tex.quotient(2, machine.norm)}"
             formulas.append(f"{tex.text(say('width' if self.view.is_linear else 'width.lifted'))} = {width}")
         slack = machine.slack[support].round(3)
         grid = self._support(machine, slack, {"y f(x)": machine.margins[support].round(3), say("slack"): slack})
@@ -114,11 +112,6 @@ class SvmWorking(Working[SvmView]):
         return Explanation(self.heading(step), self.say(f"lifted.{step.stage}"), formulas)
 
     @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        flat = self.say("flat") if is_flat(self.view.model[-1]) else ""
-        return explain_accuracy(self.job, step, self.say("combined") if len(self.view.classes) > 2 else flat)
-
-    @for_step
     def consulted(self, step: Consulted) -> Explanation:
         machine, key = step.machine, "consulted" if len(self.view.classes) == 2 else "consulted.vote"
         text = self.say(key, value=step.value, name=self.view.classes[step.winner], versus=self.view.versus(machine))
@@ -128,10 +121,15 @@ class SvmWorking(Working[SvmView]):
 
     @for_step
     def voted(self, step: Voted) -> Explanation:
-        say, classes, leaders = self.say, self.view.classes, np.argsort(-step.votes, kind="stable")[:ROWS]
-        rows = [[Cell(clipped(classes[at], 200), colour(at), True), step.votes[at]] for at in leaders]
+        say, classes = self.say, self.view.classes
+        rows = [[self.view.class_cell(at, 200), step.votes[at]] for at in greatest(step.votes, ROWS)]
         text = say("voted.tie" if len(step.tied) > 1 else "voted", name=classes[step.prediction])
         return Explanation(self.heading(step), text, grid=Grid([say("column.class"), say("column.votes")], rows))
+
+    def verdict(self) -> str:
+        if len(self.view.classes) > 2:
+            return self.say("combined")
+        return self.say("flat") if is_flat(self.view.model[-1]) else ""
 
     def _w(self, machine: Machine) -> str:
         x, y, support = machine.problem.x, machine.problem.y, machine.support
@@ -155,7 +153,7 @@ class SvmWorking(Working[SvmView]):
 
     def _support(self, machine: Machine, sizes: Floats, columns: dict[str, Floats]) -> Grid:
         """The support vectors with the greatest sizes, with more columns for each."""
-        support, order = machine.support, np.argsort(-sizes, kind="stable")
+        support, order = machine.support, greatest(sizes)
 
         def entries(place: int) -> list[Entry]:
             at = order[place]

@@ -31,9 +31,8 @@ class AgnesView(HierarchyView):
     def matrix(self, excerpt: Excerpt, marked: Mapping[tuple[int, int], str], foot: str = "") -> Grid:
         """A cell is marked on both sides of the diagonal."""
         both = {**marked, **{(j, i): tone for (i, j), tone in marked.items()}}
-        return matrix_grid(
-            list(map(self.head, excerpt.clusters)), excerpt.gaps, both, foot, min(len(self.names), SHOWN)
-        )
+        heads = [self.head(cluster) for cluster in excerpt.clusters]
+        return matrix_grid(heads, excerpt.gaps, both, foot, min(len(self.names), SHOWN))
 
 
 def closest_cells(step: Closest) -> dict[tuple[int, int], str]:

@@ -7,7 +7,7 @@ import numpy as np
 from dm_core.clustering.agnes import Closest, Cut, Joined, Measured, Merged, Pairing, Started
 from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
-from dm_viz.views.grid import Grid
+from dm_viz.views.grid import Grid, left_out
 from dm_viz.views.shapes import clipped
 
 from .settings import LINKAGE
@@ -27,12 +27,12 @@ class AgnesWorking(Working[AgnesView]):
     def closest(self, step: Closest) -> Explanation:
         say, (a, b), gap = self.say, map(self.name, step.fork.parts), step.fork.whole.height
         tied = say("closest.tied", count=len(step.tied)) if len(step.tied) > 1 else ""
-        terms = [_d(a, b)]
+        terms = [tex.distance(a, b)]
         if len(step.fork.whole.members) == 2 and self.job.data.kind == "table":
-            p, q = self.job.samples.x[step.nearest]
-            terms.append(rf"\sqrt{{{tex.squared_gaps(p, q, 3)}}}")
+            terms.append(tex.euclidean(*self.job.samples.x[step.nearest]))
         elif len(step.fork.whole.members) > 2 and self.linkage in ("single", "complete"):
-            terms.append(_d(*self.named(step.nearest if self.linkage == "single" else step.farthest)))
+            p, q = self.named(step.nearest if self.linkage == "single" else step.farthest)
+            terms.append(tex.distance(p, q))
         numbers = " = ".join([*terms, tex.n(gap)])
         formulas = [DEFINITIONS[self.linkage], numbers] if self.view.has_matrix else [numbers]
         text = say.sentences(say("closest", a=a, b=b, gap=gap), tied)
@@ -66,7 +66,7 @@ class AgnesWorking(Working[AgnesView]):
     def _update(self, step: Joined, at: int) -> list[str]:
         """A new distance from the two old ones: the rule, then its numbers."""
         u, other = step.union, self.name(step.matrix.clusters[at])
-        left, result = _d(self.name(step.fork.whole), other), tex.n(step.matrix.gaps[-1, at])
+        left, result = tex.distance(self.name(step.fork.whole), other), tex.n(step.matrix.gaps[-1, at])
         to_a, to_b, a, b, c = tex.term(u.to_a[at]), tex.term(u.to_b[at]), u.size_a, u.size_b, int(u.sizes[at])
         if self.linkage == "average":
             rule = tex.frac(r"|A|\,d(A, C) + |B|\,d(B, C)", "|A| + |B|")
@@ -83,17 +83,11 @@ class AgnesWorking(Working[AgnesView]):
         """The matrix; or if the picture has that, the latest of the merges so far."""
         view, say = self.view, self.say
         if not view.has_matrix:
-            shown, count = len(step.matrix.clusters), len(self.names) - merges
-            return view.matrix(
-                step.matrix, marked, say("matrix.part", shown=shown, count=count) if shown < count else ""
-            )
+            foot = left_out(say, len(step.matrix.clusters), len(self.names) - merges, "matrix.part")
+            return view.matrix(step.matrix, marked, foot)
         rows = []
         for fork in view.model.forks[::-1][:merges][-6:]:
             parts = " + ".join(clipped(self.name(part), 60) for part in fork.parts)
             rows.append((view.cell(fork.whole), parts, view.listed(fork.whole.members), fork.whole.height))
         head = [say(key) for key in ("hierarchy.cluster", "from", "hierarchy.members", "height")]
         return Grid(head, rows, lit=[len(rows) - 1] if merges == step.round else []) if rows else None
-
-
-def _d(*names: str) -> str:
-    return f"d({', '.join(tex.text(clipped(name, 60)) for name in names)})"

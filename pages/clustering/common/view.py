@@ -1,18 +1,12 @@
-"""A finished run of a lesson that goes round by round."""
-
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TypeVar
+"""A finished run of a lesson that fits centres to points."""
 
 import numpy as np
 
-from dm_core.steps import Floats, Ints, Model, Step
+from dm_core.steps import Floats, Ints, Model
 from dm_viz.lesson.results import PerRow, by_row
 from dm_viz.lesson.view import View
 from dm_viz.spec.job import Job
 from dm_viz.text.numbers import subscript
-
-S = TypeVar("S", bound=Step)
 
 
 def subscripted(symbol: str, count: int) -> list[str]:
@@ -30,21 +24,10 @@ def shares_by_row(job: Job, symbol: str, shares: Floats) -> PerRow:
     return by_row((job.words("result.cluster"), leaders(shares) + 1), *each)
 
 
-class RoundsView(View[Model]):
+class CentresView(View[Model]):
     centres: list[str]
-    """Their names, where the lesson has centres."""
+    """Their names."""
 
     @property
     def points(self) -> Floats:
         return self.job.samples.x
-
-    @cached_property
-    def rounds(self) -> int:
-        return max(step.round for step in self.steps)
-
-    def up_to(self, step: Step, among: Sequence[S]) -> list[S]:
-        return [other for other in among if self.index[other] <= self.index[step]]
-
-    def rounds_done(self, step: Step, ends: Sequence[Step]) -> int:
-        """The round of the last of the `ends` that this step has reached."""
-        return max((end.round for end in self.up_to(step, ends)), default=0)

@@ -11,7 +11,7 @@ from dm_viz.lesson.view import View
 from dm_viz.text.numbers import subscript
 from dm_viz.views.colours import colour
 from dm_viz.views.dendrogram import Dendrogram
-from dm_viz.views.grid import Cell, Grid, window
+from dm_viz.views.grid import Cell, Grid, keyed, window
 from dm_viz.views.marks import Box
 from dm_viz.views.matrix import SHOWN
 from dm_viz.views.shapes import clipped
@@ -48,9 +48,9 @@ class HierarchyView(View[Hierarchy]):
 
     def grid(self, clusters: Sequence[Cluster], *lit: Cluster) -> Grid:
         shown = [clusters[at] for at in window(len(clusters), clusters.index(lit[-1]) if lit else 0, ROWS)]
-        rows = [(self.cell(cluster), self.listed(cluster.members, 34), cluster.height) for cluster in shown]
+        rows = {cluster: (self.cell(cluster), self.listed(cluster.members, 34), cluster.height) for cluster in shown}
         head = [self.say("hierarchy.cluster"), self.say("hierarchy.members"), self.say("height")]
-        return Grid(head, rows, lit=[at for at, c in enumerate(shown) if c in lit]).part_of(len(clusters), self.say)
+        return keyed(head, rows, *lit).part_of(len(clusters), self.say)
 
     def result(self) -> Mapping[str, object]:
         forks = [

@@ -7,12 +7,12 @@ from dm_core.steps import Floats
 from dm_viz.lesson.parts import Working
 from dm_viz.text.numbers import fixed
 from dm_viz.views.colours import colour, tint
-from dm_viz.views.grid import Cell, Entry, Grid, shortened, window
+from dm_viz.views.grid import Cell, Entry, Grid, keyed, shortened, window
 from dm_viz.views.shapes import clipped
 
-from .view import RoundsView, subscripted
+from .view import CentresView, subscripted
 
-V = TypeVar("V", bound=RoundsView[Any])
+V = TypeVar("V", bound=CentresView[Any])
 COLUMNS = 6
 """A table has room for this many centres or features."""
 
@@ -32,9 +32,8 @@ class CentresWorking(Working[V]):
         return shortened(self.say, head, len(rows), lambda j: rows[j], most=most, lit=lit)
 
     def point_table(self, head: list[str], cells: dict[int, list[Entry]], lit: int = -1) -> Grid:
-        rows = [[clipped(self.names[i], 70), *line] for i, line in cells.items()]
-        grid = Grid([self.say("cluster.point"), *head], rows, lit=[at for at, i in enumerate(cells) if i == lit])
-        return grid.part_of(len(self.names), self.say)
+        rows = {i: [clipped(self.names[i], 70), *line] for i, line in cells.items()}
+        return keyed([self.say("cluster.point"), *head], rows, lit).part_of(len(self.names), self.say)
 
     def share_table(self, symbol: str, shares: Floats, lit: int = -1, squares: Floats | None = None) -> Grid:
         """The page of shares that has the lit point, after any squared distances."""

@@ -57,8 +57,8 @@ class DbscanWorking(Working[DbscanView]):
         verdict = rf"= {count} {sign} \mathrm{{MinPts}} = {self.min_pts}"
         if not self.view.is_by_hand:
             return [RULE, f"|N(p)| {verdict}"]
-        name = tex.text(clipped(self.names[step.point], 60))
-        members = tex.total([tex.text(clipped(q, 40)) for q in self.named(step.neighbours)], 7, r",\ ")
+        name = tex.short(self.names[step.point])
+        members = tex.total([tex.short(q, 40) for q in self.named(step.neighbours)], 7, r",\ ")
         return [RULE, rf"|N({name})| = |\{{{members}\}}| {verdict}", *self._worked(step)]
 
     def _worked(self, step: Visit) -> list[str]:
@@ -66,9 +66,9 @@ class DbscanWorking(Working[DbscanView]):
         at = min(max(len(step.neighbours) - 1, 1), len(step.nearest) - 1)
         if not isinstance(self.job.data, Table) or not at:
             return []
-        p, q, x = step.point, step.nearest[at], self.job.samples.x
-        pair = ", ".join(tex.text(clipped(self.names[row], 40)) for row in (p, q))
-        return [rf"d({pair}) = \sqrt{{{tex.squared_gaps(x[p], x[q], 3)}}} = {tex.n(step.distances[at])}"]
+        pair = [step.point, step.nearest[at]]
+        (p, q), numbers = self.named(pair), tex.euclidean(*self.job.samples.x[pair])
+        return [f"{tex.distance(p, q, 40)} = {numbers} = {tex.n(step.distances[at])}"]
 
     def _nearest(self, step: Visit) -> Grid:
         """The nearest points, with those inside the circle shaded."""

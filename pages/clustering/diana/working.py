@@ -1,13 +1,11 @@
 """DIANA in words, formulas and tables."""
 
-import numpy as np
-
 from dm_core.clustering.diana import Ended, Seeded, Split, Started, Weighed, Widest
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, keyed
 from dm_viz.views.shapes import clipped
 
 from .settings import RULE
@@ -25,7 +23,7 @@ class DianaWorking(Working[DianaView]):
     def widest(self, step: Widest) -> Explanation:
         name, (p, q), gap = self.view.name(step.cluster), self.named(step.ends), step.cluster.height
         text = self.say("widest" if len(step.state.clusters) > 1 else "widest.only", name=name, p=p, q=q, gap=gap)
-        numbers = rf"\mathrm{{diam}}({tex.text(name)}) = d({_tex(p)}, {_tex(q)}) = {tex.n(gap)}"
+        numbers = rf"\mathrm{{diam}}({tex.text(name)}) = {tex.distance(p, q)} = {tex.n(gap)}"
         grid = self.view.grid(step.state.clusters, step.cluster)
         return Explanation(self.heading(step), self._with_tie(text, step.tied), [numbers], grid)
 
@@ -33,9 +31,9 @@ class DianaWorking(Working[DianaView]):
     def seeded(self, step: Seeded) -> Explanation:
         members, at = step.cluster.members, int(step.greatest[0])
         name = self.names[members[at]]
-        formula = rf"\bar d({_tex(name)}) = "
+        formula = rf"\bar d({tex.short(name)}) = "
         if not self.view.has_matrix:
-            formula += rf"\frac{{1}}{{{len(members) - 1}}} \sum_q d({_tex(name)}, q) = "
+            formula += rf"\frac{{1}}{{{len(members) - 1}}} \sum_q d({tex.short(name)}, q) = "
         formula += self._from(members[at], members, step.means[at], "average")
         text = self._with_tie(self.say("seeded", name=name), step.greatest)
         grid = self._ranking(members, {"mean": step.means}, step.means, at)
@@ -51,7 +49,7 @@ class DianaWorking(Working[DianaView]):
         name, d = self.names[p.old[at]], r"\bar d" if rule == "average" else "d"
         text = self._with_tie(say(f"{step.kind}.{rule}", name=name, gain=abs(gains[at])), p.movers)
         formulas = [
-            f"{d}({_tex(name)}, {tex.text(say(key))}) = {self._from(p.old[at], group, values[at], rule)}"
+            f"{d}({tex.short(name)}, {tex.text(say(key))}) = {self._from(p.old[at], group, values[at], rule)}"
             for key, group, values in (("old", p.old, p.to_old), ("splinter", p.splinter, p.to_splinter))
         ]
         columns = {"to_old": p.to_old, "to_splinter": p.to_splinter, "gain": gains}
@@ -85,16 +83,11 @@ class DianaWorking(Working[DianaView]):
 
     def _ranking(self, rows: Ints, columns: dict[str, Floats], scores: Floats, lit: int) -> Grid:
         """All of a few points, or else the one in hand and the others with the highest scores."""
-        ranked = np.argsort(-scores, kind="stable")
+        ranked = greatest(scores)
         most = len(rows) if self.view.has_matrix else 5
-        shown = sorted([lit, *ranked[ranked != lit][: most - 1].tolist()])
-        cells: list[list[Entry]] = [
-            [clipped(self.names[rows[at]], 90), *(Cell(measured(v[at]), bold=at == lit) for v in columns.values())]
-            for at in shown
-        ]
+        cells: dict[int, list[Entry]] = {
+            at: [clipped(self.names[rows[at]], 90), *(Cell(measured(v[at]), bold=at == lit) for v in columns.values())]
+            for at in sorted([lit, *ranked[ranked != lit][: most - 1].tolist()])
+        }
         head = [self.say("cluster.point"), *(self.say(f"column.{key}") for key in columns)]
-        return Grid(head, cells, lit=[shown.index(lit)]).part_of(len(rows), self.say)
-
-
-def _tex(name: str) -> str:
-    return tex.text(clipped(name, 60))
+        return keyed(head, cells, lit).part_of(len(rows), self.say)

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dm_core.clustering.em import Converged, LastFit, Maximised, Started, Weighed
-from dm_viz.lesson.results import ResultTable, by_feature, figures, yes_or_no
+from dm_viz.lesson.results import ResultTable, by_feature, figures
 from dm_viz.text.numbers import num, subscript
 
 from ..common.questions import feature_titles
-from ..common.view import RoundsView, leaders, shares_by_row, subscripted
+from ..common.view import CentresView, leaders, shares_by_row, subscripted
 from .settings import COVARIANCE, RIDGE, K
 
 
@@ -18,7 +18,7 @@ def is_plain(step: Weighed) -> bool:
     return bool(np.abs([*step.log_determinants, step.log_total]).max() < 20)
 
 
-class MixtureView(RoundsView[LastFit]):
+class MixtureView(CentresView[LastFit]):
     def set_up(self) -> None:
         self.fits = [step for step in self.steps[:-1] if isinstance(step, Started | Maximised)]
         """The start, and the end of each round."""
@@ -55,7 +55,7 @@ class MixtureView(RoundsView[LastFit]):
             shares_by_row(job, "γ", end.shares),
             by_feature(job, self.say("result.mean"), self.centres, mixture.means, ("π", mixture.weights)),
             *(by_feature(job, f"Σ{subscript(j)}", titles, spread) for j, spread in enumerate(mixture.covariances, 1)),
-            figures(job, likelihood=end.likelihood, converged=yes_or_no(job, isinstance(end, Converged))),
+            figures(job, likelihood=end.likelihood, converged=isinstance(end, Converged)),
         ]
 
     def scores(self) -> Mapping[str, str]:

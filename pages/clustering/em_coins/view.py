@@ -5,15 +5,16 @@ from dataclasses import astuple
 
 from dm_core.clustering.em_coins import Maximised, Started
 from dm_viz.lesson.results import Figures, ResultTable, by_row, figures
+from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, point
 
-from ..common.view import RoundsView, leaders
+from ..common.view import leaders
 from .settings import counts
 
 COINS = ("A", "B")
 
 
-class CoinsView(RoundsView[Maximised]):
+class CoinsView(View[Maximised]):
     def set_up(self) -> None:
         self.counts = counts(self.job)
         self.fits = [step for step in self.steps[:-1] if isinstance(step, Started | Maximised)]

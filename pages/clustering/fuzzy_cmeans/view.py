@@ -6,13 +6,13 @@ from dm_core.clustering.fuzzy_cmeans import FuzzyClustering, Moved, Started
 from dm_viz.lesson.results import ResultTable, by_feature, figures
 from dm_viz.text.numbers import num
 
-from ..common.view import RoundsView, leaders, shares_by_row, subscripted
+from ..common.view import CentresView, leaders, shares_by_row, subscripted
 from .settings import K, M
 
 MEMBERSHIP = r"u_j = \frac{(1/d_j^2)^{1/(m-1)}}{\sum_l (1/d_l^2)^{1/(m-1)}}"
 
 
-class FuzzyView(RoundsView[FuzzyClustering]):
+class FuzzyView(CentresView[FuzzyClustering]):
     def set_up(self) -> None:
         self.m, self.centres = self.job[M], subscripted("c", self.job[K])
         self.start = self.first(Started).state

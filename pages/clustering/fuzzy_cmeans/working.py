@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from dm_core.clustering.fuzzy_cmeans import Averaged, Converged, Measured, Moved, Shared, Started
 from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, measured, percent, point
-from dm_viz.views.grid import Entry
+from dm_viz.views.grid import Entry, greatest
 
 from ..common.working import CentresWorking, shaded
 from .settings import START, TOLERANCE
@@ -55,7 +53,7 @@ class FuzzyWorking(CentresWorking[FuzzyView]):
             return Explanation(heading, say("averaged.empty", centre=name))
         formula = rf"c_{{{j + 1}}} = \frac{{\sum u^m x}}{{\sum u^m}} = {tex.frac(tex.vector(step.total), step.mass)}"
         formula += f" = {tex.vector(step.state.centres[j])}"
-        heaviest = sorted(np.argsort(-weights, kind="stable")[: self.listed].tolist())
+        heaviest = sorted(greatest(weights, self.listed).tolist())
         cells: dict[int, list[Entry]] = {
             i: [point(x, most=2), shaded(step.state.memberships[i, j], j), weights[i], point(weights[i] * x, most=2)]
             for i, x in zip(heaviest, self.points[heaviest], strict=True)
@@ -70,8 +68,7 @@ class FuzzyWorking(CentresWorking[FuzzyView]):
         torn = int(shares.max(axis=1).argmin())
         facts = {"name": self.names[torn], "share": percent(shares[torn].max()), "tolerance": self.job[TOLERANCE]}
         text = say(step.kind, objective=step.objective, t=self.view.rounds, **facts)
-        parts = tex.total([tex.n(error) for error in step.errors], 4)
-        formula = rf"J = \sum_j \sum_x u_j^m d_j^2 = {parts} = {tex.n(step.objective)}"
+        formula = rf"J = \sum_j \sum_x u_j^m d_j^2 = {tex.added(step.errors, 4)} = {tex.n(step.objective)}"
         if isinstance(step, Converged) and len(shares) == self.listed:
             return Explanation(self.heading(step), text, [formula], self.share_table("u", shares, torn))
         cells = [

@@ -9,14 +9,14 @@ from dm_core.steps import Ints
 from dm_viz.lesson.results import ResultTable, by_feature, by_row, figures
 from dm_viz.text.numbers import num
 
-from ..common.view import RoundsView, subscripted
+from ..common.view import CentresView, subscripted
 
 
 def cluster_sizes(state: Clustering) -> Ints:
     return np.bincount(state.labels[state.labels >= 0], minlength=len(state.centres))
 
 
-class KMeansView(RoundsView[Clustering]):
+class KMeansView(CentresView[Clustering]):
     def set_up(self) -> None:
         self.start = self.first(Started).state.centres
         self.centres = subscripted("μ", len(self.start))

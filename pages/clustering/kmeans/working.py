@@ -11,7 +11,7 @@ from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import measured, percent, point
 from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, keyed
 from dm_viz.views.shapes import clipped
 
 from ..common.working import COLUMNS, CentresWorking
@@ -121,7 +121,7 @@ class KMeansWorking(CentresWorking[KMeansView]):
         """The formula, then its numbers for the nearest few centres."""
         name, x = tex.text(self.names[row]), self.points[row]
         return [r"d(x, \mu) = \sqrt{\sum_i (x_i - \mu_i)^2}"] + [
-            rf"d({name}, \mu_{{{j + 1}}}) = \sqrt{{{tex.squared_gaps(x, centres[j], 3)}}} = {tex.n(distances[j])}"
+            rf"d({name}, \mu_{{{j + 1}}}) = {tex.euclidean(x, centres[j])} = {tex.n(distances[j])}"
             for j in sorted(np.argsort(distances, kind="stable")[:3])
         ]
 
@@ -130,19 +130,18 @@ class KMeansWorking(CentresWorking[KMeansView]):
         head = self.centres[:COLUMNS]
         if len(head) <= 3 and self.points.shape[1] <= 2:
             head = [f"{name} {point(at, 2)}" for name, at in zip(head, step.state.centres, strict=True)]
-        cells: list[list[Entry]] = []
+        cells: dict[int, list[Entry]] = {}
         for i in rows:
             least, texts = step.state.labels[i], [measured(gap, 2) for gap in step.distances[i, :COLUMNS]]
             gaps = [Cell(text, colour(j), bold=True) if j == least else Cell(text) for j, text in enumerate(texts)]
-            cells.append([self.names[i], *gaps])
-        grid = Grid([self.say("distance"), *head], cells, lit=np.flatnonzero(np.isin(rows, lit)).tolist())
-        return grid.part_of(len(self.points), self.say)
+            cells[i] = [self.names[i], *gaps]
+        return keyed([self.say("distance"), *head], cells, *lit).part_of(len(self.points), self.say)
 
     def _chances(self, step: Picked, total: float) -> Grid:
         """The point drawn, among those that were likeliest."""
         assert step.gaps is not None
         n, squares = len(self.points), step.gaps**2
-        ranked = [step.point, *(i for i in np.argsort(-squares, kind="stable")[:ROWS].tolist() if i != step.point)]
+        ranked = [step.point, *(i for i in greatest(squares, ROWS).tolist() if i != step.point)]
         shown = sorted(ranked[: n if n <= ROWS else TERMS])
         rows: list[list[Entry]] = [
             [clipped(self.names[i], 90), measured(step.gaps[i]), measured(squares[i]), percent(squares[i] / total)]
@@ -161,12 +160,12 @@ class KMeansWorking(CentresWorking[KMeansView]):
 
     def _errors(self, step: Moved) -> list[str]:
         """The SSE from the clusters' sums, and for a few points those from their squared distances."""
-        sums = f"= {tex.total([tex.n(error) for error in step.errors])} = {tex.n(step.sse)}"
+        sums = f"= {tex.added(step.errors)} = {tex.n(step.sse)}"
         formulas = [r"\mathrm{SSE} = \sum_j \sum_{x \in C_j} \lVert x - \mu_j \rVert^2 " + sums]
         parts = [step.squares[step.state.labels == j] for j in range(len(step.errors))]
         if len(parts) <= 4 and max(map(len, parts)) <= 6:
             formulas += [
-                rf"\mathrm{{SSE}}_{{{j + 1}}} = {tex.total([tex.n(square) for square in part])} = {tex.n(error)}"
+                rf"\mathrm{{SSE}}_{{{j + 1}}} = {tex.added(part)} = {tex.n(error)}"
                 for j, (part, error) in enumerate(zip(parts, step.errors, strict=True))
                 if len(part) > 1
             ]

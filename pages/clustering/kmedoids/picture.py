@@ -55,7 +55,7 @@ class KMedoidsPicture(Picture[KMedoidsView]):
         gone = Points("gone", self.plane.xy[state.medoids[[step.slot]]], "bad", shape="x", size=16, edge="paper")
         keys = [Key(self.say("shorter"), "good", "line"), Key(self.say("longer"), "bad", "line")]
         plot = self._plane(after, spokes, gone, self._ring(step.new), keys=keys)
-        sheets = self._sheets(after, self.view.rounds.get(step.round), (step.slot, step.new))
+        sheets = self._sheets(after, self.view.by_round.get(step.round), (step.slot, step.new))
         return plot, self._cost({"now": state, "if": after}), self.progress.plot(step.round - 1), *sheets
 
     @for_step
@@ -85,7 +85,7 @@ class KMedoidsPicture(Picture[KMedoidsView]):
             means = np.array([self.plane.xy[state.labels == j].mean(axis=0) for j in range(len(state.medoids))])
             behind.append(Points("means", means, colours(np.arange(len(means))), shape="x", size=15, edge="ink"))
             keys.append(Key(self.say("mean"), "soft", "x"))
-        sheets = self._sheets(state, self.view.rounds.get(max(self.view.rounds, default=0)))
+        sheets = self._sheets(state, self.view.by_round.get(max(self.view.by_round, default=0)))
         return self._plane(state, behind, keys=keys), self._cost({"now": state}), self.progress.plot(np.inf), *sheets
 
     def _plane(self, state: Medoids, behind: Sequence[Mark], *front: Mark, keys: Sequence[Key] = ()) -> Plot:

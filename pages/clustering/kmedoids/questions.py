@@ -30,7 +30,7 @@ class KMedoidsQuestions(Questions[KMedoidsView]):
         say = self.say
         medoids = next(self.named(step.state.medoids) for step in self.view.every(Started))
         task = say("statement", k=len(medoids), medoids=medoids)
-        text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.rounds)))
+        text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.by_round)))
         return Explanation(say("title"), text)
 
     def at(self, step: Step) -> Question | None:
@@ -81,7 +81,7 @@ class KMedoidsQuestions(Questions[KMedoidsView]):
 
     @for_step
     def converged(self, step: Converged) -> Question | None:
-        if self.view.has_matrix and len(self.view.rounds) <= FIRST_ROUNDS:
+        if self.view.has_matrix and len(self.view.by_round) <= FIRST_ROUNDS:
             return None
         state = step.state
         rows: list[Row] = [

@@ -16,7 +16,7 @@ from dm_viz.views.matrix import SHOWN
 
 class KMedoidsView(View[Medoids]):
     def set_up(self) -> None:
-        self.rounds = {step.round: step for step in self.every(Compared)}
+        self.by_round = {step.round: step for step in self.every(Compared)}
         self.has_matrix = len(self.names) <= SHOWN
         """A few objects have their distances in the picture, so the player can ask about them."""
 

@@ -7,7 +7,7 @@ from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid, shortened
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, left_out, shortened
 from dm_viz.views.shapes import clipped, clipped_list
 
 from .view import KMedoidsView, signed
@@ -41,13 +41,13 @@ class KMedoidsWorking(Working[KMedoidsView]):
             rule = f"{tex.text(say('rises'))} - {tex.text(say('falls'))}"
             worked = f"{tex.n(each[each > 0].sum(), 2)} - {tex.n(-each[each < 0].sum(), 2)}"
         formula = rf"\Delta E = {rule} = {worked} = {tex.n(step.change, 2)}"
-        shown = np.sort(np.argsort(-np.abs(each), kind="stable")[: n if self.view.has_matrix else ROWS])
+        shown = np.sort(greatest(np.abs(each), n if self.view.has_matrix else ROWS))
         rows: list[list[Entry]] = [
             [clipped(self.names[i], 70), self._spoke(step.state, i), self._spoke(step.after, i), signed(each[i], True)]
             for i in shown
         ]
         head = [say(key) for key in ("object", "column.now", "column.after", "column.change")]
-        foot = say("tried.most", shown=ROWS, count=n) if len(shown) < n else ""
+        foot = left_out(say, len(shown), n, "tried.most")
         return Explanation(self.heading(step), text, [formula], Grid(head, rows, foot=foot))
 
     @for_step
@@ -65,7 +65,7 @@ class KMedoidsWorking(Working[KMedoidsView]):
         for swap in list(dict.fromkeys([*step.best[:ROWS], *ranked]))[:ROWS]:
             name, change = clipped(self.view.swap_name(state, *swap), 200), step.changes[swap]
             rows.append((name, signed(change), num(state.cost + change, 2)))
-        foot = say("compared.best", shown=ROWS, count=count) if count > ROWS else ""
+        foot = left_out(say, ROWS, count, "compared.best")
         grid = Grid([say("swap"), "ΔE", say("column.cost")], rows, lit=[0] if step.best else [], foot=foot)
         formula = rf"\min \Delta E = {tex.n(least, 2)} " + ("< 0" if step.best else r"\ge 0")
         return Explanation(self.heading(step), text, [formula], grid)
@@ -90,7 +90,7 @@ class KMedoidsWorking(Working[KMedoidsView]):
             members = clipped_list(self.named(own), 190) if len(self.names) <= 16 else len(own)
             return [Cell(medoid, colour(j), True), members, num(state.gaps[own].sum(), 2)]
 
-        terms = tex.total([tex.n(gap, 2) for gap in (*state.gaps[:-1][:8], state.gaps[-1])], 6)
+        terms = tex.added([*state.gaps[:-1][:8], state.gaps[-1]], places=2)
         formulas = [r"E = \sum_o \min_m d(o, m)", f"= {terms} = {tex.n(state.cost, 2)}"]
         grid = shortened(say, [say("medoid"), say("members"), say("cost")], len(state.medoids), row, most=ROWS)
         return Explanation(self.heading(step), text, formulas, grid)

@@ -7,10 +7,11 @@ import numpy as np
 from dm_core.clustering.som import Competed, Ended, Pulled, Started
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.results import ResultTable, by_feature, by_row, figures
+from dm_viz.lesson.view import View
 from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.text.numbers import num
 
-from ..common.view import RoundsView, subscripted
+from ..common.view import subscripted
 from .settings import FENCE, GRID, NEIGHBOURHOOD, is_hat
 
 FEW_UNITS = 4
@@ -27,9 +28,9 @@ def least_few(values: Floats, count: int) -> Ints:
     return np.arange(len(values)) if len(values) <= count else np.argsort(values, kind="stable")[:count]
 
 
-class MapView(RoundsView[Ended]):
+class MapView(View[Ended]):
     def set_up(self) -> None:
-        self.start = self.first(Started).weights
+        self.points, self.start = self.job.samples.x, self.first(Started).weights
         self.units, shape = subscripted("w", len(self.start)), self.job[NEIGHBOURHOOD]
         self.contests = self.every(Competed)
         self.rules = [UPDATE, PULLS[shape]] if shape in PULLS else [UPDATE]

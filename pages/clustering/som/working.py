@@ -10,7 +10,7 @@ from dm_viz.lesson.parts import Explanation, Working, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, point
 from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, keyed
 
 from .settings import GRID, NEIGHBOURHOOD, has_radius
 from .view import FEW_UNITS, MapView, least_few
@@ -84,6 +84,5 @@ class MapWorking(Working[MapView]):
 
     def _table(self, head: Sequence[str], shown: Ints, cells: Sequence[Sequence[Entry]], lit: int = -1) -> Grid:
         names = [Cell(self.view.units[j], colour(j) if self.view.is_few else "", True) for j in shown]
-        rows = [[name, *line] for name, line in zip(names, cells, strict=True)]
-        grid = Grid([self.say("unit"), *head], rows, lit=np.flatnonzero(shown == lit).tolist())
-        return grid.part_of(len(self.view.units), self.say)
+        rows = {j: [name, *line] for j, name, line in zip(shown, names, cells, strict=True)}
+        return keyed([self.say("unit"), *head], rows, lit).part_of(len(self.view.units), self.say)

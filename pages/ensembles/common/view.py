@@ -11,9 +11,8 @@ from dm_core.ensembles.bagging import Bag
 from dm_core.ensembles.boosting import Started, Weighted
 from dm_core.ensembles.committee import Answered, Committee, Member, Tally
 from dm_core.steps import Ints
-from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.accuracy import ClassifierView
 from dm_viz.lesson.results import Listing, ResultTable, Titled, by_row, figures
-from dm_viz.lesson.view import View
 from dm_viz.text.numbers import num, percent, subscript
 from dm_viz.views.decisions import Naming
 from dm_viz.views.marks import Box
@@ -37,7 +36,7 @@ def fraction(value: float) -> str:
     return str(near) if near and abs(near - value) < 1e-12 else num(value, 2 if value < 0.01 else 3)
 
 
-class EnsembleView(View[object]):
+class EnsembleView(ClassifierView[object]):
     trained: Committee
     """The one whose training is shown."""
     committee: Committee
@@ -48,13 +47,14 @@ class EnsembleView(View[object]):
     """Members have unequal says."""
 
     def set_up(self) -> None:
-        self.samples, self.classes = self.job.samples, self.job.samples.classes
+        self.samples = self.job.samples
         features = self.samples.features
         self.naming, self.titles = Naming(features, self.classes), [feature.title for feature in features]
         if self.job.has(LEARNER):
             self.measure = self.job[LEARNER]
         self.measure_title = self.say(f"split.measure.{self.measure}")
-        self.answer = next((step for step in self.every(Answered)), None)
+        self.answer = next(iter(self.every(Answered)), None)
+        self.prediction = self.answer.leaders[0] if self.answer else None
         self.is_line = len(features) == 1
         self.has_maps = all(one.levels is None for at, one in enumerate(features) if at not in self.samples.axes)
         """The plane hides no categories, which have no middle value to slice through."""
@@ -82,24 +82,18 @@ class EnsembleView(View[object]):
         return np.flatnonzero(tally.predicted != self.samples.y)
 
     def result(self) -> Mapping[str, object]:
-        result = {"members": len(self.committee.members), **accuracy_result(self.job, self.steps)}
+        result = {"members": len(self.committee.members), **self.accuracy_result()}
         result["fitted"] = [self.samples.class_name(label) for label in self.committee.tally.predicted.tolist()]
-        if self.answer:
-            result["prediction"] = self.samples.class_name(self.answer.leaders[0])
-        return result
+        return result | self.prediction_result()
 
     def vote_tables(self, *row_columns: Titled) -> Sequence[ResultTable]:
-        job, tally = self.job, self.committee.tally
+        job, tally, count = self.job, self.committee.tally, len(self.committee.members)
         votes = zip((self.say("result.votes_for", name=name) for name in self.classes), tally.votes.T, strict=True)
         fitted = self.say("result.prediction"), [self.classes[label] for label in tally.predicted]
-        return [
-            by_row(fitted, *votes, *row_columns),
-            figures(job, members=len(self.committee.members)),
-            *accuracy_tables(job, self.steps, self.answer.leaders[0] if self.answer else None),
-        ]
+        return [by_row(fitted, *votes, *row_columns), figures(job, members=count), *super().tables()]
 
     def scores(self) -> Mapping[str, str]:
-        return {self.say("stage.members"): str(len(self.committee.members)), **accuracy_scores(self.job, self.steps)}
+        return {self.say("stage.members"): str(len(self.committee.members)), **super().scores()}
 
 
 class BagView(EnsembleView):

@@ -6,14 +6,12 @@ import numpy as np
 
 from dm_core.ensembles.committee import Answered, Asked, Consulting, Member, OutOfWork, Tally
 from dm_core.ensembles.learners import NodeSplit
-from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Ints, Step
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num
-from dm_viz.views.colours import colour
-from dm_viz.views.grid import Cell, Entry, Grid
+from dm_viz.views.grid import Cell, Entry, Grid, greatest
 from dm_viz.views.shapes import clipped
 
 from .view import Ensemble, fraction, name_of
@@ -29,16 +27,12 @@ def some_rows(*candidates: int) -> Ints:
 
 def leading_classes(weights: Floats) -> list[int]:
     """The heaviest that a table has columns for, in their own order."""
-    return sorted(np.argsort(-weights, kind="stable")[:4].tolist())
+    return sorted(greatest(weights, 4).tolist())
 
 
-class EnsembleWorking(Working[Ensemble]):
+class EnsembleWorking(ClassifierWorking[Ensemble]):
     def set_up(self) -> None:
         self.classes, self.members = self.view.classes, self.view.committee.members
-
-    @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        return explain_accuracy(self.job, step, "" if self.members else self.say("vote.empty"))
 
     @for_step
     def out_of_work(self, step: OutOfWork) -> Explanation:
@@ -68,6 +62,9 @@ class EnsembleWorking(Working[Ensemble]):
     def _votes_so_far(self, step: Consulting, text: str) -> Explanation:
         grid = self.tallies([self.say("plane.query")], step.votes[None])
         return Explanation(self.heading(step), text, self.vote_formulas(step), grid)
+
+    def verdict(self) -> str:
+        return "" if self.members else self.say("vote.empty")
 
     def vote_formulas(self, step: Consulting) -> list[str]:
         return [r"H(x) = \operatorname*{arg\,max}_c \sum_t [h_t(x) = c]"]
@@ -137,4 +134,4 @@ class EnsembleWorking(Working[Ensemble]):
         return Grid(head, rows)
 
     def _class_cell(self, label: int) -> Cell:
-        return Cell(clipped(self.classes[label], 80 if len(self.classes) <= 3 else 60), colour(label), True)
+        return self.view.class_cell(label, 80 if len(self.classes) <= 3 else 60)

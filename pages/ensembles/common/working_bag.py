@@ -31,7 +31,7 @@ class BagWorking(EnsembleWorking[Bagged]):
         say, n, out = self.say, len(self.names), self.named(step.out)
         left = say("bag.out.named" if self.view.is_small and out else "bag.out", rows=out, count=len(out))
         chance = rf"P({tex.text(say('bag.left'))}) = \left(1 - {tex.frac(1, n)}\right)^{{{len(step.draws)}}}"
-        share = rf"{tex.text(say('bag.here'))}\ {tex.frac(len(out), n)} = {tex.n(len(out) / n)}"
+        share = rf"{tex.text(say('bag.here'))}\ {tex.quotient(len(out), n)}"
         text = say.sentences(say("bag.drew", count=len(step.draws)), left)
         sample = self._sample(step.round, self.named(np.sort(step.draws)))
         return Explanation(self.heading(step), text, [*sample, f"{chance} = {tex.n(step.chance)}", share])

@@ -8,8 +8,8 @@ from dm_core.steps import Floats
 from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import num, percent
-from dm_viz.views.grid import Cell, Entry, Grid
-from dm_viz.views.shapes import clipped, clipped_list
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, left_out
+from dm_viz.views.shapes import clipped_list
 
 from .run import worked_rounds
 from .settings import BOOST_ROUNDS
@@ -103,10 +103,10 @@ class BoostWorking(EnsembleWorking[BoostView]):
     def vote_formulas(self, step: Consulting) -> list[str]:
         says = np.array([member.say for member in self.members[: len(step.answers)]])
         lines = [r"H(x) = \operatorname*{arg\,max}_c \sum_t \alpha_t\, [h_t(x) = c]"]
-        for at in np.argsort(-step.votes, kind="stable")[:2].tolist():
-            terms = [tex.n(say, 4) for say in says[step.answers == at]]
+        for at in greatest(step.votes, 2):
+            terms = says[step.answers == at]
             total = f" = {tex.n(step.votes[at], 4)}" if len(terms) > 1 else ""
-            lines.append(rf"c = {tex.text(clipped(self.classes[at], 80))}:\quad {tex.total(terms, 4)}{total}")
+            lines.append(rf"c = {tex.short(self.classes[at], 80)}:\quad {tex.added(terms, 4, places=4)}{total}")
         return lines
 
     def _text(self, step: boosting.Judged, variant: str = "", **values: object) -> str:
@@ -156,5 +156,4 @@ class BoostWorking(EnsembleWorking[BoostView]):
                 rows[-1].append(Cell(_both(step.weights[row]), bold=True))
         head = [*map(self.say, ("vote.row", "boost.old", "boost.factor", "boost.product")), "÷ Z"][: len(rows[0])]
         # The foot counts the data's rows, of which a line holds several.
-        shown = sum(map(len, groups))
-        return Grid(head, rows, foot=self.say("grid.more", shown=shown, count=n) if shown < n else "")
+        return Grid(head, rows, foot=left_out(self.say, sum(map(len, groups)), n))

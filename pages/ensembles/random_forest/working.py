@@ -8,7 +8,7 @@ from dm_core.ensembles.forest import Compared, Dropped, Kept, Ranked, Regrown, S
 from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed
-from dm_viz.views.grid import Entry, Grid, window
+from dm_viz.views.grid import Entry, keyed, window
 from dm_viz.views.shapes import clipped_list
 
 from ..common.view import name_of
@@ -69,10 +69,9 @@ class ForestWorking(BagWorking[ForestView]):
         return super().out_of_work(step)
 
     def _forests(self, step: Compared, text: str, lit: int) -> Explanation:
-        shown = window(len(step.rankings), lit, ROWS)
-        rows: list[list[Entry]] = [
-            [clipped_list(self.view.titled(ranking.order), 220), len(ranking.order), fixed(ranking.error)]
-            for ranking in step.rankings[shown.start : shown.stop]
-        ]
-        grid = Grid([self.say("features"), self.say("count"), self.say("bag.oob")], rows, lit=[lit - shown.start])
+        rows: dict[int, list[Entry]] = {}
+        for at in window(len(step.rankings), lit, ROWS):
+            ranking = step.rankings[at]
+            rows[at] = [clipped_list(self.view.titled(ranking.order), 220), len(ranking.order), fixed(ranking.error)]
+        grid = keyed([self.say("features"), self.say("count"), self.say("bag.oob")], rows, lit)
         return Explanation(self.heading(step), text, grid=grid)

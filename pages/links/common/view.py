@@ -7,6 +7,7 @@ import numpy as np
 from dm_core.steps import Floats, Ints, Model
 from dm_viz.lesson.view import View
 from dm_viz.text.numbers import fixed
+from dm_viz.views.grid import greatest
 from dm_viz.views.shapes import clipped
 
 
@@ -38,7 +39,7 @@ def best(scores: Floats, most: int) -> Ints:
     """The positions of the greatest scores, in falling order. Those equal but for rounding error keep their order."""
     scores, most = scores.round(13), min(most, len(scores))
     contenders = np.flatnonzero(scores >= np.partition(scores, -most)[-most])
-    return contenders[np.argsort(-scores[contenders], kind="stable")[:most]]
+    return contenders[greatest(scores[contenders], most)]
 
 
 def decimals(values: Floats) -> list[str]:

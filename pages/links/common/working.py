@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from dm_core.steps import Floats, Ints, Model
 from dm_viz.text import tex
-from dm_viz.views.grid import Grid
+from dm_viz.views.grid import Grid, left_out
 
 from .view import LinkView, best, decimals
 
@@ -21,8 +21,7 @@ def score_table(
     shown = pages if fits else pages[best(by[pages], rows)]
     texts = [(fits and fractions(c[shown], common)) or decimals(c[shown]) for c in columns.values()]
     cells = list(zip(view.labels(shown, 90 if len(columns) > 3 else 160), *texts, strict=True))
-    foot = "" if fits else view.say("web.more", shown=rows, count=len(pages))
-    return Grid([view.say("web.page"), *columns], cells, foot=foot)
+    return Grid([view.say("web.page"), *columns], cells, foot=left_out(view.say, len(shown), len(pages), "web.more"))
 
 
 def fractions(values: Floats, common: bool) -> list[str] | None:

@@ -44,12 +44,12 @@ class HitsPicture(Picture[HitsView]):
         keep = [step.page for step in self.view.every(Summed)] + np.flatnonzero(view.root)[:8].tolist()
         self.diagram = GraphDiagram(view.graph, GRAPH, self.say, weights, keep)
         self.listed = np.arange(view.n) if view.n <= READABLE else view.base
-        tops = [(step.scores.hubs.max(), step.scores.authorities.max()) for step in view.rounds.values()]
+        tops = [(step.scores.hubs.max(), step.scores.authorities.max()) for step in view.by_round.values()]
         self.tops = np.max(tops or [(1, 1)], axis=0)
-        authorities = {t: step.scores.authorities for t, step in view.rounds.items()}
+        authorities = {t: step.scores.authorities for t, step in view.by_round.items()}
         final = best(model.authorities, 4).tolist()
         leaders = dict.fromkeys([*final[:2], *(int(scores.argmax()) for scores in authorities.values()), *final])
-        changes = {t: step.change for t, step in view.rounds.items()}
+        changes = {t: step.change for t, step in view.by_round.items()}
         self.history = ScoreHistory(view, list(leaders)[:4], authorities, changes)
 
     @for_step

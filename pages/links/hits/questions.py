@@ -24,7 +24,7 @@ class HitsQuestions(Questions[HitsView]):
         text = say.sentences(
             say("statement.root", names=view.labels(np.flatnonzero(view.root))) if view.root.any() else "",
             say("statement", norm=say(f"statement.{self.job[NORM]}")),
-            say("statement.rounds" if view.is_cut_short else "statement.settle", rounds=view.last_round),
+            say("statement.rounds" if view.is_cut_short else "statement.settle", rounds=view.rounds),
         )
         return Explanation(say("title"), text, [formula.format("p") for formula in SUMS.values()])
 
@@ -58,7 +58,7 @@ class HitsQuestions(Questions[HitsView]):
     def updated(self, step: Updated) -> Question | None:
         if not self.has_tables or not WORKED_ROUNDS < step.round <= SHOWN_ROUNDS:
             return None
-        is_last = self.view.is_cut_short and step.round == self.view.last_round
+        is_last = self.view.is_cut_short and step.round == self.view.rounds
         return self._both(step, self.say("ask.round", t=step.round), is_last)
 
     @for_step
@@ -80,7 +80,7 @@ class HitsQuestions(Questions[HitsView]):
         links = view.links[:, ::-1] if step.side == "hub" else view.links
         slips = {"direction": received(links[:, ::-1], step.other)}
         if step.side == "hub":
-            old = view.rounds[step.round - 1].scores.authorities if step.round > 1 else np.ones(view.n)
+            old = view.by_round[step.round - 1].scores.authorities if step.round > 1 else np.ones(view.n)
             slips["stale"] = received(links, old)
         return blanks(sums, self._by_hand[f"{step.side} sums"][step.round - 1], slips)
 
@@ -99,7 +99,7 @@ class HitsQuestions(Questions[HitsView]):
         """For each side, the students' sums and normalised scores (students, n), round by round."""
         hand, matrix = Hand(), self.view.matrix(self.view.links)
         scores, worked = for_all(self.view.model.base), defaultdict(list)
-        for _ in hand.rounds(min(self.view.last_round, SETTLED)):
+        for _ in hand.rounds(min(self.view.rounds, SETTLED)):
             for side, links in (("authority", matrix), ("hub", matrix.T)):
                 sums = scores @ links
                 length = np.sqrt(hand.write(sums**2).sum(axis=1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from dm_core.links.pagerank import Converged, Ended, Updated
 from dm_core.steps import Floats
-from dm_viz.lesson.results import Listing, ResultTable, figures, heads, yes_or_no
+from dm_viz.lesson.results import Listing, ResultTable, figures, heads
 from dm_viz.text import tex
 from dm_viz.text.numbers import num
 
@@ -18,8 +18,9 @@ class PageRankView(LinkView[Floats]):
     def set_up(self) -> None:
         super().set_up()
         self.end = self.first(Ended)
+        self.rounds = self.end.rounds
         self.flows = {step.round: step.flow for step in self.every(Updated)}
-        self.flows[self.end.rounds] = self.end.flow
+        self.flows[self.rounds] = self.end.flow
         self.ranks = {0: self.flows[1].previous} | {t: flow.ranks for t, flow in self.flows.items()}
         """At the start, and after each round that is shown."""
         self.d, self.pages, self.degrees = self.job[DAMPING], np.arange(self.n), self.end.flow.degrees
@@ -42,13 +43,13 @@ class PageRankView(LinkView[Floats]):
         return tex.frac(top, n) if self.job[TOTAL] == "one" else f"({top})"
 
     def result(self) -> Mapping[str, object]:
-        return {"ranks": self.by_name(self.model), "rounds": self.end.rounds, "converged": self.has_converged}
+        return {"ranks": self.by_name(self.model), "rounds": self.rounds, "converged": self.has_converged}
 
     def tables(self) -> Sequence[ResultTable]:
         ranks = list(zip(map(self.graph.shown, self.graph.names), self.model, strict=True))
         return [
             Listing(heads(self.job, "page", "rank"), ranks),
-            figures(self.job, rounds=self.end.rounds, converged=yes_or_no(self.job, self.has_converged)),
+            figures(self.job, rounds=self.rounds, converged=self.has_converged),
         ]
 
     def scores(self) -> Mapping[str, str]:
@@ -56,5 +57,5 @@ class PageRankView(LinkView[Floats]):
         return {
             self.say("score.first"): f"{self.label(first)} ({num(self.model[first])})",
             self.say("score.total"): num(self.model.sum()),
-            self.say("web.rounds"): str(self.end.rounds),
+            self.say("web.rounds"): str(self.rounds),
         }

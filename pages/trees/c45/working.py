@@ -70,9 +70,9 @@ class C45Working(DecisionTreeWorking):
     def evaluated(self, step: Evaluated) -> Explanation:
         """Without test rows, the validation rows' last decision stands in for them."""
         say, accuracy = self.say, super().evaluated(step)
-        last = next((each for each in reversed(self.steps) if isinstance(each, Validated)), None)
-        if step.test or not last:
+        if step.test or not self.view.every(Validated):
             return accuracy
+        last = self.view.last(Validated)
         trained = say("accuracy.train", right=step.train.right, rows=len(step.train.predicted))
         right = last.as_leaf if last.pruned else last.as_split
         return replace(accuracy, text=say.sentences(trained, say("validated.last", right=right, rows=last.rows)))

@@ -8,14 +8,12 @@ from dm_core.trees.bins import Binned
 from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.tree import Node, Path, Test
 from dm_core.trees.use import Answered
-from dm_viz.lesson.accuracy import accuracy_result, accuracy_scores, accuracy_tables
+from dm_viz.lesson.accuracy import ClassifierView
 from dm_viz.lesson.results import Listing, ResultTable, figures, heads
-from dm_viz.lesson.view import View
 from dm_viz.text.names import Shortened
 from dm_viz.text.numbers import num
-from dm_viz.views.colours import colour
 from dm_viz.views.decisions import Naming
-from dm_viz.views.grid import Cell, Entry, Grid, window
+from dm_viz.views.grid import Entry, Grid, keyed, window
 from dm_viz.views.shapes import clipped, clipped_list, text_width
 
 
@@ -24,7 +22,7 @@ def cell_width(text: str) -> float:
     return text_width(text) * (0.85 if max(text, default="") < "\u2e80" else 1)
 
 
-class DecisionTreeView(View[Node]):
+class DecisionTreeView(ClassifierView[Node]):
     impurity = "entropy"
     merit: Literal["gain", "ratio", "after"] = "gain"
     """The figure that a book compares splits by: CART's is the impurity after the split."""
@@ -32,19 +30,17 @@ class DecisionTreeView(View[Node]):
 
     def set_up(self) -> None:
         self.samples = samples = self.job.samples
-        self.problem, self.features, self.classes = samples.problem, list(samples.features), samples.classes
+        self.problem, self.features = samples.problem, list(samples.features)
         self.naming = Naming(self.features, self.classes)
         self.has_plane = len(self.features) > 1 and all(feature.levels is None for feature in self.features)
         self.measure = self.say(f"impurity.{self.impurity}")
         self.figure = self.say("figure.after" if self.merit == "after" else "figure.gain")
-        last = self.steps[-1]
-        self.prediction = last.prediction if isinstance(last, Answered) else None
+        if isinstance(last := self.steps[-1], Answered):
+            self.prediction = last.prediction
 
     def result(self) -> Mapping[str, object]:
-        result = {"tree": self._plain(self.model), "leaves": self.model.leaf_count}
-        if self.prediction is not None:
-            result["prediction"] = self.samples.class_name(self.prediction)
-        return result | accuracy_result(self.job, self.steps)
+        tree = {"tree": self._plain(self.model), "leaves": self.model.leaf_count}
+        return tree | self.prediction_result() | self.accuracy_result()
 
     def _plain(self, node: Node) -> dict[str, object]:
         plain: dict[str, object] = {"class": self.samples.class_name(node.label), "counts": node.counts}
@@ -68,10 +64,10 @@ class DecisionTreeView(View[Node]):
             else:
                 rows.append([where, "", "", self.classes[node.label], *node.counts])
         nodes = Listing([*heads(job, "node", "split", "threshold", "prediction"), *self.classes], rows)
-        return [nodes, figures(job, leaves=tree.leaf_count), *accuracy_tables(job, self.steps, self.prediction)]
+        return [nodes, figures(job, leaves=tree.leaf_count), *super().tables()]
 
     def scores(self) -> Mapping[str, str]:
-        return {self.say("tree.leaves"): str(self.model.leaf_count)} | accuracy_scores(self.job, self.steps)
+        return {self.say("tree.leaves"): str(self.model.leaf_count), **super().scores()}
 
     def value(self, candidate: SplitCandidate) -> float:
         return candidate.after if self.merit == "after" else candidate.gain
@@ -100,14 +96,12 @@ class DecisionTreeView(View[Node]):
         leaves = list(paths if lit else islice(paths, lines))
         room = lines - 1 if tree.leaf_count > lines else lines
         shown = [leaves[at] for at in window(len(leaves), leaves.index(min(lit)) if lit else 0, room)]
-        rows: list[list[Entry]] = []
+        rows: dict[Path, list[Entry]] = {}
         for path in shown:
             leaf, conditions, join = tree.at(path), self.naming.conditions(tree, path), say("rules.and").join
             tails = (join(["…", *conditions[at:]] if at else conditions) for at in range(len(conditions)))
             text = next((tail for tail in tails if cell_width(tail) < width - 140), None)
             text = text or (clipped(conditions[-1], width - 170) if conditions else say("rules.always"))
-            label = Cell(clipped(self.classes[leaf.label], 90), colour(leaf.label), True)
             right = f"{num(leaf.weight - leaf.errors, 2)} / {num(leaf.weight, 2)}"
-            rows.append([Shortened(text, join(conditions) or text), label, right])
-        head = [say("rules.if"), say("rules.then"), say("rules.right")]
-        return Grid(head, rows, lit=[at for at, path in enumerate(shown) if path in lit]).part_of(tree.leaf_count, say)
+            rows[path] = [Shortened(text, join(conditions) or text), self.class_cell(leaf.label, 90), right]
+        return keyed([say("rules.if"), say("rules.then"), say("rules.right")], rows, *lit).part_of(tree.leaf_count, say)

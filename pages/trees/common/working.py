@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats
 from dm_core.trees.grow import Branched, Chose, Grown, Leaf, Opened, Scored, Started, Tried
 from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.use import Answered, Asked, Deepened
-from dm_viz.lesson.accuracy import explain_accuracy
-from dm_viz.lesson.parts import Explanation, Working, for_step
+from dm_viz.lesson.accuracy import ClassifierWorking
+from dm_viz.lesson.parts import Explanation, for_step
 from dm_viz.text import tex
 from dm_viz.text.numbers import fixed, num, percent
 from dm_viz.views.colours import colour
 from dm_viz.views.decisions import tally
-from dm_viz.views.grid import Cell, Entry, Grid, shortened, window
+from dm_viz.views.grid import Cell, Entry, Grid, greatest, keyed, shortened, window
 from dm_viz.views.shapes import clipped, clipped_list
 
 from .view import DecisionTreeView
@@ -24,21 +23,19 @@ DEFINITIONS = {"entropy": r"-\sum_k p_k \log_2 p_k", "gini": r"1 - \sum_k p_k^2"
 
 def spelt_out(impurity: str, counts: Floats) -> str:
     """An impurity's formula with these counts in it."""
-    shares = [tex.frac(tex.n(count), tex.n(counts.sum())) for count in counts if count > 1e-12]
+    shares = [tex.frac(count, counts.sum()) for count in counts if count > 1e-12]
     if impurity == "entropy":
         return "-" + tex.total([rf"{p} \log_2 {p}" for p in shares], 4, "-")
     if impurity == "gini":
         return "1 - " + tex.total([rf"\left({p}\right)^2" for p in shares], 4, "-")
-    return f"1 - {tex.frac(tex.n(counts.max()), tex.n(counts.sum()))}"
+    return f"1 - {tex.frac(counts.max(), counts.sum())}"
 
 
-class DecisionTreeWorking(Working[DecisionTreeView]):
+class DecisionTreeWorking(ClassifierWorking[DecisionTreeView]):
     @for_step
     def started(self, step: Started) -> Explanation:
-        features, mixture = (
-            list(map(self.view.title, range(len(self.view.features)))),
-            self._mixture(step.at.node.counts),
-        )
+        features = [self.view.title(at) for at in range(len(self.view.features))]
+        mixture = self._mixture(step.at.node.counts)
         text = self.say("started", count=len(step.at.sample.rows), mixture=mixture, features=features)
         return Explanation(self.heading(step), text)
 
@@ -72,13 +69,8 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         elif not winner.gain:
             key = "nothing"
         tied, mean = [view.title(feature) for feature in choice.tied], fixed(choice.mean_gain or 0)
-        text = say(
-            f"chose.{key}",
-            test=view.test_name(winner.test),
-            value=fixed(view.deciding_value(winner)),
-            mean=mean,
-            best=tied,
-        )
+        value = fixed(view.deciding_value(winner))
+        text = say(f"chose.{key}", test=view.test_name(winner.test), value=value, mean=mean, best=tied)
         if len(tied) > 1 and winner.feature == choice.tied[0]:
             text = say.sentences(text, say("chose.tie", others=tied[1:]))
         return Explanation(self.heading(step), text, grid=self._candidates(step))
@@ -99,13 +91,11 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
 
     @for_step
     def leaf(self, step: Leaf) -> Explanation:
-        say, node = self.say, step.at.node
+        say, node, is_mixed = self.say, step.at.node, step.stop not in ("pure", "empty")
         label, where = clipped(self.view.classes[node.label], 150), self.view.where(step.at.tree, step.at.path)
         text = say.sentences(
             say(f"leaf.{step.stop}", where=where, label=label, count=node.weight, depth=len(step.at.path)),
-            ""
-            if step.stop in ("pure", "empty")
-            else say("leaf.majority", label=label, mixture=self._mixture(node.counts)),
+            say("leaf.majority", label=label, mixture=self._mixture(node.counts)) if is_mixed else "",
             say("leaf.tie") if len(node.majority) > 1 else "",
         )
         return Explanation(self.heading(step), text)
@@ -114,9 +104,8 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
     def grown(self, step: Grown) -> Explanation:
         tree = step.tree
         text = self.say("grown", count=tree.leaf_count, errors=tree.leaf_errors, rows=tree.weight)
-        return Explanation(
-            self.heading(step), text, grid=self.view.rules(tree, 425, 6) if self.view.has_plane else None
-        )
+        grid = self.view.rules(tree, 425, 6) if self.view.has_plane else None
+        return Explanation(self.heading(step), text, grid=grid)
 
     @for_step
     def deepened(self, step: Deepened) -> Explanation:
@@ -124,13 +113,9 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         key = "deepened" if step.test[best] < step.test[last] else "deepened.fine"
         text = say(key, best=best, least=percent(step.test[best]), last=last, error=percent(step.test[last]))
         depths = sorted({0, best // 2, best, (best + last) // 2, last})
-        rows = [(depth, percent(step.train[depth]), percent(step.test[depth])) for depth in depths]
+        rows = {depth: (depth, percent(step.train[depth]), percent(step.test[depth])) for depth in depths}
         head = [say("deepened.depth"), say("deepened.train"), say("deepened.test")]
-        return Explanation(self.heading(step), text, grid=Grid(head, rows, lit=[depths.index(best)]))
-
-    @for_step
-    def evaluated(self, step: Evaluated) -> Explanation:
-        return explain_accuracy(self.job, step)
+        return Explanation(self.heading(step), text, grid=keyed(head, rows, best))
 
     @for_step
     def asked(self, step: Asked) -> Explanation:
@@ -147,14 +132,11 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         say, classes, leaves = self.say, self.view.classes, [step.tree.at(path) for path in step.paths]
         label = classes[step.prediction]
         if len(leaves) == 1:
-            text = say(
-                "answered" if leaves[0].weight else "answered.empty",
-                label=label,
-                mixture=self._mixture(leaves[0].counts),
-            )
+            key = "answered" if leaves[0].weight else "answered.empty"
+            text = say(key, label=label, mixture=self._mixture(leaves[0].counts))
             return Explanation(self.heading(step), text, grid=self._query())
         formulas = []
-        for k in np.argsort(-step.shares, kind="stable")[:2]:
+        for k in greatest(step.shares, 2):
             terms = [rf"{tex.n(w)} \cdot {tex.n(leaf.shares[k])}" for w, leaf in zip(step.weights, leaves, strict=True)]
             formulas.append(f"P({tex.text(classes[k])}) = {tex.total(terms, 5)} = {fixed(step.shares[k])}")
         return Explanation(self.heading(step), say("answered.several", label=label, count=len(leaves)), formulas)
@@ -180,11 +162,11 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         view, symbol, impurities = self.view, SYMBOLS[self.view.impurity], c.impurities[c.best].tolist()
         formulas, mixed, is_plain = [], np.flatnonzero(impurities), not (c.missing or c.penalty)
         if len(mixed) and is_plain and len(view.classes) <= 3:
-            name = tex.text(clipped(view.naming.branch(c.test, mixed[0]), 80))
+            name = tex.short(view.naming.branch(c.test, mixed[0]), 80)
             numbers = spelt_out(view.impurity, c.table[mixed[0]])
             formulas.append(f"{symbol}({name}) = {numbers} = {fixed(impurities[mixed[0]])}")
         pairs = zip(c.sizes.tolist(), impurities, strict=True)
-        terms = [rf"{tex.frac(tex.n(size), tex.n(c.known))} \cdot {tex.n(each)}" for size, each in pairs if size]
+        terms = [rf"{tex.frac(size, c.known)} \cdot {tex.n(each)}" for size, each in pairs if size]
         formulas.append(rf"{symbol}(D \mid A) = \textstyle\sum_v \frac{{|D_v|}}{{|D|}} {symbol}(D_v)")
         formulas.append(f"= {tex.total(terms, 4)} = {fixed(c.after)}")
         if view.merit == "after":
@@ -192,9 +174,9 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         # Four decimals, or 0.940 − 0.694 would seem to make 0.247.
         fall = f"{tex.n(c.before, 4)} - {tex.n(c.after, 4)}"
         if c.missing:
-            fall = rf"{tex.frac(tex.n(c.known), tex.n(rows))} \cdot ({fall})"
+            fall = rf"{tex.frac(c.known, rows)} \cdot ({fall})"
         if c.penalty:
-            fall += " - " + tex.frac(rf"\log_2 {c.count}", tex.n(rows))
+            fall += " - " + tex.frac(rf"\log_2 {c.count}", rows)
         general = rf" = {symbol}(D) - {symbol}(D \mid A)" if is_plain else ""
         return [*formulas, rf"\mathrm{{Gain}}{general} = {fall} \approx {fixed(c.gain)}"]
 
@@ -226,5 +208,5 @@ class DecisionTreeWorking(Working[DecisionTreeView]):
         query, features = self.job.samples.query, self.job.samples.features
         assert query is not None
         shown = window(len(features), max(lit, 0), 6)
-        rows = [[self.view.title(at), clipped(features[at].show(query[at]), 180)] for at in shown]
-        return Grid([self.say("asked.row"), ""], rows, lit=[lit - shown.start])
+        rows = {at: [self.view.title(at), clipped(features[at].show(query[at]), 180)] for at in shown}
+        return keyed([self.say("asked.row"), ""], rows, lit)
