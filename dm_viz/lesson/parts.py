@@ -15,6 +15,7 @@ from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
 from dm_core.steps import Floats, Step
+from dm_viz.data.kinds import Table
 from dm_viz.lesson.questions import Bound, Question
 from dm_viz.lesson.view import View
 from dm_viz.spec.sizes import BY_HAND
@@ -80,7 +81,9 @@ class Picture(Part[V, Sequence[Panel]]):
 
     def handles(self) -> Mapping[str, Floats]:
         """For each setting that points can be dragged to set, its coordinates (m, d) in the table's units."""
-        return {}
+        if not isinstance(self.job.data, Table) or self.job.samples.query is None:
+            return {}
+        return {"query": self.job.samples.unscaled(self.job.samples.query[None])}
 
 
 class Working(Part[V, Explanation]):

@@ -11,7 +11,7 @@ from dm_viz.text.numbers import is_dust, measured, num
 from dm_viz.text.words import Words
 from dm_viz.views.colours import tint
 from dm_viz.views.marks import HEAD, STRIP, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
-from dm_viz.views.shapes import boxes, clipped, text_width
+from dm_viz.views.shapes import boxes, clipped, midpoints, spots, text_width
 
 _SERIES = ("accent", "c1", "c2", "c3")
 
@@ -148,7 +148,7 @@ def bars(
     pitch = min(26, (box.height - HEAD - 2) / max(slots, len(names), 1))
     size = float(np.clip(pitch - 3, 9, 13))
     left = min(box.width * 0.36, 12 + max((text_width(name, size) for name in names), default=0))
-    y = HEAD + pitch * (np.arange(len(names)) + 0.5)
+    y = midpoints(HEAD, pitch, len(names))
     known = np.nan_to_num(amounts).clip(0)
     ends = left + np.maximum(1.5, (box.width - left - 56) * (known / (top or known.max(initial=0) or 1)).clip(0, 1))
     fills = np.array(
@@ -165,7 +165,7 @@ def bars(
     ]
     shown = [clipped(name, left - 8, size) for name in names]
     marks += [
-        Labels("names", np.column_stack([np.full(len(y), left - 6), y]), shown, size=size, align="right"),
-        Labels("values", np.column_stack([ends + 5, y]), figures, size=size, align="left"),
+        Labels("names", spots(left - 6, y), shown, size=size, align="right"),
+        Labels("values", spots(ends + 5, y), figures, size=size, align="left"),
     ]
     return Plot(id, box, marks, title=title)

@@ -60,7 +60,8 @@ class GraphDiagram:
         self.at: Complex = PAD + x * (box.width - 2 * PAD) + 1j * (HEAD + PAD + y * (box.height - HEAD - 2 * PAD))
         widest = max(text_width(name, 11) for name in self.names)
         self.size = 14 if self.is_roomy and widest < 14 else 11
-        self.radius = max(13.0 if self.is_roomy else 10.0, widest / 2 + 3 * self.is_roomy) if self.are_short else 8.0
+        around_name = max(13.0, widest / 2 + 3) if self.is_roomy else max(10.0, widest / 2)
+        self.radius = around_name if self.are_short else 8.0
         self.reach = 42.0 if len(self.nodes) <= 6 else 36.0 if self.is_roomy else 27.0
         """The outer radius of the fullest ring."""
         offsets = self.at[self._to] - self.at[self._from]
@@ -140,7 +141,7 @@ class GraphDiagram:
         stops, choices, radii = np.full(len(self.links), 0.45), np.array([0.45, 0.3, 0.6, 0.2, 0.72]), self.radii(0.2)
         spots = np.stack([self.along(radii, stops * 0 + choice, 8) @ [1, 1j] for choice in choices], axis=1)
         taken = self.at
-        for link in range(len(stops) * self.is_roomy):
+        for link in range(len(stops) if self.is_roomy else 0):
             at = np.abs(spots[link, :, None] - taken).min(axis=1).clip(max=42).argmax()
             stops[link], taken = choices[at], np.append(taken, spots[link, at])
         return stops
@@ -168,8 +169,8 @@ class GraphDiagram:
         """Beside each ring: its node's figure if there is room, and its name if that does not fit inside."""
         if self.are_short and not self.is_roomy:
             return None
-        size = 13 if self.is_roomy else 11
-        names = [clipped(name, 112 if self.is_roomy else 62, size) * (not self.are_short) for name in self.names]
+        size, room = (13, 112) if self.is_roomy else (11, 62)
+        names = ["" if self.are_short else clipped(name, room, size) for name in self.names]
         figures = [figure(node) if self.is_roomy else "" for node in self.nodes.tolist()]
         lines = [list(filter(None, pair)) or [""] for pair in zip(names, figures, strict=True)]
         wide = np.array([max(text_width(line, size) for line in text) for text in lines]) * 0.46

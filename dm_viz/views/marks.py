@@ -4,12 +4,13 @@ A mark's id says what it is, and stays the same from step to step: only what cha
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
-from dm_core.steps import Floats
+from dm_core.steps import Floats, Ints
+from dm_viz.views.colours import colours, shapes
 from dm_viz.views.grid import Grid
 
 Texts: TypeAlias = Sequence[str] | NDArray[Any]
@@ -52,7 +53,11 @@ class Points:
     glide: bool = False
     """Move smoothly from the step before."""
     drag: str = ""
-    """What dragging changes: "data" for the rows or nodes themselves, or a setting among the view's handles."""
+    """What dragging changes: "data" for the rows or nodes themselves, or a setting among the picture's handles."""
+
+    def by_label(self, labels: Ints) -> "Points":
+        """The same points, each with the colour and the shape of its class or cluster."""
+        return replace(self, colour=colours(labels), shape=shapes(labels))
 
 
 @dataclass(frozen=True, eq=False)

@@ -185,8 +185,10 @@ class Plane:
         )
         return crosses, self.labels("centre-names", xy, names, tones if self.names else "ink")
 
-    def query(self, row: Floats, label: int = -1) -> Points:
-        """The row to classify, as a star that takes the colour of its class once that is known."""
+    def query(self, row: Floats | None, label: int = -1) -> Points | None:
+        """The row to classify, if any, as a star that takes the colour of its class once that is known."""
+        if row is None:
+            return None
         fill, name, hover = colour(label) if label >= 0 else "paper", [self.say("plane.query")], [self.describe(row)]
         return Points(
             "query",
@@ -204,7 +206,7 @@ class Plane:
     @cached_property
     def legend(self) -> list[Key]:
         """The classes, and the test rows if there are any."""
-        keys = [Key(clipped(name, 90), colour(at), shape(at)) for at, name in enumerate(self.samples.classes[:8])]
+        keys = class_keys(self.samples.classes[:8], 90)
         return [*keys, Key(self.say("plane.test"), "soft", "circle-open")] if self.samples.test_names else keys
 
     @cached_property
@@ -239,6 +241,11 @@ class Plane:
 
     def _data(self, pixels: Floats) -> Floats:
         return self.low + pixels * self.per_pixel
+
+
+def class_keys(names: Sequence[str], width: float) -> list[Key]:
+    """For a legend, with each name cut to so many pixels."""
+    return [Key(clipped(name, width), colour(at), shape(at)) for at, name in enumerate(names)]
 
 
 def _axis(feature: Feature | None, low: float, high: float, *, is_upright: bool = False) -> Axis:

@@ -22,19 +22,12 @@ _PLAIN: dict[str, Any] = {
 }
 
 
-class Mesh:
-    """A grid over a plane. Give `points` (m, d) to the model, and its m answers to a method here.
+class Contours:
+    """The crossings of lines at x and at y. Values are given for each crossing, with x changing fastest."""
 
-    With more than two features the grid is a slice through the hidden ones' middle values.
-    """
-
-    def __init__(self, plane: Plane, pixels: int = 8) -> None:
-        self.x, self.y = (
-            np.linspace(low, high, size // pixels + 2)
-            for low, high, size in zip(plane.low, plane.high, plane.area, strict=True)
-        )
-        self._across, self._up = np.meshgrid(self.x, self.y)
-        self.points = plane.lift(np.stack([self._across, self._up], axis=2).reshape(-1, 2))
+    def __init__(self, x: Floats, y: Floats) -> None:
+        self.x, self.y = x, y
+        self._across, self._up = np.meshgrid(x, y)
 
     def above(self, values: Floats, level: float = 0) -> Floats:
         """The polygons in which the values exceed a level."""
@@ -67,6 +60,18 @@ class Mesh:
         """Made directly, as contourpy's checks of its arguments take longer than the contours do."""
         heights = np.asarray(values, dtype=float).reshape(self._up.shape)
         return SerialContourGenerator(self._across, self._up, heights, ~np.isfinite(heights), **_PLAIN)
+
+
+class Mesh(Contours):
+    """A grid over a plane. Give `points` (m, d) to the model, and its m answers to a method here.
+
+    With more than two features the grid is a slice through the hidden ones' middle values.
+    """
+
+    def __init__(self, plane: Plane, pixels: int = 8) -> None:
+        sides = zip(plane.low, plane.high, plane.area, strict=True)
+        super().__init__(*(np.linspace(low, high, size // pixels + 2) for low, high, size in sides))
+        self.points = plane.lift(np.stack([self._across, self._up], axis=2).reshape(-1, 2))
 
 
 class Discs:

@@ -1,4 +1,4 @@
-"""Coordinates for Lines and Areas: many shapes in one array, with a row of NaN after each."""
+"""Coordinates for marks. Lines and Areas hold many shapes in one array, with a row of NaN after each."""
 
 from collections.abc import Iterable
 
@@ -14,6 +14,22 @@ _CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3), (0, 1)])
 _ROUNDED = np.repeat(_CORNERS, [4, 4, 4, 4, 1], axis=0)
 _ANGLES = np.radians(np.append(np.arange(4)[:, None] * 90 + [180, 210, 240, 270], 180))
 _ARCS = np.where(_ROUNDED < 2, 1, -1) + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def spots(x: ArrayLike, y: ArrayLike) -> Floats:
+    """Places (m, 2). Either x or y may be one number, for a column or a row."""
+    return np.column_stack(np.broadcast_arrays(x, y))
+
+
+def midpoints(start: float, pitch: float, count: int) -> Floats:
+    """Of so many rows or columns side by side, each `pitch` wide."""
+    return start + pitch * (np.arange(count) + 0.5)
+
+
+def directions(count: int) -> Floats:
+    """Unit vectors at equal angles, and then the first again, to close an outline."""
+    angles = np.linspace(0, 2 * np.pi, count + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def stacked(paths: ArrayLike) -> Floats:
@@ -51,9 +67,7 @@ def boxes(left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, 
 
 
 def circles(centres: ArrayLike, radius: ArrayLike, corners: int = 48) -> Floats:
-    angles = np.linspace(0, 2 * np.pi, corners + 1)
-    unit = np.column_stack([np.cos(angles), np.sin(angles)])
-    return stacked(np.reshape(centres, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * unit)
+    return stacked(np.reshape(centres, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * directions(corners))
 
 
 def text_width(text: str, size: float = 13) -> float:

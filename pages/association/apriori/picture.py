@@ -8,9 +8,9 @@ from dm_core.association.apriori import Checked, Level, Paired, Searching, Talli
 from dm_viz.lesson.parts import for_step
 from dm_viz.views.colours import tint
 from dm_viz.views.marks import HEAD, Areas, Labels, Mark, Panel, Plot
-from dm_viz.views.shapes import boxes
+from dm_viz.views.shapes import boxes, midpoints, spots
 
-from ..common.picture import RIGHT, MiningPicture, spots
+from ..common.picture import RIGHT, MiningPicture
 from .picture_lattice import KEYS, ItemsetLattice
 from .view import AprioriView
 
@@ -58,7 +58,7 @@ class AprioriPicture(MiningPicture[AprioriView]):
         parts = np.array([fates(level) for level in levels[-LEVELS:]])
         edges = 40 + np.cumsum(np.pad(parts, ((0, 0), (1, 0))), axis=1) * 140 / self.view.most_candidates
         pitch = min(40, (RIGHT.height - HEAD - 8) / min(LEVELS, len(self.view.levels)))
-        y = HEAD + 4 + pitch * (np.arange(len(sizes)) + 0.5)
+        y = midpoints(HEAD + 4, pitch, len(sizes))
         marks: list[Mark] = [
             Areas(state, boxes(edges[:, at], y - 9, edges[:, at + 1], y + 9), tone, glide=True)
             for at, (state, tone) in enumerate(FATES.items())

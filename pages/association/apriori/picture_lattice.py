@@ -12,9 +12,9 @@ from dm_core.association.apriori import Level
 from dm_core.association.itemsets import Itemset, subsets
 from dm_viz.views.colours import mix, tint
 from dm_viz.views.marks import HEAD, Areas, Dash, Key, Labels, Lines, Mark, Plot, Points
-from dm_viz.views.shapes import boxes, clipped, segments
+from dm_viz.views.shapes import boxes, clipped, segments, spots
 
-from ..common.picture import TOP, spots
+from ..common.picture import TOP
 from .view import AprioriView
 
 GUTTER, LINE, GAP = 46, 13, 17

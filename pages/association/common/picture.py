@@ -7,11 +7,9 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dm_core.association.itemsets import Counts, Itemset
 from dm_core.association.rules import Collected, Finished, Mined, Rule, Sifted, Split, Tested
-from dm_core.steps import Floats
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.spec.sizes import FEW_ROWS
 from dm_viz.text.numbers import fixed, percent
@@ -19,7 +17,7 @@ from dm_viz.views.chart import ticks
 from dm_viz.views.colours import tint
 from dm_viz.views.grid import Cell, Entry, Grid, window
 from dm_viz.views.marks import HEAD, Areas, Axis, Box, Key, Labels, Lines, Mark, Panel, Plot, Points, Sheet
-from dm_viz.views.shapes import boxes, clipped, segments, text_width
+from dm_viz.views.shapes import boxes, clipped, midpoints, segments, spots, text_width
 
 from .view import CHARTED, M
 
@@ -97,7 +95,7 @@ class MiningPicture(Picture[M]):
         titles, heads = [clipped(self.items[item], 112, 12) for item in items], self.named(rows)
         left, top = 12 + max(self.items.width(title, 12) for title in titles), HEAD + 17
         wide, tall = min(64, (LEFT.width - left - 6) / len(rows)), min(30, (LEFT.height - HEAD - 34) / len(items))
-        x, y = left + wide * (np.arange(len(rows)) + 0.5), top + tall * (np.arange(len(items)) + 0.5)
+        x, y = midpoints(left, wide, len(rows)), midpoints(top, tall, len(items))
         right, bottom = left + wide * len(rows), top + tall * len(items)
         lit = x[np.isin(rows, holders)]
         whole = [set(then) <= set(baskets[row]) for row in rows if row in holders]
@@ -152,7 +150,7 @@ class MiningPicture(Picture[M]):
         titles = [self.items.rule(rule, 280) for rule in page]
         left, right = 16 + max(70, *map(self.items.width, titles)), TOP.width - 165
         top, pitch = HEAD + 22, 24.5
-        y = top + pitch * (np.arange(len(page)) + 0.5)
+        y = midpoints(top, pitch, len(page))
         known, lit = y[: len(done)], y[tested - in_hand - start : len(done)]
         ends, rates = left + (right - left) * np.array([(rule.confidence, rule.base_rate) for rule in done]).T
         strong, cut = np.array([rule.strong for rule in done]), left + (right - left) * minimum
@@ -208,8 +206,3 @@ class MiningPicture(Picture[M]):
 
 def confidence(rule: Rule) -> str:
     return f"{rule.both}/{rule.antecedents} = {percent(rule.confidence)}"
-
-
-def spots(x: ArrayLike, y: ArrayLike) -> Floats:
-    """Either may be one number, for a column or a row."""
-    return np.column_stack(np.broadcast_arrays(x, y))

@@ -11,9 +11,9 @@ from dm_viz.lesson.parts import for_step
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import tint
 from dm_viz.views.marks import HEAD, Labels, Lines, Panel, Plot
-from dm_viz.views.shapes import clipped, segments
+from dm_viz.views.shapes import clipped, segments, spots
 
-from ..common.picture import LEFT, RIGHT, TOP, MiningPicture, spots
+from ..common.picture import LEFT, RIGHT, TOP, MiningPicture
 from .picture_tree import CHIPS, Chips, FpTreeLayout
 from .view import FpGrowthView
 

@@ -14,10 +14,10 @@ from dm_viz.text.words import Words
 from dm_viz.views.colours import colour, mix
 from dm_viz.views.grid import window
 from dm_viz.views.marks import HEAD, Areas, Key, Labels, Lines, Mark, Plot, Points
-from dm_viz.views.shapes import boxes, clipped, joined, segments
+from dm_viz.views.shapes import boxes, clipped, joined, segments, spots
 from dm_viz.views.tree import Look, TreeView
 
-from ..common.picture import TOP, spots
+from ..common.picture import TOP
 from ..common.view import ItemNames
 
 HEADED = 10

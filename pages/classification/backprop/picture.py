@@ -52,10 +52,6 @@ class BackpropPicture(Picture[BackpropView]):
         self.mesh_inputs, self.tile_inputs = map(self.encoding.inputs, (self.mesh.points, plane.lift(places)))
         self.frames = [self.tiles.frames(fill="paper", edge="soft"), *self._captions(self.tiles, self.encoding.outputs)]
 
-    def handles(self) -> Mapping[str, Floats]:
-        samples = self.job.samples
-        return {} if samples.query is None else {"query": samples.unscaled(samples.query[None, :])}
-
     @for_step
     def measured(self, step: Measured) -> Sequence[Panel]:
         epoch = np.inf if step is self.view.end else step.round
@@ -94,13 +90,12 @@ class BackpropPicture(Picture[BackpropView]):
 
     @for_step
     def consulted(self, step: Consulted) -> Sequence[Panel]:
-        net, outputs, query = step.net, first_row(step.signals.outputs[: step.layer + 1]), self.job.samples.query
+        net, outputs = step.net, first_row(step.signals.outputs[: step.layer + 1])
         layer = range(sum(net.sizes[: step.layer]), len(outputs))
         if not self.encoding.classifies:
             return self._enlarged(self._numbers(self.large, net, outputs, layer), np.inf)
-        assert query is not None
         label = int(decode(step.signals.outputs[-1])[0]) if step.layer == len(net.weights) else -1
-        boundary = self._boundary(net, self.plane.query(query, label))
+        boundary = self._boundary(net, self.plane.query(self.job.samples.query, label))
         return boundary, self.progress.plot(), self._numbers(self.small, net, outputs, layer)
 
     def _updating(

@@ -12,11 +12,12 @@ from dm_core.steps import Floats
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, bars
-from dm_viz.views.colours import colour, colours, shapes, tint
+from dm_viz.views.colours import colour, tint
 from dm_viz.views.marks import HEAD, Areas, Box, Labels, Lines, Mark, Panel, Plot, Points
+from dm_viz.views.outlines import ball
 from dm_viz.views.plane import NAMED, Plane
 from dm_viz.views.regions import Mesh
-from dm_viz.views.shapes import boxes, clipped, segments
+from dm_viz.views.shapes import boxes, clipped, segments, spots
 
 from .view import KnnView
 
@@ -73,8 +74,8 @@ class KnnPicture(Picture[KnnView]):
     @for_step
     def ended(self, step: Compared | Evaluated) -> Sequence[Panel]:
         under = [*self._regions, *self._neighbourhood(shade=0)]
-        compared = next((each for each in self.view.every(Compared)), None)
-        below = self._errors(compared) if compared else self._distances()
+        compared = self.view.every(Compared)
+        below = self._errors(compared[0]) if compared else self._distances()
         return self._plane(under, self.voted.prediction, self.plane.test_points), below, self._votes(self.voted)
 
     def _plane(self, under: Sequence[Mark], label: int = -1, test: Points | None = None) -> Plot:
@@ -85,22 +86,13 @@ class KnnPicture(Picture[KnnView]):
         plane, near = self.plane, self.plane.xy[self.voted.nearest]
         marks: list[Mark] = []
         if plane.is_whole:
-            marks.append(Areas("neighbourhood", self._outline(), tint("focus", shade), edge="focus", edge_width=2))
+            outline = ball(plane, self.query, self.voted.radius, self.view.model.p)
+            marks.append(Areas("neighbourhood", outline, tint("focus", shade), edge="focus", edge_width=2))
         if len(self.query) > 1:
             marks.append(Lines("spokes", segments(plane.at(self.query), near), "soft", width=1.2))
         if len(self.query) != 2:
             marks.append(plane.ring(near, "neighbours", "soft", plane.size + 8))
         return marks
-
-    def _outline(self) -> Floats:
-        """All the places as near to the query as its k-th neighbour: a circle, a diamond, a square or between."""
-        plane, radius = self.plane, self.voted.radius
-        if len(plane.features) == 1:
-            return boxes(self.query[0] - radius, 0.9 * plane.low[1], self.query[0] + radius, 0.9 * plane.high[1])
-        angles = np.linspace(0, 2 * np.pi, 97)
-        rays = np.column_stack([np.cos(angles), np.sin(angles)])
-        reach: Floats = radius * rays / np.linalg.norm(rays, self.view.model.p, axis=1, keepdims=True)
-        return plane.at(self.query) + reach
 
     @cached_property
     def _regions(self) -> list[Areas]:
@@ -123,19 +115,18 @@ class KnnPicture(Picture[KnnView]):
         pitch, floor, distances = (box.width - 12) / count, box.height - 20, self.voted.distances[rows]
         x = 6 + pitch * (places + 0.5)
         y = np.where(known, floor - (floor - HEAD - 24) * distances / (distances.max() or 1), floor)
-        feet, heads = np.column_stack([x, np.full(count, floor)]), np.column_stack([x, y])
+        feet, heads = spots(x, floor), spots(x, y)
         figures = np.where(known, [num(d, 2 if d < 10 else 0) for d in distances.tolist()], "").tolist()
         names, labels, size, glide = self.named(rows), self.view.y[rows], min(10.0, pitch + 1), count == len(order)
-        tones, outlines = colours(labels), shapes(labels)
         marks: list[Mark | None] = [
             Areas("first", boxes(6, HEAD, 6 + pitch * k, box.height - 1, 6), tint("focus", 0.16)) if boxed else None,
             Lines("stems", segments(feet, heads), "faint", width=2, glide=glide),
-            Points("heads", heads, tones, shape=outlines, size=size, names=names, hover=figures, glide=glide),
+            Points("heads", heads, size=size, names=names, hover=figures, glide=glide).by_label(labels),
         ]
         if pitch > 24:
             above, below = [clipped(f, pitch + 4, 11) for f in figures], [clipped(name, pitch, 12) for name in names]
             marks.append(Labels("figures", heads - [0, 14], above, size=11, glide=glide))
-            marks.append(Labels("names", feet + np.array([0, 12]), below, "soft", size=12, glide=glide))
+            marks.append(Labels("names", spots(x, floor + 12), below, "soft", size=12, glide=glide))
         return Plot("distances", box, marks, title=self.say("distances" if count == len(order) else title, count=count))
 
     def _votes(self, step: Counted | None = None) -> Plot:

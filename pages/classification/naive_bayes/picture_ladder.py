@@ -10,10 +10,11 @@ from dm_core.steps import Floats
 from dm_viz.text.names import Joined
 from dm_viz.text.numbers import num, percent
 from dm_viz.views.chart import ticks
-from dm_viz.views.colours import colour, shape, tint
+from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import window
-from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Plot
-from dm_viz.views.shapes import boxes, clipped, joined, segments, text_width
+from dm_viz.views.marks import HEAD, Areas, Box, Labels, Lines, Mark, Plot
+from dm_viz.views.plane import class_keys
+from dm_viz.views.shapes import boxes, clipped, joined, segments, spots, text_width
 
 from .view import BayesView, fraction
 
@@ -40,7 +41,7 @@ class Drawing:
         for style, texts in self.texts.items():
             x, y, text, ink = zip(*texts, strict=True)
             size, bold = (11, False) if style == "small" else (13, style == "name")
-            xy = np.column_stack([x, y])
+            xy = spots(x, y)
             marks.append(Labels(style, xy, text, ink, size=size, bold=bold, align="left" if bold else "centre"))
         return marks
 
@@ -50,7 +51,7 @@ class Ladder:
         self.view, self.say, self.samples, self.query, self.box = view, view.say, view.job.samples, view.query, box
         self.pitch = min(240, (box.height - HEAD - 44) / min(len(self.query), RUNGS))
         named = self.samples.classes[:4]
-        self.legend = [Key(clipped(name, 225 / len(named)), colour(c), shape(c)) for c, name in enumerate(named)]
+        self.legend = class_keys(named, 225 / len(named))
 
     def plot(self, learnt: int, hand: int | None, beliefs: Sequence[Weighed] = ()) -> Plot:
         """The first `learnt` features have their charts. The priors are feature −1, and have the first belief."""
@@ -131,8 +132,7 @@ class Ladder:
             curve = np.column_stack([across(values), floor - (floor - top) * heights])
             drawing.fills[tint(colour(c), 0.2)].append(np.vstack([(curve[0, 0], floor), curve, (curve[-1, 0], floor)]))
             own = across(column[self.samples.y == c][:60]).round()
-            feet = np.column_stack([own, np.full(len(own), floor + 1)])
-            drawing.lines[colour(c)] += [curve, segments(feet, feet + np.array([0, 5]))]
+            drawing.lines[colour(c)] += [curve, segments(spots(own, floor + 1), spots(own, floor + 6))]
         for tick, text in ticks(low, high, 5).items():
             drawing.write(float(across(np.array(tick))), floor + 13, text)
         if not np.isnan(value):

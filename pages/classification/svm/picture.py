@@ -1,6 +1,6 @@
 """A support vector machine as a margin that shifts with each pair, and the parabola that the pair climbs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from dm_core.steps import Floats
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress, ticks
-from dm_viz.views.colours import colour, colours, shapes, tint
+from dm_viz.views.colours import colour, tint
 from dm_viz.views.marks import STAGE, STRIP, Areas, Axis, Key, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.regions import Mesh
@@ -36,10 +36,6 @@ class SvmPicture(Picture[SvmView]):
         self.ringed.size += 16
         self.mesh = Mesh(self.plane, 10)
         self.charts = {end.machine.problem: self._chart(end) for end in self.view.every(Ended)}
-
-    def handles(self) -> Mapping[str, Floats]:
-        samples = self.job.samples
-        return {} if samples.query is None else {"query": samples.unscaled(samples.query[None, :])}
 
     @for_step
     def started(self, step: Started) -> Sequence[Panel]:
@@ -83,10 +79,9 @@ class SvmPicture(Picture[SvmView]):
         return self.plane.plot(*marks, self.ringed.names, *pair, legend=legend)
 
     def _trained(self, machines: Sequence[Machine], label: int = -1) -> tuple[Plot, Plot]:
-        plane, query = self.plane, self.job.samples.query
+        plane, star = self.plane, self.plane.query(self.job.samples.query, label)
         under = self._combined if len(machines) > 1 else self._margin(machines[0])
         marks = [*under, *self._rows(machines, is_still=True), plane.test_points]
-        star = None if query is None else plane.query(query, label)
         plot = plane.plot(*marks, self.ringed.names, star, legend=[*plane.legend, *self._keys(marks)])
         return plot, self.charts[machines[-1].problem].plot()
 
@@ -216,7 +211,7 @@ def lift(step: Lifted, plane: Plane, mesh: Mesh) -> Plot:
         these = (heights >= 0) == (sign > 0)
         y, names = samples.y[these], np.array(samples.names, dtype=object)[these]
         at, hover = seen(plane.xy, heights)[these], [f"f = {num(height)}" for height in heights[these].tolist()]
-        points = Points(name, at, colours(y), shape=shapes(y), size=plane.size, names=names, hover=hover, glide=True)
+        points = Points(name, at, size=plane.size, names=names, hover=hover, glide=True).by_label(y)
         if plane.is_whole:
             own = np.maximum(sign * surface, 0)
             shown = (np.convolve(own, np.ones(3), "same") > 0) & (own <= tallest)

@@ -12,6 +12,7 @@ from dm_viz.lesson.parts import for_step
 from dm_viz.views.colours import tint
 from dm_viz.views.grid import Cell, Grid
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Sheet
+from dm_viz.views.outlines import hull
 from dm_viz.views.shapes import joined, segments
 
 from ..common.picture_hierarchy import MATRIX, UNDER, HierarchyPicture
@@ -26,7 +27,7 @@ class AgnesPicture(HierarchyPicture[AgnesView]):
     def set_up(self) -> None:
         super().set_up()
         self.n, self.linkage, self.forks = len(self.names), self.job[LINKAGE], self.view.model.forks
-        self.links = next(segments(*self.plane.xy[step.links.T]) for step in self.view.every(Cut))
+        self.links = segments(*self.plane.xy[self.view.first(Cut).links.T])
         self.first_rows = np.array([fork.whole.members[0] for fork in self.forks], dtype=np.intp)
         self.leaves = [self.tree.clusters[row] for row in range(self.n)]
 
@@ -88,7 +89,7 @@ class AgnesPicture(HierarchyPicture[AgnesView]):
         return plane.plot(*marks, plane.points(tones), *in_hand, plane.names, tags, title=title)
 
     def _outline(self, *clusters: Cluster) -> Lines:
-        return Lines("pair", joined(self.hull(cluster.members, 4) for cluster in clusters), "focus", width=2)
+        return Lines("pair", joined(hull(self.plane, cluster.members, 4) for cluster in clusters), "focus", width=2)
 
     def _gap(self, step: Pairing, a: Cluster, b: Cluster) -> Lines:
         """The distance between two clusters as the linkage sees it."""

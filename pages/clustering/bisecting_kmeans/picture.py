@@ -12,6 +12,7 @@ from dm_viz.text.numbers import point
 from dm_viz.views.chart import bars
 from dm_viz.views.colours import colours
 from dm_viz.views.marks import Lines, Mark, Panel, Plot, Points, Texts
+from dm_viz.views.outlines import hull
 from dm_viz.views.shapes import joined, segments
 
 from ..common.picture_hierarchy import HierarchyPicture
@@ -80,7 +81,7 @@ class BisectingPicture(HierarchyPicture[BisectingView]):
         return plane.plot(*marks, *over, title=self.say("total", sse=step.sse))
 
     def _halves(self, id: str, trials: Sequence[Bisection], ink: str, width: float) -> Lines:
-        outlines = joined(self.hull(half, -3) for trial in trials for half in trial.halves)
+        outlines = joined(hull(self.plane, half, -3) for trial in trials for half in trial.halves)
         return Lines(id, outlines, ink, width=width, dash="dash")
 
     def _crosses(self, id: str, centres: Floats, ink: Texts) -> Points:

@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 import numpy as np
 
 from dm_core.clustering.hierarchy import Cluster, Partition
-from dm_core.steps import Floats, Ints
+from dm_core.steps import Ints
 from dm_viz.lesson.distances import plane_of
 from dm_viz.lesson.parts import Picture
 from dm_viz.text.numbers import num
 from dm_viz.views.colours import colour, colours, tint
 from dm_viz.views.marks import Areas, Box, Labels, Lines, Mark, Plot
+from dm_viz.views.outlines import hull
 from dm_viz.views.shapes import NOWHERE, joined, segments
 
 from .view_hierarchy import AnyHierarchyView
@@ -25,18 +26,9 @@ class HierarchyPicture(Picture[AnyHierarchyView]):
     def set_up(self) -> None:
         self.plane, self.tree = plane_of(self.job, self.view.plane_box), self.view.tree
         # Most clusters stay as they are from step to step, and a mark that is the same object is encoded only once.
-        self._hull_of = cache(lambda cluster: self.hull(cluster.members))
+        self._hull_of = cache(lambda cluster: hull(self.plane, cluster.members))
         self._areas_of = lru_cache(maxsize=20)(self._areas)
         self.splits = cache(self._splits)
-
-    def hull(self, rows: Ints, margin: float = 0) -> Floats:
-        """A rounded outline: in each direction, the point that lies farthest out, and a few pixels beyond it."""
-        scale = self.plane.per_pixel
-        pixels = self.plane.xy[rows] / scale
-        angles = np.linspace(0, 2 * np.pi, 65 if len(rows) > 12 or self.plane.names else 21)
-        directions = np.column_stack([np.cos(angles), np.sin(angles)])
-        outline: Floats = pixels[(pixels @ directions.T).argmax(axis=0)] + (self.plane.size + 2 + margin) * directions
-        return outline * scale
 
     def outlines(self, clusters: Sequence[Cluster]) -> list[Areas]:
         """One mark for each colour."""

@@ -10,7 +10,7 @@ from dm_viz.text.numbers import fixed
 from dm_viz.views.colours import blends, colour, tint
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Mark, Plot, Points
 from dm_viz.views.plane import NAMED, Plane
-from dm_viz.views.shapes import boxes, clipped, stacked
+from dm_viz.views.shapes import boxes, clipped, midpoints, spots, stacked
 
 from .view import leaders
 
@@ -63,7 +63,7 @@ class SharePlots:
     def _ribbon(self, shares: Floats) -> Plot:
         shown, left, tall = shares[self.order], 14, 74
         pitch = (RIBBON.width - left - 10) / len(shown)
-        x, half = left + pitch * (np.arange(len(shown)) + 0.5), min(0.44 * pitch, 26)
+        x, half = midpoints(left, pitch, len(shown)), min(0.44 * pitch, 26)
         ends = shown.cumsum(axis=1)
         low, high = (HEAD + 2 + np.rint(tall * edge) for edge in (ends, ends - shown))
         marks: list[Mark] = [Areas("slots", boxes(x - half, HEAD + 2, x + half, HEAD + 2 + tall), "panel")]
@@ -76,7 +76,7 @@ class SharePlots:
             names = [clipped(name, pitch, 12) for name in self.plane.samples.names]
             marks += [
                 Labels("figures", middles, figures, "paper", size=12, bold=True),
-                Labels("names", np.column_stack([x, np.full(len(x), 110)]), names, "soft", size=12),
+                Labels("names", spots(x, 110), names, "soft", size=12),
             ]
         return Plot("ribbon", RIBBON, marks, title=self.title)
 

@@ -6,17 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dm_core.clustering.dbscan import (
-    BORDER,
-    CORE,
-    NOISE,
-    UNVISITED,
-    Completed,
-    Finished,
-    Stage,
-    Started,
-    Visit,
-)
+from dm_core.clustering.dbscan import BORDER, CORE, NOISE, UNVISITED, Completed, Finished, Stage, Started, Visit
 from dm_core.numeric import at_most
 from dm_core.steps import Ints
 from dm_viz.lesson.parts import Picture, for_step

@@ -12,7 +12,7 @@ from dm_viz.views.colours import colour, tint
 from dm_viz.views.grid import Cell, Grid
 from dm_viz.views.marks import Areas, Key, Mark, Panel, Sheet
 from dm_viz.views.matrix import matrix_grid
-from dm_viz.views.shapes import NOWHERE
+from dm_viz.views.outlines import hull
 
 from ..common.picture_hierarchy import MATRIX, UNDER, HierarchyPicture
 from .settings import RULE
@@ -56,7 +56,7 @@ class DianaPicture(HierarchyPicture[DianaView]):
 
     def _at_rest(self, state: Partition) -> Sequence[Panel]:
         plane, tones = self.plane, self.tree.tones[state.labels]
-        plot = plane.plot(*self.outlines(state.clusters), *self.points(state, tones, None), plane.ring(NOWHERE))
+        plot = plane.plot(*self.outlines(state.clusters), *self.points(state, tones, None))
         return plot, *self._matrix(tones, {})
 
     def _parting(self, step: Seeded | Weighed, splinter: Ints, old: Ints, counted: list[Ints]) -> Sequence[Panel]:
@@ -64,11 +64,11 @@ class DianaPicture(HierarchyPicture[DianaView]):
         plane, state, tones = self.plane, step.state, self.tree.tones[step.state.labels]
         tones[splinter], tones[old] = (self.tree.tones[c.number] for c in self.view.model.forks[step.round - 1].parts)
         new, rest = colour(tones[splinter[0]]), colour(tones[old[0]])
-        outline = Areas("splinter", self.hull(splinter, -3), tint(new, 0.16), edge=new, edge_width=1.5, dash="dash")
+        outline = Areas("splinter", hull(plane, splinter, -3), tint(new, 0.16), edge=new, edge_width=1.5, dash="dash")
         marks: list[Mark] = [*self.outlines(state.clusters), outline]
         for id, ink, rows in zip(("to-splinter", "to-old"), (new, rest), counted, strict=False):
             marks.append(self.ties(splinter[-1:], rows[:: len(rows) // SPOKES + 1], tint(ink, 0.7), id, 1.5))
-        ring = plane.ring(plane.xy[splinter[-1]] if counted else NOWHERE)
+        ring = plane.ring(plane.xy[splinter[-1]]) if counted else None
         legend = [Key(self.say("splinter"), new, "area"), Key(self.say("old"), rest, "area")]
         plot = plane.plot(*marks, *self.points(state, tones, step.cluster), ring, legend=legend)
         if not self.view.has_matrix:

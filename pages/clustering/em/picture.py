@@ -1,6 +1,7 @@
 """A Gaussian mixture as ellipses over the points, or with one feature as curves over a histogram."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from dm_viz.views.chart import Progress, round_name, ticks
 from dm_viz.views.colours import colour, colours, tint
 from dm_viz.views.marks import Areas, Axis, Key, Lines, Mark, Panel, Points
 from dm_viz.views.plane import Plane
-from dm_viz.views.shapes import boxes, circles, segments
+from dm_viz.views.shapes import boxes, circles, segments, spots
 
 from ..common.picture_soft import CHART, SharePlots
 from .view import MixtureView
@@ -82,10 +83,9 @@ class MixtureLine(MixturePlane):
 
     def probe(self, step: Weighed) -> list[Mark]:
         at, joint = self.xy[step.point], np.exp(step.log_joint)
-        tops = np.column_stack([np.full(len(joint), at[0]), joint])
         return [
             Lines("reach", segments(at, (at[0], joint.max())), "focus", width=2),
-            Points("heights", tops, colours(np.arange(len(tops))), hover=[num(height, 4) for height in joint]),
+            Points("heights", spots(at[0], joint), colours(np.arange(len(joint))), hover=[num(y, 4) for y in joint]),
         ]
 
 
@@ -96,7 +96,7 @@ class MixturePicture(Picture[MixtureView]):
         self.plots = SharePlots(self.plane, self.view.model.shares, say("shares"))
         rounds, values = [fit.round for fit in self.view.fits], [fit.likelihood for fit in self.view.fits]
         self.progress = Progress(say("likelihood"), rounds, values, CHART, from_zero=False, name_x=round_name(say))
-        self._drawn: dict[Mixture, tuple[list[Mark], Sequence[Mark]]] = {}
+        self.mixture = lru_cache(maxsize=1)(self._mixture)
 
     def handles(self) -> Mapping[str, Floats]:
         return {"start": self.job.samples.unscaled(self.view.start.means)}
@@ -122,7 +122,7 @@ class MixturePicture(Picture[MixtureView]):
         return self._panels(step, ring=self.plane.ring(held, colour="bad"))
 
     def _panels(self, step: Fit, behind: Sequence[Mark] = (), ring: Points | None = None) -> list[Panel]:
-        bells, means = self._mixture(step.mixture)
+        bells, means = self.mixture(step.mixture)
         if isinstance(step, Started):
             means = self.plane.centres(step.mixture.means, self.view.centres, drag="start")
         plots = self.plots.draw(step.shares, [*bells, *behind], [ring, *means], self.plane.keys)
@@ -130,10 +130,8 @@ class MixturePicture(Picture[MixtureView]):
 
     def _mixture(self, mixture: Mixture) -> tuple[list[Mark], Sequence[Mark]]:
         """A heavier component has a thicker edge."""
-        if mixture not in self._drawn:
-            bells = self.plane.backdrop(mixture)
-            for j, weight in enumerate(mixture.weights):
-                outline, tone, width = self.plane.outline(mixture, j), colour(j), round(1 + 2.5 * weight, 1)
-                bells.append(Areas(f"bell{j}", outline, tint(tone, 0.12), edge=tone, edge_width=width, glide=True))
-            self._drawn = {mixture: (bells, self.plane.centres(mixture.means, self.view.centres))}
-        return self._drawn[mixture]
+        bells = self.plane.backdrop(mixture)
+        for j, weight in enumerate(mixture.weights):
+            outline, tone, width = self.plane.outline(mixture, j), colour(j), round(1 + 2.5 * weight, 1)
+            bells.append(Areas(f"bell{j}", outline, tint(tone, 0.12), edge=tone, edge_width=width, glide=True))
+        return bells, self.plane.centres(mixture.means, self.view.centres)

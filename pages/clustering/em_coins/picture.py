@@ -1,20 +1,18 @@
 """EM with coins: a ledger that splits each row's tosses between the coins, and the climb up the likelihood."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dm_core.clustering.em_coins import Estimated, Expected, Guess, Maximised, Mixed, Started, Weighed, landscape
-from dm_core.steps import Floats
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
 from dm_viz.views.marks import Areas, Axis, Box, Labels, Lines, Mark, Panel, Plot, Points
-from dm_viz.views.regions import Mesh
-from dm_viz.views.shapes import boxes, clipped
+from dm_viz.views.regions import Contours
+from dm_viz.views.shapes import boxes, clipped, midpoints, spots
 
 from .settings import UPDATE_MIX
 from .view import COINS, CoinsView
@@ -30,14 +28,8 @@ COLUMNS = np.array([478, 598])
 MIDDLE = sum(BAR) / 2
 VARIED = 100
 """With more different rows than this, the map is drawn once, for the final π."""
-
-
-class ChanceMesh(Mesh):
-    """A grid over all pairs of chances, closer near 0 and 1, where the likelihood is steepest."""
-
-    def __init__(self) -> None:
-        self.x = self.y = 0.5 - 0.499 * np.cos(np.linspace(0, np.pi, 45))
-        self._across, self._up = np.meshgrid(self.x, self.y)
+CHANCES = 0.5 - 0.499 * np.cos(np.linspace(0, np.pi, 45))
+"""The map's grid is closer near 0 and 1, where the likelihood is steepest."""
 
 
 class CoinsPicture(Picture[CoinsView]):
@@ -53,10 +45,10 @@ class CoinsPicture(Picture[CoinsView]):
         )
         self.shown = min(LINES, len(self.counts))
         self.pitch = min(36, 190 / self.shown)
-        self.y = 46 + self.pitch * (np.arange(self.shown) + 0.5)
+        self.y = midpoints(46, self.pitch, self.shown)
         self.tosses = self._tosses()
         self.is_varied = len(np.unique(self.counts, axis=0)) > VARIED
-        self._hills: dict[float, list[Areas]] = {}
+        self.hills = cache(self._hills)
 
     @for_step
     def started(self, step: Started) -> Sequence[Panel]:
@@ -99,11 +91,11 @@ class CoinsPicture(Picture[CoinsView]):
         names = [clipped(name, 52) for name in self.names[: self.shown]]
         faces = np.where(is_head, say("face.head"), say("face.tail"))
         return [
-            Labels("titles", _at([160, MIDDLE, *COLUMNS], 34), titles, ["soft", "soft", "c0", "c1"], bold=True),
-            Labels("names", _at(58, self.y), names, "soft", align="right"),
+            Labels("titles", spots([160, MIDDLE, *COLUMNS], 34), titles, ["soft", "soft", "c0", "c1"], bold=True),
+            Labels("names", spots(58, self.y), names, "soft", align="right"),
             Points("tosses", xy, np.where(is_head, "soft", "paper"), size=16, edge="soft"),
             Labels("faces", xy, faces, np.where(is_head, "paper", "soft"), size=11),
-            Labels("notes", _at(160, self.y), notes),
+            Labels("notes", spots(160, self.y), notes),
         ]
 
     def _shares(self, step: Guess) -> list[Mark]:
@@ -117,12 +109,12 @@ class CoinsPicture(Picture[CoinsView]):
             Areas("slots", boxes(BAR[0], y - half, BAR[1], y + half), "panel"),
             Areas("first", boxes(BAR[0], rows - half, cut, rows + half), tint(colour(0), 0.45), glide=True),
             Areas("second", boxes(cut, rows - half, BAR[1], rows + half), tint(colour(1), 0.45), glide=True),
-            Labels("shares", _at(MIDDLE, rows), figures),
+            Labels("shares", spots(MIDDLE, rows), figures),
             Lines("rule", np.array([(10, 240), (655, 240)]), "line"),
         ]
         for j, x in enumerate(COLUMNS):
             credits = [say("pair", heads=fixed(up, 2), tails=fixed(down, 2)) for up, down in step.credits[known, j]]
-            marks.append(Labels(f"credits{j}", _at(x, rows), credits, colour(j)))
+            marks.append(Labels(f"credits{j}", spots(x, rows), credits, colour(j)))
         return marks
 
     def _foot(self, step: Guess, has_sums: bool) -> list[Mark]:
@@ -133,23 +125,18 @@ class CoinsPicture(Picture[CoinsView]):
         estimates = [f"π = {fixed(coins.mix)}", f"p = {fixed(coins.p)}", f"q = {fixed(coins.q)}"]
         captions = [say("total.all", count=n) if n > self.shown else say("soft.sum"), say("now")]
         return [
-            Labels("captions", _at(10, [254, 283]), captions, "soft", align="left"),
-            Labels("sums", _at(COLUMNS, 254), sums, ["c0", "c1"], bold=True),
-            Labels("estimates", _at([MIDDLE, *COLUMNS], 283), estimates, ["ink", "c0", "c1"], size=18, bold=True),
+            Labels("captions", spots(10, [254, 283]), captions, "soft", align="left"),
+            Labels("sums", spots(COLUMNS, 254), sums, ["c0", "c1"], bold=True),
+            Labels("estimates", spots([MIDDLE, *COLUMNS], 283), estimates, ["ink", "c0", "c1"], size=18, bold=True),
         ]
 
     def _map(self, step: Guess, done: Sequence[Guess]) -> Plot:
         """The likelihood of every p and q at this π, with the way that EM has come."""
         mix = round(self.view.model.coins.mix if self.is_varied else step.coins.mix, 2)
-        if mix not in self._hills:
-            mesh = ChanceMesh()
-            heights = landscape(self.counts, mix, mesh.x)
-            drops = (heights.max() - np.median(heights)) * np.array([1, 0.5, 0.25, 0.11, 0.04, 0.012])
-            self._hills[mix] = mesh.bands(heights, (heights.max() - drops).tolist(), "accent", "hill", 0.11)
         here = np.array([[step.coins.p, step.coins.q]])
         stops = np.array([(fit.coins.p, fit.coins.q) for fit in done])
         marks: list[Mark] = [
-            *self._hills[mix],
+            *self.hills(mix),
             Lines("path", np.vstack([stops, here]), "ink"),
             Points("stops", stops, "ink", size=5, edge_width=0, hover=[point(stop) for stop in stops]),
             Points("here", here, "focus", size=12, edge="ink", glide=True, hover=[point(here[0])]),
@@ -157,14 +144,14 @@ class CoinsPicture(Picture[CoinsView]):
         ticks = {at: num(at) for at in (0, 0.25, 0.5, 0.75, 1)}
         return Plot("map", MAP, marks, (Axis(0, 1, "p", ticks), Axis(0, 1, "q", ticks)), title=self.say("map", mix=mix))
 
+    def _hills(self, mix: float) -> list[Areas]:
+        heights = landscape(self.counts, mix, CHANCES)
+        drops = (heights.max() - np.median(heights)) * np.array([1, 0.5, 0.25, 0.11, 0.04, 0.012])
+        return Contours(CHANCES, CHANCES).bands(heights, (heights.max() - drops).tolist(), "accent", "hill", 0.11)
+
 
 def _lit(left: float, top: float, right: float, bottom: float) -> Areas:
     return Areas("lit", boxes(left, top, right, bottom, radius=5), "lit")
-
-
-def _at(x: ArrayLike, y: ArrayLike) -> Floats:
-    """Places along a line, for which x or y is one number."""
-    return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
 
 
 def _short(count: float) -> str:

@@ -1,6 +1,7 @@
 """Fuzzy c-means as pies or blends, bands of equal membership, and the points' tug on each centre."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class FuzzyPicture(Picture[FuzzyView]):
         self.levels = [0.5, 0.7, 0.9] if len(self.view.centres) <= 4 else [0.7]
         self.has_bands = self.plane.is_whole and len(self.view.centres) > 1
         self.mesh = Mesh(self.plane, 12)
-        self._drawn: dict[Shared, list[Areas]] = {}
+        self.bands_of = cache(self._bands_of)
 
     def handles(self) -> Mapping[str, Floats]:
         return {"start": self.job.samples.unscaled(self.start)} if len(self.start) else {}
@@ -48,7 +49,7 @@ class FuzzyPicture(Picture[FuzzyView]):
 
     @for_step
     def shared(self, step: Shared) -> Sequence[Panel]:
-        return self._panels(step, ring=self.plots.ring(self.plane.xy[step.point] if step.round > 1 else NOWHERE))
+        return self._panels(step, ring=self.plots.ring(self.plane.xy[step.point]) if step.round > 1 else None)
 
     @for_step
     def averaged(self, step: Averaged) -> Sequence[Panel]:
@@ -60,11 +61,10 @@ class FuzzyPicture(Picture[FuzzyView]):
         return self._panels(step, [tugs], self.plane.ring(centre, size=32))
 
     def _panels(self, step: Stage, tugs: Sequence[Mark] = (), ring: Points | None = None) -> list[Panel]:
-        plane, centres, bands = self.plane, step.state.centres, self._bands(step)
-        crosses = plane.centres(
-            centres, self.view.centres[: len(centres)], drag="start" if step is self.steps[0] else ""
-        )
-        under, over = [*bands, *tugs, self._trails(step)], (ring or plane.ring(NOWHERE, size=32), *crosses)
+        centres, bands = step.state.centres, self._bands(step)
+        drag = "start" if step is self.steps[0] else ""
+        crosses = self.plane.centres(centres, self.view.centres[: len(centres)], drag=drag)
+        under, over = [*bands, *tugs, self._trails(step)], [ring, *crosses]
         keys = [Key(self.say("bands", levels=self.levels), tint("soft", 0.3), "area")] if bands else []
         progress = self.progress.plot(self.view.rounds_done(step, self.moves))
         return [*self.plots.draw(step.state.memberships, under, over, keys), progress]
@@ -80,14 +80,14 @@ class FuzzyPicture(Picture[FuzzyView]):
         shared = self.by_round.get(step.round or self.view.rounds_done(step, self.moves))
         if not shared or self.view.index[shared] > self.view.index[step] or not self.has_bands:
             return []
-        if shared not in self._drawn:
-            shares = memberships(squared_distances(self.mesh.points, shared.state.centres), self.view.m)
-            self._drawn[shared] = [
-                band
-                for j, share in enumerate(shares.T)
-                for band in self.mesh.bands(share, self.levels, colour(j), f"band{j}-", 0.18 / (len(self.levels) + 0.5))
-            ]
-        return self._drawn[shared]
+        return self.bands_of(shared)
+
+    def _bands_of(self, step: Shared) -> list[Areas]:
+        shares = memberships(squared_distances(self.mesh.points, step.state.centres), self.view.m)
+        bands = []
+        for j, share in enumerate(shares.T):
+            bands += self.mesh.bands(share, self.levels, colour(j), f"band{j}-", 0.18 / (len(self.levels) + 0.5))
+        return bands
 
     def _ropes(self, cluster: int, points: Floats, centre: Floats, weights: Floats) -> Areas:
         """From each point to a centre, a band as wide as the point's weight."""

@@ -11,7 +11,7 @@ from dm_core.steps import Floats, Step
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.views.chart import Progress, round_name
 from dm_viz.views.colours import colour, tint
-from dm_viz.views.marks import STRIP, Box, Key, Lines, Mark, Panel, Plot, Points
+from dm_viz.views.marks import STRIP, Axis, Box, Key, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.regions import cells
 from dm_viz.views.shapes import circles, joined, segments
@@ -117,10 +117,9 @@ class KMeansPicture(Picture[KMeansView]):
     def _elbow(self, step: Elbow) -> Plot:
         """The curve comes from other starts, so a run that is stuck has its ring above it."""
         k, ks = len(self.view.start), np.arange(len(step.sses)) + 1
-        chart = Progress(self.say("elbow.chart"), ks, step.sses, ELBOW, latest=False, id="elbow").plot()
-        assert chart.axes
-        across = replace(chart.axes[0], low=0.6, high=len(ks) + 0.4, ticks={at: f"k={at}" for at in ks.tolist()})
-        chart = replace(chart, axes=(across, chart.axes[1]))
+        curve = Progress(self.say("elbow.chart"), ks, step.sses, ELBOW, latest=False, id="elbow")
+        curve.axes = Axis(0.6, len(ks) + 0.4, ticks={at: f"k={at}" for at in ks.tolist()}), curve.axes[1]
+        chart = curve.plot()
         if k > len(ks):
             return chart
         ring = self.plane.ring(np.array([k, self.view.sse]), size=15)

@@ -13,7 +13,7 @@ from dm_viz.lesson.distances import plane_of
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import num
 from dm_viz.views.chart import Progress
-from dm_viz.views.colours import colour, colours, shapes, tint
+from dm_viz.views.colours import colour, colours, tint
 from dm_viz.views.grid import Cell, Entry, Grid
 from dm_viz.views.marks import HEAD, MAIN, Areas, Box, Key, Labels, Lines, Mark, Panel, Plot, Points, Sheet
 from dm_viz.views.matrix import matrix_grid
@@ -86,14 +86,13 @@ class KMedoidsPicture(Picture[KMedoidsView]):
             behind.append(Points("means", means, colours(np.arange(len(means))), shape="x", size=15, edge="ink"))
             keys.append(Key(self.say("mean"), "soft", "x"))
         sheets = self._sheets(state, self.view.by_round.get(max(self.view.by_round, default=0)))
-        return self._plane(state, behind, keys=keys), self._cost({"now": state}), self.progress.plot(np.inf), *sheets
+        return self._plane(state, behind, keys=keys), self._cost({"now": state}), self.progress.plot(), *sheets
 
     def _plane(self, state: Medoids, behind: Sequence[Mark], *front: Mark, keys: Sequence[Key] = ()) -> Plot:
         plane, xy = self.plane, self.plane.xy
-        slots, names = np.arange(len(state.medoids)), self.named(state.medoids)
-        medoids = Points("medoids", xy[state.medoids], colours(slots), shape=shapes(slots), names=names, glide=True)
-        medoids = replace(medoids, size=plane.size + 9, edge="ink", edge_width=2)
-        marks = [*behind, plane.points(state.labels), medoids, *front]
+        at, names = xy[state.medoids], self.named(state.medoids)
+        medoids = Points("medoids", at, size=plane.size + 9, edge="ink", edge_width=2, names=names, glide=True)
+        marks = [*behind, plane.points(state.labels), medoids.by_label(np.arange(len(at))), *front]
         if self.view.has_matrix and not plane.is_whole:
             # The lengths on screen are not the true ones.
             lengths = [num(gap, 2) if gap else "" for gap in state.gaps.tolist()]

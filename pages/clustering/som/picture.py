@@ -1,6 +1,7 @@
 """A self-organising map twice over: as a net among the data, and as its own flat grid."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from dm_core.steps import Floats, Ints
 from dm_viz.lesson.parts import Picture, for_step
 from dm_viz.text.numbers import fixed, num, point
 from dm_viz.views.chart import Progress, round_name
-from dm_viz.views.colours import colour, colours, mix, shapes, tint
+from dm_viz.views.colours import colour, colours, mix, tint
 from dm_viz.views.marks import HEAD, Axis, Box, Key, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.plane import Plane
 from dm_viz.views.shapes import NOWHERE, clipped, segments, stacked
@@ -63,7 +64,7 @@ class MapPicture(Picture[MapView]):
         errors = [step.error for step in self.surveys]
         self.errors = Progress(say("error"), rounds, errors, ERROR, name_x=round_name(say))
         self.schedule = Progress("", rounds[1:], schedule, SCHEDULE, id="schedule", name_x=round_name(say))
-        self._heights: dict[Net, Plot] = {}
+        self.heights = cache(self._heights)
 
     def handles(self) -> Mapping[str, Floats]:
         return {"weights": self.job.samples.unscaled(self.view.start)}
@@ -98,11 +99,11 @@ class MapPicture(Picture[MapView]):
 
     def _panels(self, step: Net, main: Plot, grid: Plot) -> list[Panel]:
         survey = self.view.up_to(step, self.surveys)[-1]
-        if survey not in self._heights:
-            title = self.say("heights" if survey.round else "heights.start", t=survey.round)
-            self._heights[survey] = self._u_matrix(survey.heights, title)
         charts = self.errors.plot(survey.round), self.schedule.plot(step.round or survey.round)
-        return [main, grid, self._heights[survey], *charts]
+        return [main, grid, self.heights(survey), *charts]
+
+    def _heights(self, survey: Surveyed) -> Plot:
+        return self._u_matrix(survey.heights, self.say("heights" if survey.round else "heights.start", t=survey.round))
 
     def _main(
         self, step: Net, row: int | None = None, winner: int = 0, reached: Floats = NOWHERE, trails: Floats = NOWHERE
@@ -155,7 +156,7 @@ class MapPicture(Picture[MapView]):
             Lines("rows", stacked(rows), tint("faint", 0.6), width=1),
             Lines("point", NOWHERE if row is None else rows[row], "focus", width=4, dash="dash"),
             *(Lines(f"unit{j}", unit, colour(j), width=2.5, glide=True) for j, unit in enumerate(units)),
-            Points("weights", xy, colours(owners), shape=shapes(owners), size=12, hover=hover, glide=True),
+            Points("weights", xy, size=12, hover=hover, glide=True).by_label(owners),
         ]
         low, high = min(samples.x.min(), start.min()), max(samples.x.max(), start.max())
         pad = 0.08 * (high - low) or 1

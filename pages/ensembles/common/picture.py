@@ -1,6 +1,6 @@
 """The rows, sized by their weights, beside a gallery of the members and above a chart of their errors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,10 +45,6 @@ class EnsemblePicture(Picture[Ensemble]):
         named = {self.say(f"error.{key}"): values for key, values in errors.items() if not np.isnan(values).all()}
         self.progress = Progress(self.say("error"), [step.round for step in voted], named or [])
 
-    def handles(self) -> Mapping[str, Floats]:
-        query = self.samples.query
-        return {} if query is None else {"query": self.samples.unscaled(query[None])}
-
     @for_step
     def ended(self, step: Evaluated | OutOfWork) -> Sequence[Panel]:
         committee = self.view.committee
@@ -61,18 +57,14 @@ class EnsemblePicture(Picture[Ensemble]):
     @for_step
     def asked(self, step: Asked) -> Sequence[Panel]:
         view, members = self.view, self.view.committee.members
-        plot = self.alone(members[len(step.answers) - 1], self._with_query(-1))
+        plot = self.alone(members[len(step.answers) - 1], [*self.rows(), self.plane.query(self.samples.query)])
         main = plot if view.has_maps else ballot(view, members, view.committee.tally)
         return main, self.gallery.answers(step.answers, is_done=False), self.last_chart()
 
     @for_step
     def answered(self, step: Answered) -> Sequence[Panel]:
-        main = self.verdict(self.view.committee, self._with_query(step.leaders[0]))
+        main = self.verdict(self.view.committee, [*self.rows(), self.plane.query(self.samples.query, step.leaders[0])])
         return main, self.gallery.answers(step.answers, is_done=True), self.last_chart()
-
-    def _with_query(self, label: int) -> list[Mark | None]:
-        assert self.samples.query is not None
-        return [*self.rows(), self.plane.query(self.samples.query, label)]
 
     def verdict(self, committee: Committee, marks: Sequence[Mark | None]) -> Panel:
         """A finished committee's vote, on the plane or else as a ballot."""

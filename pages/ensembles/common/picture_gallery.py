@@ -11,7 +11,7 @@ from dm_core.trees.tree import Node
 from dm_viz.lesson.questions import MOST_ROUNDS
 from dm_viz.text.numbers import fixed, num
 from dm_viz.views.branching import tidy
-from dm_viz.views.colours import colour, colours, shapes, tint
+from dm_viz.views.colours import colour, colours, tint
 from dm_viz.views.marks import Areas, Box, Labels, Lines, Mark, Plot, Points
 from dm_viz.views.multiples import Multiples, Tile
 from dm_viz.views.shapes import clipped, segments
@@ -77,7 +77,7 @@ class MemberGallery(Multiples):
         if self.view.is_roomy:
             rows = np.flatnonzero(member.weights)
             y, sizes = self.view.samples.y[rows], sized(member.weights, 7 if self.size > 5 else 12)[rows].round(1)
-            marks.append(Points("rows", self._unit(self.plane.xy[rows]), colours(y), shape=shapes(y), size=sizes))
+            marks.append(Points("rows", self._unit(self.plane.xy[rows]), size=sizes).by_label(y))
         return Tile(caption, marks)
 
     def _miniature(self, tree: Node) -> list[Mark]:

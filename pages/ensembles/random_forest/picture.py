@@ -13,7 +13,7 @@ from dm_core.steps import Floats
 from dm_core.trees.tree import Node, Path
 from dm_viz.lesson.parts import for_step
 from dm_viz.views.chart import Progress, bars, ticks
-from dm_viz.views.colours import colours, shapes, tint
+from dm_viz.views.colours import tint
 from dm_viz.views.decisions import trail
 from dm_viz.views.grid import Cell, Entry, window
 from dm_viz.views.marks import STRIP, Areas, Axis, Lines, Panel, Plot, Points, Sheet
@@ -104,7 +104,7 @@ class ForestPicture(BagPicture[ForestView]):
         plane, y, names = self.plane, self.samples.y[trial.rows], self.named(trial.rows)
         was = plane.xy[trial.rows]
         now = was + plane.at(trial.x) - plane.at(self.samples.x[trial.rows])
-        moved = Points("shuffled", now, colours(y), shape=shapes(y), size=self.size + 1, names=names, glide=True)
+        moved = Points("shuffled", now, size=self.size + 1, names=names, glide=True).by_label(y)
         moves = Lines("moves", segments(was, now), tint("soft", 0.4), width=1) if len(y) <= 150 else None
         ring = plane.ring(now[np.isin(trial.rows, trial.after)], "ring", "bad", self.size * 1.3 + 6)
         return self.alone(member, [moves, moved, replace(ring, edge_width=1.3, glide=True)])

@@ -12,7 +12,7 @@ from dm_viz.text.numbers import num
 from dm_viz.views.colours import mix, tint
 from dm_viz.views.graph import GraphDiagram, arrows
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Mark, Panel, Plot, Sheet
-from dm_viz.views.shapes import boxes, clipped
+from dm_viz.views.shapes import boxes, clipped, midpoints, spots
 
 from ..common.picture import BESIDE, GRAPH, ScoreHistory, ranking
 from ..common.run import READABLE
@@ -130,11 +130,11 @@ class HitsPicture(Picture[HitsView]):
         pages = self.listed if self.view.n <= READABLE else np.flatnonzero(scores.base)
         links = links_within(self.view.links, scores.base)
         pitch = min(76, (BESIDE.height - HEAD - 22) / len(self.listed))
-        y = HEAD + 20 + pitch * (np.arange(len(pages)) + 0.5)
+        y = midpoints(HEAD + 20, pitch, len(pages))
         ends = BESIDE.width / 2 + np.array([-44, 44]) + 1j * y[np.searchsorted(pages, links)]
         paths, lit = ends[:, ::-1] if shown.side == "hub" else ends, shown.added_up(links)
         tone = {"hub": AUTHORITY, "authority": HUB}.get(shown.side, "soft")
-        heads = np.array([(38, HEAD + 10), (BESIDE.width - 38, HEAD + 10)])
+        heads = spots([38, BESIDE.width - 38], HEAD + 10)
         hubs, authorities = self._shares(scores)
         marks = [
             Areas("links", arrows(paths[~lit], np.full((~lit).sum(), 1.0)), tint(tone, 0.45)),
@@ -150,13 +150,13 @@ class HitsPicture(Picture[HitsView]):
         hand, inside = y[pages == (shown.hand if side == shown.side else -1)], shown.scores.base[pages]
         names, figures = self.view.labels(pages), np.where(inside & shown.is_scored, decimals(own[pages]), "")
         texts = [f"{clipped(name, 38, 12)}  {figure}" for name, figure in zip(names, figures, strict=True)]
-        spots, tips = np.column_stack([0 * y + min(inner, outer) + 4, y]), inner + (outer - inner) * shares[pages]
+        starts, tips = spots(min(inner, outer) + 4, y), inner + (outer - inner) * shares[pages]
         outline = boxes(inner, hand - 11, outer, hand + 11)
         return [
             Areas(f"{side}-tracks", boxes(inner, y - 11, outer, y + 11), "panel"),
             Areas(f"{side}-bars", boxes(inner, y - 11, tips, y + 11), tint(colour, 0.42), glide=True),
             Areas(f"{side}-hand", outline, tint("focus", 0), edge="focus", edge_width=2.5),
-            Labels(f"{side}-scores", spots, texts, np.where(inside, "ink", "faint"), size=12, align="left"),
+            Labels(f"{side}-scores", starts, texts, np.where(inside, "ink", "faint"), size=12, align="left"),
         ]
 
 

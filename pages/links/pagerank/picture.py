@@ -13,7 +13,7 @@ from dm_viz.views.chart import bars
 from dm_viz.views.colours import mix, tint
 from dm_viz.views.graph import GraphDiagram
 from dm_viz.views.marks import HEAD, Areas, Box, Key, Labels, Lines, Mark, Panel, Plot, Points, Sheet
-from dm_viz.views.shapes import boxes, clipped
+from dm_viz.views.shapes import boxes, clipped, spots
 
 from ..common.picture import BESIDE, GRAPH, ScoreHistory, ranking
 from ..common.run import READABLE
@@ -117,17 +117,15 @@ class PageRankPicture(Picture[PageRankView]):
         x, y = left + wide * np.arange(n), top + tall * np.arange(n)
         dead, lit = x[self.view.dead], y[self.view.pages == hand]
         rules = np.concatenate([boxes(left, y, x[-1] + wide, y + tall), boxes(x, top, x + wide, y[-1] + tall)])
-        cells = np.column_stack([x[sources] + wide / 2, y[targets] + tall / 2])
         entries = [f"1/{degree}".removesuffix("/1") for degree in self.view.degrees[sources].tolist()]
         heads = [name if self.diagram.are_short else name[: max(1, int(wide // 11))] for name in names]
-        margin = np.column_stack([np.full(n, left - 4), y + tall / 2])
         marks: list[Mark] = [
             Areas("dead", boxes(dead, top, dead + wide, y[-1] + tall), tint("bad", 0.1)),
             Areas("entries", boxes(x[sources], y[targets], x[sources] + wide, y[targets] + tall), tint("c0", 0.18)),
             Lines("rules", rules, "line", width=1),
             Areas("row", boxes(1, lit, x[-1] + wide, lit + tall), tint("focus", 0.2), edge="focus", edge_width=1.5),
-            Labels("figures", cells, entries, size=14 if n <= 6 else 11),
-            Labels("rows", margin, names, "soft", size=11, align="right"),
-            Labels("columns", np.column_stack([x + wide / 2, np.full(n, top - 8)]), heads, "soft", size=11),
+            Labels("figures", spots(x[sources] + wide / 2, y[targets] + tall / 2), entries, size=14 if n <= 6 else 11),
+            Labels("rows", spots(left - 4, y + tall / 2), names, "soft", size=11, align="right"),
+            Labels("columns", spots(x + wide / 2, top - 8), heads, "soft", size=11),
         ]
         return Plot("matrix", MATRIX, marks, title=self.say("matrix"))

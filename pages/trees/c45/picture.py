@@ -53,7 +53,7 @@ class C45Picture(DecisionTreePicture):
     def collapsed(self, step: Collapsed) -> Sequence[Panel]:
         main = self._pruned(step.tree, step.before, step.paths[0], step.paths)
         if self.regions:
-            return *main, way_sheet(self.view, step.tree, step.paths[0], UPPER), self.growth(LOWER).plot(np.inf)
+            return *main, way_sheet(self.view, step.tree, step.paths[0], UPPER), self.growth(LOWER).plot()
         return *main, rule_sheet(self.view, step.tree, self.below)
 
     @for_step
@@ -72,13 +72,11 @@ class C45Picture(DecisionTreePicture):
         say, rights = self.say, {"prune.leaf": step.leaf_right, "prune.split": step.split_right}
         if self.regions:
             counts, title = [float(step.as_leaf), float(step.as_split)], say("chart.validation", rows=step.rows)
-            chart = bars(
-                UPPER, list(map(say, rights)), counts, title=title, lit=[0 if step.pruned else 1], top=step.rows
-            )
+            names, lit = list(map(say, rights)), 0 if step.pruned else 1
+            chart = bars(UPPER, names, counts, title=title, lit=[lit], top=step.rows)
             return chart, self._leaves_left(step)
         held = np.setdiff1d(np.arange(len(self.names)), self.diagram.sample.rows)
         order = np.argsort((step.leaf_right == step.split_right) & (len(held) > lines_in(self.below)), kind="stable")
         ticks = [(say(f"{key}.short"), np.where(right[order], "✓", "✗")) for key, right in rights.items()]
-        return row_sheets(
-            self.view, RowSample(held[order], np.ones(len(held))), say("rows.held"), self.below, more=ticks
-        )
+        sample = RowSample(held[order], np.ones(len(held)))
+        return row_sheets(self.view, sample, say("rows.held"), self.below, more=ticks)

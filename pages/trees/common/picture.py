@@ -87,7 +87,7 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
     def grown(self, step: Grown) -> Sequence[Panel]:
         drawn = self.diagram.plot(step.tree)
         if self.regions:
-            return self.regions.plot(step.tree), drawn, self.growth(BESIDE).plot(np.inf)
+            return self.regions.plot(step.tree), drawn, self.growth(BESIDE).plot()
         return drawn, rule_sheet(self.view, step.tree, self.below)
 
     @for_step
@@ -103,8 +103,8 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
         drawn = self.diagram.plot(tree, frame=tree)
         if not self.regions:
             return drawn, rule_sheet(self.view, tree, self.below)
-        depths = next((each for each in self.view.every(Deepened)), None)
-        chart = self._depths(depths, BESIDE) if depths and not self.cuts else self.ending(BESIDE).plot(np.inf)
+        depths = self.view.every(Deepened)
+        chart = self._depths(depths[0], BESIDE) if depths and not self.cuts else self.ending(BESIDE).plot()
         return self.regions.tested(tree), drawn, chart
 
     @for_step
@@ -138,9 +138,9 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
         main = self._growing(at, candidate.test if candidate else None)
         if not self.regions:
             box = self.below if at.path else self.under_root
-            return *main, sweep(view, step, candidate, box) if candidate and has_cuts else lanes(
-                view, step, so_far, box
-            )
+            if candidate and has_cuts:
+                return *main, sweep(view, step, candidate, box)
+            return *main, lanes(view, step, so_far, box)
         if at.path and not view.bins:
             upper = sweep(view, step, candidate, UPPER) if candidate else way_sheet(view, at.tree, at.path, UPPER)
             return *main, upper, self.growth(LOWER).plot(step.round - 1)
@@ -167,12 +167,11 @@ class DecisionTreePicture(Picture[DecisionTreeView]):
         return Progress(self.say("chart.depth"), depths, series, box, latest=False, id="depths").plot()
 
     def _query(self, drawn: Plot, path: Path, label: int = -1, leaves: Sequence[Path] = ()) -> Sequence[Panel]:
-        tree, query = self.view.model, self.job.samples.query
+        tree = self.view.model
         if not self.regions:
             return drawn, rule_sheet(self.view, tree, self.below, leaves)
-        assert query is not None
-        plane = self.regions.plot(tree, path, over=self.regions.plane.query(query, label))
-        return plane, drawn, way_sheet(self.view, tree, path, UPPER), self.ending(LOWER).plot(np.inf)
+        plane = self.regions.plot(tree, path, over=self.regions.plane.query(self.job.samples.query, label))
+        return plane, drawn, way_sheet(self.view, tree, path, UPPER), self.ending(LOWER).plot()
 
     def _pruned(self, tree: Node, before: Node, path: Path, ringed: Sequence[Path] | None = None) -> list[Plot]:
         frame = None if self.keeps_outline else before

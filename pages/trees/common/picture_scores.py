@@ -11,12 +11,12 @@ from dm_core.trees.splits import SplitCandidate
 from dm_viz.spec.sizes import FEW_ROWS
 from dm_viz.text.numbers import fixed, num
 from dm_viz.views.chart import ticks
-from dm_viz.views.colours import colour, colours, shapes, tint
+from dm_viz.views.colours import colour, tint
 from dm_viz.views.decisions import tally
 from dm_viz.views.grid import window
 from dm_viz.views.magnify import magnified, shrunk
 from dm_viz.views.marks import HEAD, Areas, Axis, Box, Key, Labels, Lines, Mark, Plot, Points
-from dm_viz.views.shapes import boxes, clipped, segments, text_width
+from dm_viz.views.shapes import boxes, clipped, midpoints, segments, spots, text_width
 
 from .picture_regions import Rectangle
 from .view import DecisionTreeView
@@ -34,9 +34,7 @@ def chips(view: DecisionTreeView, xy: Floats, rows: Ints, weights: Floats, glide
     numbers = [name if len(name) < 3 else "" for name in names]
     size, opacity = np.where(y == 1, CHIP - 2.0, CHIP), np.where(weights < 1, 0.5, 1)
     return [
-        Points(
-            "chips", xy, colours(y), shape=shapes(y), size=size, opacity=opacity, names=names, hover=hover, glide=glide
-        ),
+        Points("chips", xy, size=size, opacity=opacity, names=names, hover=hover, glide=glide).by_label(y),
         Labels("numbers", xy, numbers, "paper", size=11, bold=True, glide=glide),
     ]
 
@@ -85,7 +83,7 @@ class FeatureLanes:
 
     def plot(self) -> Plot:
         view, step, sample = self.view, self.step, self.step.at.sample
-        middles = HEAD + self.pitch * (np.arange(len(self.lanes)) + 0.5)
+        middles = midpoints(HEAD, self.pitch, len(self.lanes))
         for (at, candidate), y in zip(self.lanes.items(), middles.tolist(), strict=True):
             if at == self.lit:
                 self.blocks["lit"].append((0, y - self.pitch / 2, self.box.width, y + self.pitch / 2))
@@ -94,9 +92,9 @@ class FeatureLanes:
         order = sorted(self.blocks, key=lambda tone: (tone != "lit", tone != "line", tone))
         marks: list[Mark] = [_blocks(f"block-{tone}", self.blocks[tone], tone) for tone in order]
         names = [clipped(view.title(c.feature), self.left - 10) for c in self.lanes.values()]
-        spots = np.reshape([text[:2] for text in self.texts], (-1, 2))
-        marks.append(Labels("names", np.column_stack([np.full(len(names), 3), middles + 3]), names, align="left"))
-        marks += [Labels("trays", spots, [text[2] for text in self.texts], "soft", size=11), *figures]
+        places = np.reshape([text[:2] for text in self.texts], (-1, 2))
+        marks.append(Labels("names", spots(3, middles + 3), names, align="left"))
+        marks += [Labels("trays", places, [text[2] for text in self.texts], "soft", size=11), *figures]
         if self.counters:
             counters = np.array(self.counters)
             which = counters[:, 2].astype(np.intp)
@@ -158,7 +156,7 @@ class FeatureLanes:
         eligible, mean = self.so_far.choice.eligible, self.so_far.choice.mean_gain
         half, lift = (6, 8) if both else (9, 0)
         line = self.right + 4 + room * (mean or 0) / top
-        spots, figures = [], []
+        places, figures = [], []
         bars: dict[str, list[Rectangle]] = defaultdict(list)
         for (at, candidate), y in zip(self.lanes.items(), middles.tolist(), strict=True):
             rows = [("soft", view.value(candidate), y - lift)] if at < self.so_far.scored else []
@@ -168,14 +166,12 @@ class FeatureLanes:
             for tone, value, middle in rows:
                 end = self.right + 4 + max(1.5, room * value / top)
                 bars[tone].append((self.right + 4, middle - half, end, middle + half))
-                spots.append((max(end, line) + 3, middle))
+                places.append((max(end, line) + 3, middle))
                 figures.append(fixed(value))
         marks: list[Mark] = [_blocks(f"bar-{tone}", sides, tone) for tone, sides in bars.items()]
         if mean is not None:
-            x = np.full(len(middles), line)
-            ends = (np.column_stack([x, middles + down]) for down in (-19, 0))
-            marks.append(Lines("mean", segments(*ends), "ink", dash="dot"))
-        return [*marks, Labels("figures", np.reshape(spots, (-1, 2)), figures, align="left", size=12, halo=True)]
+            marks.append(Lines("mean", segments(spots(line, middles - 19), spots(line, middles)), "ink", dash="dot"))
+        return [*marks, Labels("figures", np.reshape(places, (-1, 2)), figures, align="left", size=12, halo=True)]
 
 
 def sweep(view: DecisionTreeView, step: Opened, candidate: SplitCandidate, box: Box) -> Plot:
@@ -204,7 +200,7 @@ def sweep(view: DecisionTreeView, step: Opened, candidate: SplitCandidate, box: 
         Lines("cut", segments([cuts[best], -0.5 * top], [cuts[best], 1.3 * top]), "focus", width=2),
         Lines("curve", curve, "accent", width=2),
         Points("cuts", curve, "accent", size=6, hover=hover) if hover else None,
-        Points("rows", floor, colours(y), shape=shapes(y), size=size, edge_width=0.5),
+        Points("rows", floor, size=size, edge_width=0.5).by_label(y),
         Points("here", here, "focus", size=11, edge="ink"),
         Labels("score", here * [1, 0] + [0, 1.16 * top], label, align="right" if right else "left", bold=True),
     ]

@@ -8,11 +8,10 @@ from math import ceil
 import numpy as np
 
 from dm_core.trees.tree import Node, Path, RowSample
-from dm_viz.views.colours import colour, shape
 from dm_viz.views.decisions import trail
 from dm_viz.views.magnify import magnified, shrunk
-from dm_viz.views.marks import HEAD, STAGE, Box, Key, Mark, Plot
-from dm_viz.views.shapes import clipped
+from dm_viz.views.marks import HEAD, STAGE, Box, Mark, Plot
+from dm_viz.views.plane import class_keys
 from dm_viz.views.tree import Layout, Look
 
 from .picture_scores import CHIP, LANE, chips
@@ -31,7 +30,7 @@ class TreeDiagram:
 
     def __init__(self, view: DecisionTreeView, outline: Node, sample: RowSample) -> None:
         self.view, self.sample = view, sample
-        self.legend = [Key(clipped(name, 80), colour(at), shape(at)) for at, name in enumerate(view.classes[:5])]
+        self.legend = class_keys(view.classes[:5], 80)
         is_shallow = view.is_small and all(len(path) < 3 for path, _ in outline.walk())
         self.has_chips = is_shallow and not view.has_plane and not np.isnan(view.problem.x).any()
         lines = max(outline.leaf_count, (len(view.names) + 1) // 2) + 1

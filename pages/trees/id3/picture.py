@@ -8,7 +8,6 @@ from dm_core.trees.bins import Binned
 from dm_core.trees.tree import whole
 from dm_viz.lesson.parts import for_step
 from dm_viz.text.numbers import num
-from dm_viz.views.colours import colours, shapes
 from dm_viz.views.marks import HEAD, Areas, Labels, Lines, Mark, Panel, Plot, Points
 from dm_viz.views.shapes import boxes, clipped, segments
 
@@ -21,9 +20,8 @@ class Id3Picture(DecisionTreePicture):
     def binned(self, step: Binned) -> Sequence[Panel]:
         if self.regions:
             return self.regions.bins(), self._number_lines(step)
-        return self._number_lines(step), *row_sheets(
-            self.view, whole(len(self.names)), self.say("rows.all"), self.below
-        )
+        sheets = row_sheets(self.view, whole(len(self.names)), self.say("rows.all"), self.below)
+        return self._number_lines(step), *sheets
 
     def _number_lines(self, step: Binned) -> Plot:
         """Each numeric feature's rows along a line, cut at the edges of its bins."""
@@ -42,9 +40,7 @@ class Id3Picture(DecisionTreePicture):
         ends, labels = np.reshape(cuts, (-1, 2)), np.tile(classes, len(shown))
         marks += [
             Areas("lines", boxes(115, middles - 18, box.width - 5, middles + 18, 4), "line"),
-            Points(
-                "rows", np.concatenate(dots), colours(labels), shape=shapes(labels), size=11 if view.is_small else 6
-            ),
+            Points("rows", np.concatenate(dots), size=11 if view.is_small else 6).by_label(labels),
             Lines("edges", segments(ends - [0, 22], ends + np.array([0, 22])), "focus", width=2.5),
             Labels("values", ends + np.array([0, 30]), texts, size=12, bold=True),
         ]
