@@ -6,6 +6,7 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dm_core.steps import Ints
 from dm_viz.data.kinds import Column, Table
 
 
@@ -15,6 +16,11 @@ def lettered(count: int) -> tuple[str, ...]:
 
 def numbered(count: int) -> tuple[str, ...]:
     return tuple(str(row) for row in range(1, count + 1))
+
+
+def grid_points(rng: np.random.Generator, count: int, width: int, height: int) -> Ints:
+    """Distinct points (count, 2) whose coordinates are whole numbers from 0."""
+    return np.column_stack(divmod(rng.choice(width * height, count, replace=False), height))
 
 
 def numeric_table(values: ArrayLike, names: Sequence[str] = (), classes: Sequence[str] = ()) -> Table:

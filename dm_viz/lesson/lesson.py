@@ -25,6 +25,8 @@ Task: TypeAlias = Literal[
     "recommend",
     "evaluate",
 ]
+Proposal: TypeAlias = tuple[Dataset, Mapping[str, object]]
+"""An exercise's data, and its settings by name."""
 EXERCISES = ("exercise-small", "exercise-large")
 """Every lesson has these two examples, drawn afresh for each seed."""
 
@@ -54,11 +56,11 @@ class Try:
 
 
 @dataclass(frozen=True)
-class Exercise(Generic[Model]):
-    """`draw(rng, large)` proposes data and settings until `good` accepts the run's steps and model."""
+class Exercise(Generic[V]):
+    """`draw(rng, large)` proposes data and settings until `good` accepts the view of their run."""
 
-    draw: Callable[[np.random.Generator, bool], tuple[Dataset, Mapping[str, object]]]
-    good: Callable[[Sequence[Step], Model], bool]
+    draw: Callable[[np.random.Generator, bool], Proposal]
+    good: Callable[[V], bool]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +69,8 @@ class Lesson(Generic[Model, V]):
     """Its place in its family's menu."""
     task: Task
     """Lessons with the same task are compared with each other."""
-    takes: Takes
+    takes: Takes = field(default_factory=Takes)
+    """By default, a table of numbers with no target."""
     settings: Sequence[AnySetting]
     examples: Sequence[Example]
     """The lesson opens on the first."""
@@ -77,7 +80,7 @@ class Lesson(Generic[Model, V]):
     picture: Callable[[V], Picture[Any]]
     working: Callable[[V], Working[Any]]
     questions: Callable[[V], Questions[Any]]
-    exercise: Exercise[Model]
+    exercise: Exercise[V]
     announce: Callable[[Job], None] | None = None
     """Notes what was chosen for the user's own data, once the settings are read."""
     sketch: Mapping[str, object] = field(default_factory=dict)

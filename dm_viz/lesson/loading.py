@@ -95,7 +95,8 @@ def exercise(name: str, large: bool, seed: int) -> tuple[Dataset, Mapping[str, s
     for _ in range(ATTEMPTS):
         data, values = lesson.exercise.draw(rng, large)
         settings = {key: spell(value) for key, value in values.items()}
-        run = thin(lesson.run(load_job(RunSpec(name, data, {SEED.name: str(seed), **settings}))))
-        if lesson.exercise.good(run.steps, run.model):
+        job = load_job(RunSpec(name, data, {SEED.name: str(seed), **settings}))
+        run = thin(lesson.run(job))
+        if lesson.exercise.good(lesson.view(job, run.steps, run.model)):
             return data, settings
     raise InputError(Phrase("problem.exercise", seed=seed), [(Phrase("fix.seed"), {SEED.name: str(seed + 1)})])

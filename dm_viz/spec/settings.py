@@ -142,6 +142,15 @@ class Pick(Setting[list[str]]):
         return Phrase(key, names=list(self.offered(job)))
 
 
+def read_rows(text: str, job: Job) -> list[int]:
+    """For a `Typed` list of rows' names: their positions."""
+    return [find(name, job.names, job) for name in items(text)]
+
+
+def write_rows(rows: list[int], job: Job) -> list[str]:
+    return job.named(rows)
+
+
 def find(name: str, names: Sequence[str], job: Job) -> int:
     """The position of a typed name: as spelt, or else in any letter case or width, or as the screen shows it."""
     if name in names:

@@ -1,6 +1,6 @@
 """The Apriori lesson."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Sized
 
 from dm_core.association.apriori import Counted, Joined, Pruned, apriori, checks, pairings, tallies
 from dm_core.association.itemsets import Index
@@ -39,10 +39,10 @@ def singly(candidates: Sized) -> int:
     return len(candidates) if len(candidates) <= READABLE else 3
 
 
-def good(steps: Sequence[Step], model: Findings) -> bool:
+def good(view: AprioriView) -> bool:
     """A candidate is pruned, and few enough pairs are frequent for the join to be short."""
-    pruned = any(step.pruned for step in steps if isinstance(step, Pruned))
-    return pruned and has_rules_to_sort(model) and sum(len(itemset) == 2 for itemset in model.frequent) <= 6
+    pruned = any(step.pruned for step in view.every(Pruned))
+    return pruned and has_rules_to_sort(view.model) and sum(len(itemset) == 2 for itemset in view.model.frequent) <= 6
 
 
 LESSON = Lesson(

@@ -1,15 +1,14 @@
 """The exercise of any lesson that mines baskets."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from dm_core.association.rules import Findings
 from dm_viz.data.kinds import Baskets
 from dm_viz.lesson.exercises import lettered, numbered
+from dm_viz.lesson.lesson import Proposal
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Baskets, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     """A few baskets of two to four items out of five."""
     count, least = (9, 3) if large else (5, 2)
     popularity = rng.permutation([0.3, 0.25, 0.2, 0.15, 0.1])

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from dm_core.association.fp_growth import Built, Conditioned, Grown, Mining, Swept, base_of, fp_growth, insertions
 from dm_core.association.itemsets import Itemset
-from dm_core.association.rules import Findings
 from dm_core.steps import Step
 from dm_viz.lesson.lesson import Exercise, Lesson, Try
 from dm_viz.spec.sizes import FEW_ROWS
@@ -57,11 +56,11 @@ class FpGrowthNarrator:
             yield step
 
 
-def good(steps: Sequence[Step], model: Findings) -> bool:
+def good(view: FpGrowthView) -> bool:
     """The tree branches, and some item is too rare for a conditional tree."""
-    branches = any(not step.tree.is_path for step in steps if isinstance(step, Built))
-    dropped = any(len(s.conditional.header) < len(s.totals) for s in steps if isinstance(s, Conditioned))
-    return branches and dropped and has_rules_to_sort(model)
+    branches = any(not step.tree.is_path for step in view.every(Built))
+    dropped = any(len(s.conditional.header) < len(s.totals) for s in view.every(Conditioned))
+    return branches and dropped and has_rules_to_sort(view.model)
 
 
 LESSON = Lesson(

@@ -1,6 +1,6 @@
 """The backpropagation lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -11,9 +11,8 @@ from dm_core.classification.backprop import Blamed, Descended, backprop, bounded
 from dm_core.classification.backprop_network import Network, predict
 from dm_core.evaluation import evaluate
 from dm_core.steps import Step, Steps, narrated
-from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
@@ -56,7 +55,7 @@ def close_up(job: Job, step: Step) -> Iterator[Step]:
         yield with_losses(step)
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     sizes = (3, 2, 2) if large else (2, 2, 1)
     tenths = np.array([-9, -8, -7, -6, -5, -4, -3, -2, 2, 3, 4, 5, 6, 7, 8, 9]) / 10
     inputs = {f"x{at + 1}": [x] for at, x in enumerate(rng.choice([-2, -1, 1, 2, 3], sizes[0]).tolist())}
@@ -70,9 +69,9 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     }
 
 
-def good(steps: Sequence[Step], model: Network) -> bool:
+def good(view: BackpropView) -> bool:
     """Every error is large enough to show in four decimals and to move its weights."""
-    update = next(step.update for step in steps if isinstance(step, Blamed))
+    update = view.first(Blamed).update
     return all(np.abs(errors).min() > 0.008 for errors in update.back.errors)
 
 

@@ -1,15 +1,14 @@
 """The k-nearest neighbours lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from dm_core.classification.knn import Neighbours, Sorted, Voted, compare, knn, predict, row_by_row
+from dm_core.classification.knn import Neighbours, Sorted, compare, knn, predict, row_by_row
 from dm_core.evaluation import evaluate
 from dm_core.steps import Floats, Step, Steps, narrated
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.exercises import grid_points, lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 from dm_viz.text.words import InputError, Phrase
@@ -56,17 +55,17 @@ def check_powers(rows: Floats, p: float) -> None:
         raise InputError(Phrase("problem.underflow"), [scale])
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     count = 9 if large else 6
-    *points, query = np.column_stack(divmod(rng.choice(64, count + 1, replace=False), 8)) + 1
+    *points, query = grid_points(rng, count + 1, 8, 8) + 1
     classes = rng.permutation(np.resize(["yes", "no"], count)).tolist()
     settings = {"query": query, "k": 5 if large else 3, "vote": "inverse-square" if large else "majority"}
     return numeric_table(points, lettered(count), classes), settings
 
 
-def good(steps: Sequence[Step], model: Neighbours) -> bool:
+def good(view: KnnView) -> bool:
     """No tie in or at the edge of the neighbourhood, and the result is not what a glance would say."""
-    step = next(step for step in steps if isinstance(step, Voted))
+    step, model = view.voted, view.model
     labels = model.train.y[step.nearest]
     glance = np.bincount(labels).argmax() if model.power else labels[0]
     apart = np.diff(step.distances[step.order[: model.k + 1]]).min() > 0.05

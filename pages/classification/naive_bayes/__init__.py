@@ -1,14 +1,11 @@
 """The naive Bayes lesson."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.classification.naive_bayes import Bayes, Decided, Multiplied, Shares, naive_bayes
-from dm_core.steps import Step, Steps
-from dm_viz.data.kinds import Table
+from dm_core.steps import Steps
 from dm_viz.lesson.exercises import table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
@@ -32,7 +29,7 @@ def run(job: Job) -> Steps[Bayes]:
     return naive_bayes(*data, laplace=job[LAPLACE], smooth_prior=job[SMOOTH_PRIOR], ddof=DDOFS[job[VARIANCE]])
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     levels = {"A": "abc", "B": "pq", "C": "uv"} if large else {"A": "abc", "B": "pq"}
     sizes = rng.choice(np.arange(4, 9) if large else np.arange(3, 8), 2, replace=False)
     # Each category is in some row, so that the table shows how many there are to smooth.
@@ -45,14 +42,13 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return table(columns | {"class": classes}, target="class"), {"query": query, "laplace": int(large)}
 
 
-def good(steps: Sequence[Step], model: Bayes) -> bool:
+def good(view: BayesView) -> bool:
     """The evidence clearly overturns the prior and vetoes no class. With smoothing, there is a zero count to smooth."""
-    last = steps[-1]
-    assert isinstance(last, Decided)
+    last, model = view.last(Decided), view.model
     tables = [part for part in model.likelihoods if isinstance(part, Shares)]
     smoothed = not tables[0].laplace or any((part.counts == 0).any() for part in tables)
     overturned = last.winners[0] != model.priors.counts.argmax() and last.posterior.max() > 0.55
-    vetoed = any(np.isinf(step.factors).any() for step in steps if isinstance(step, Multiplied))
+    vetoed = any(np.isinf(step.factors).any() for step in view.every(Multiplied))
     return bool(smoothed and overturned and not vetoed)
 
 

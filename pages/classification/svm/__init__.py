@@ -1,6 +1,6 @@
 """The support vector machine lesson."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -9,9 +9,8 @@ from dm_core.classification.svm import Converged, GaveUp, Inseparable, Updated, 
 from dm_core.classification.svm_model import Kernel, Lifted, Machine, consult, predict
 from dm_core.evaluation import evaluate
 from dm_core.steps import Step, Steps, narrated
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.exercises import table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.exercises import grid_points, table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.common import SCALE
 from dm_viz.spec.job import Job
 from dm_viz.spec.spelling import number
@@ -95,9 +94,9 @@ def warn(job: Job, step: GaveUp | Inseparable) -> None:
     job.note(Phrase(f"warning.{step.kind}"), *fixes)
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     count = 5 if large else 4
-    points = np.column_stack(divmod(rng.choice(20, count, replace=False), 4))
+    points = grid_points(rng, count, 5, 4)
     points = points[np.argsort(points @ rng.normal(size=2))]
     order = rng.permutation(count)
     classes = np.where(order < 2, "+1", "-1").tolist()
@@ -105,11 +104,11 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return table({"x1": x1, "x2": x2, "y": classes}, target="y"), {"c": rng.choice([0.5, 1, 2])}
 
 
-def good(steps: Sequence[Step], model: tuple[Machine, ...]) -> bool:
+def good(view: SvmView) -> bool:
     """Two updates, or three with one clipped, reach the optimum exactly. No partner is tied, and a free row fixes b."""
-    updates, (machine,) = [step for step in steps if isinstance(step, Updated)], model
+    updates, (machine,) = view.every(Updated), view.model
     large = len(machine.alpha) > 4
-    exact = any(isinstance(step, Converged) and step.gap < 1e-9 for step in steps)
+    exact = any(step.gap < 1e-9 for step in view.every(Converged))
     if not exact or len(updates) != (3 if large else 2):
         return False
     clear = all(len(step.pair.tied_j) == 1 for step in updates) and bool(machine.free.any())

@@ -1,15 +1,14 @@
 """The AGNES lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from dm_core.clustering.agnes import EXCERPT, LINKAGES, Closest, Merged, MergedLate, agnes, gap_by_gap
 from dm_core.clustering.hierarchy import Hierarchy
 from dm_core.steps import Floats, Step, Steps, narrated
-from dm_viz.data.kinds import Distances
 from dm_viz.lesson.distances import distances_of
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
@@ -43,15 +42,15 @@ def shown(step: Step, distances: Floats) -> Iterator[Step]:
         yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     linkage = rng.choice(["complete", "average"] if large else ["single", "complete"])
     return whole_distances(rng, 6 if large else 5), {"linkage": linkage, "k": 2}
 
 
-def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+def good(view: AgnesView) -> bool:
     """No ties, and at some point two clusters merge that both have several points."""
-    untied = all(len(step.tied) == 1 for step in steps if isinstance(step, Closest))
-    return untied and any(min(len(part.members) for part in fork.parts) > 1 for fork in model.forks)
+    untied = all(len(step.tied) == 1 for step in view.every(Closest))
+    return untied and any(min(len(part.members) for part in fork.parts) > 1 for fork in view.model.forks)
 
 
 LESSON = Lesson(

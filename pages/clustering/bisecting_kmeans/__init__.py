@@ -1,6 +1,6 @@
 """The bisecting k-means lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from dm_core.clustering.bisecting_kmeans import (
 from dm_core.clustering.hierarchy import Hierarchy
 from dm_core.numeric import squared_distances
 from dm_core.steps import Step, Steps, narrated
-from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.takes import Takes
 
 from ..common.settings import shaped
 from ..common.settings_hierarchy import K, clusters_wanted
@@ -48,7 +46,7 @@ def shown(step: Step, job: Job) -> Iterator[Step]:
         yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     """Points along a line; or in the plane, at distances that all differ so that no farthest pair is tied."""
     points = np.sort(rng.choice(30, 6, replace=False))[:, None].astype(float)
     while large and (points.shape[1] == 1 or len(np.unique(squared_distances(points, points))) < 16):
@@ -56,17 +54,16 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return numeric_table(points, lettered(6)), {"k": 3}
 
 
-def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+def good(view: BisectingView) -> bool:
     """Both halves are worth trying, one is clearly better, and no point is ever midway between two centres."""
-    chosen = [np.ptp(step.totals) > 1 for step in steps if isinstance(step, Compared)]
-    trials = [step.trial for step in steps if isinstance(step, Tried)]
+    chosen = [np.ptp(step.totals) > 1 for step in view.every(Compared)]
+    trials = [step.trial for step in view.every(Tried)]
     return chosen == [True] and all(len(trial.cluster.members) > 2 and not trial.tied for trial in trials)
 
 
 LESSON = Lesson(
     rank=2,
     task="cluster",
-    takes=Takes(),
     settings=(K, CHOOSE, START, TRIALS, COMPARE),
     examples=(
         Example("han-kmeans", k=3),

@@ -4,10 +4,9 @@ import numpy as np
 
 from dm_core.clustering.pairs import distance_matrix
 from dm_viz.data.kinds import Distances
-from dm_viz.lesson.exercises import lettered
+from dm_viz.lesson.exercises import grid_points, lettered
 
 
 def whole_distances(rng: np.random.Generator, count: int) -> Distances:
     """The rounded distances between scattered points."""
-    cells = rng.choice(18 * 18, count, replace=False)
-    return Distances(lettered(count), distance_matrix(np.column_stack(divmod(cells, 18)).astype(float)).round())
+    return Distances(lettered(count), distance_matrix(grid_points(rng, count, 18, 18).astype(float)).round())

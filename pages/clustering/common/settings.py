@@ -1,6 +1,6 @@
 """The `start` setting of the lessons that begin from k centres: a method by name, row names, or coordinates."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -44,7 +44,11 @@ def start_settings(*methods: str, is_soft: bool = False) -> tuple[Typed[str | Ce
             return min(3, len(job.names))
         return min(len(job[start]), most) if is_soft else len(job[start])
 
-    return start, Whole("k", usual, 1, most, where="headline", span=cluster_span, means="clusters")
+    return start, cluster_count(usual, most)
+
+
+def cluster_count(usual: Callable[[Job], int], most: int = MOST_CLUSTERS) -> Whole:
+    return Whole("k", usual, 1, most, where="headline", span=cluster_span, means="clusters")
 
 
 def typed_centres(text: str, job: Job) -> Centres:

@@ -1,15 +1,13 @@
 """The DBSCAN lesson."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.clustering.dbscan import BORDER, NOISE, Completed, Density, Reclaimed, Visit, dbscan
 from dm_core.clustering.pairs import DistanceRows
-from dm_core.steps import Step, Steps
-from dm_viz.data.kinds import Distances, Table
+from dm_core.steps import Steps
+from dm_viz.data.kinds import Distances
 from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
@@ -25,7 +23,7 @@ def run(job: Job) -> Steps[Density]:
     return dbscan(distances, job[EPS], job[MIN_PTS], job[START])
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     """Two huddles on a grid, and a stray point."""
     size = 5 if large else 3
     middles = np.array([(2, rng.integers(2, 7)), (rng.integers(6, 8), rng.integers(2, 7))])
@@ -34,13 +32,12 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return numeric_table(points, lettered(len(points))), {"eps": 1.5, "min_pts": 4 if large else 3}
 
 
-def good(steps: Sequence[Step], model: Density) -> bool:
+def good(view: DbscanView) -> bool:
     """Two clusters, with border points, noise, and a point that was noise only for a while; no point twice."""
-    clusters = [step for step in steps if isinstance(step, Completed)]
-    reclaimed = [step for step in steps if isinstance(step, Reclaimed)]
-    apart = all(step.distances[1] > 0 for step in steps if isinstance(step, Visit))
+    clusters = view.every(Completed)
+    apart = all(step.distances[1] > 0 for step in view.every(Visit))
     clear = len(clusters) == 2 and not any(len(step.contested) for step in clusters)
-    return clear and apart and bool(reclaimed) and {BORDER, NOISE} <= set(model.roles.tolist())
+    return clear and apart and bool(view.every(Reclaimed)) and {BORDER, NOISE} <= set(view.model.roles.tolist())
 
 
 LESSON = Lesson(

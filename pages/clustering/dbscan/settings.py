@@ -10,8 +10,8 @@ from dm_core.steps import Floats
 from dm_viz.data.kinds import Distances
 from dm_viz.spec.choices import instead, is_chosen
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Number, Span, Typed, Whole, find
-from dm_viz.spec.spelling import LARGEST, items, spell
+from dm_viz.spec.settings import Number, Span, Typed, Whole, read_rows, write_rows
+from dm_viz.spec.spelling import LARGEST, spell
 from dm_viz.spec.takes import ROWS
 from dm_viz.text.words import Phrase
 
@@ -52,13 +52,7 @@ def eps_span(job: Job) -> Span:
 
 EPS = Number("eps", usual_eps, 0, LARGEST, where="headline", span=eps_span)
 MIN_PTS = Whole("min_pts", 4, 1, ROWS, where="headline", span=(1, 20, 1))
-START: Typed[list[int]] = Typed(
-    "start",
-    "",
-    lambda text, job: [find(name, job.names, job) for name in items(text)],
-    writer=lambda rows, job: job.named(rows),
-    where="folded",
-)
+START = Typed("start", "", read_rows, writer=write_rows, where="folded")
 
 
 def announce(job: Job) -> None:

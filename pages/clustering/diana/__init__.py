@@ -1,15 +1,12 @@
 """The DIANA lesson."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.clustering.diana import RULES, Moved, Seeded, Weighed, Widest, diana
 from dm_core.clustering.hierarchy import Hierarchy
-from dm_core.steps import Step, Steps
-from dm_viz.data.kinds import Distances
+from dm_core.steps import Steps
 from dm_viz.lesson.distances import distances_of
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
@@ -27,17 +24,17 @@ def run(job: Job) -> Steps[Hierarchy]:
     return diana(distances_of(job), clusters_wanted(job), RULES[job[RULE]])
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     return whole_distances(rng, 6 if large else 5), {"k": 3 if large else 2}
 
 
-def good(steps: Sequence[Step], model: Hierarchy) -> bool:
+def good(view: DianaView) -> bool:
     """A point follows the first seed, every split has a few points to weigh, and no choice is close."""
-    gains = [np.append(s.parties.to_old - s.parties.to_splinter, 0) for s in steps if isinstance(s, Weighed)]
-    means = [step.means for step in steps if isinstance(step, Seeded)]
+    gains = [np.append(s.parties.to_old - s.parties.to_splinter, 0) for s in view.every(Weighed)]
+    means = [step.means for step in view.every(Seeded)]
     clear = all(np.diff(np.sort(values)[-2:]) > 0.2 for values in gains + means)
-    single = all(len(s.tied) == 1 and len(s.cluster.members) > 2 for s in steps if isinstance(s, Widest))
-    return clear and single and any(isinstance(step, Moved) and step.round == 1 for step in steps)
+    single = all(len(s.tied) == 1 and len(s.cluster.members) > 2 for s in view.every(Widest))
+    return clear and single and any(step.round == 1 for step in view.every(Moved))
 
 
 LESSON = Lesson(

@@ -1,18 +1,14 @@
 """The lesson on EM for a Gaussian mixture."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.clustering.em import SHAPES, Collapsed, Expected, GaveUp, LastFit, em, first_mixture, point_by_point
 from dm_core.clustering.kmeans import kmeans
-from dm_core.steps import Floats, Step, Steps, finish
-from dm_viz.data.kinds import Table
+from dm_core.steps import Floats, Steps, finish
 from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import ONE_BY_ONE
-from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
 from ..common.run import affordable, detailed, worked_rows
@@ -51,16 +47,17 @@ def run(job: Job) -> Steps[LastFit]:
     return end
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     values = np.sort(rng.choice(11, 5, replace=False))
     means = [[int(rng.integers(1, 5))], [int(rng.integers(6, 9))]]
     settings = {"start": means, "variance": int(rng.choice([4, 9])), "max_rounds": 2 if large else 1}
     return numeric_table(values[:, None], lettered(5)), settings
 
 
-def good(steps: Sequence[Step], end: LastFit) -> bool:
+def good(view: MixtureView) -> bool:
     """Some point is really shared, none evenly, and the components end wide and of unequal weight."""
-    lean = np.abs(next(step.shares[:, 0] for step in steps if isinstance(step, Expected)) - 0.5)
+    end = view.model
+    lean = np.abs(view.first(Expected).shares[:, 0] - 0.5)
     sound = end.mixture.covariances.min() > 1 and 0.05 < abs(end.mixture.weights[0] - 0.5) < 0.25
     return isinstance(end, GaveUp) and bool(sound and 0.05 < lean.min() < 0.3)
 
@@ -68,7 +65,6 @@ def good(steps: Sequence[Step], end: LastFit) -> bool:
 LESSON = Lesson(
     rank=4,
     task="cluster",
-    takes=Takes(),
     settings=(START, K, COVARIANCE, VARIANCE, RIDGE, TOLERANCE, MAX_ROUNDS),
     examples=(
         Example("stretched"),

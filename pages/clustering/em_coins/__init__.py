@@ -1,14 +1,11 @@
 """The lesson on EM with coins."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.clustering.em_coins import Coins, Expected, GaveUp, Maximised, em_coins, row_by_row
-from dm_core.steps import Step, Steps
-from dm_viz.data.kinds import Table
+from dm_core.steps import Steps
 from dm_viz.lesson.exercises import table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
@@ -26,19 +23,19 @@ def run(job: Job) -> Steps[Maximised]:
     return detailed(steps, Expected, lambda step: row_by_row(step, rows, worked_rows(len(rows))), rounds=3)
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     tosses = int(rng.integers(4, 6))
     heads = rng.choice(tosses + 1, 4, replace=False).tolist()
     start = [rng.choice([4, 6, 7]) / 10, rng.integers(6, 9) / 10, rng.integers(3, 6) / 10]
     return table({"heads": heads, "tosses": [tosses] * 4}), {"start": start, "max_rounds": 2 if large else 1}
 
 
-def good(steps: Sequence[Step], end: Maximised) -> bool:
+def good(view: CoinsView) -> bool:
     """Each coin leads in some row, no row is a toss-up, and the estimates really move."""
-    first = next(step for step in steps if isinstance(step, Maximised))
+    first = view.first(Maximised)
     lean = first.shares[:, 0] - 0.5
     is_split = bool(lean.min() < 0 < lean.max() and abs(lean).min() > 0.04)
-    return isinstance(end, GaveUp) and first.change > 0.08 and is_split
+    return isinstance(view.model, GaveUp) and first.change > 0.08 and is_split
 
 
 LESSON = Lesson(

@@ -1,18 +1,15 @@
 """The fuzzy c-means lesson."""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 
 from dm_core.clustering import fuzzy_cmeans as fuzzy
-from dm_core.steps import Step, Steps, finish
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_core.steps import Steps, finish
+from dm_viz.lesson.exercises import grid_points, lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import ONE_BY_ONE
-from dm_viz.spec.takes import Takes
 
 from ..common.run import affordable, detailed, worked_rows
 from ..common.settings import check_clusters, first_centres, shaped
@@ -40,22 +37,19 @@ def run(job: Job) -> Steps[fuzzy.FuzzyClustering]:
     return detailed(steps, fuzzy.Shared, close_up, rounds=10 if n <= ONE_BY_ONE else 3)
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
-    cells = rng.choice(64, 5, replace=False)
-    table = numeric_table(np.column_stack(divmod(cells, 8)), lettered(5))
-    return table, {"start": "A,B", "max_rounds": 2 if large else 1}
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
+    return numeric_table(grid_points(rng, 5, 8, 8), lettered(5)), {"start": "A,B", "max_rounds": 2 if large else 1}
 
 
-def good(steps: Sequence[Step], model: fuzzy.FuzzyClustering) -> bool:
+def good(view: FuzzyView) -> bool:
     """Both clusters lead somewhere besides their first point, and no membership is near a half."""
-    first = next(step.state.memberships[2:, 0] for step in steps if isinstance(step, fuzzy.Shared))
-    return bool(first.min() < 0.35 and first.max() > 0.65 and np.abs(model.memberships - 0.5).min() > 0.05)
+    first = view.first(fuzzy.Shared).state.memberships[2:, 0]
+    return bool(first.min() < 0.35 and first.max() > 0.65 and np.abs(view.model.memberships - 0.5).min() > 0.05)
 
 
 LESSON = Lesson(
     rank=3,
     task="cluster",
-    takes=Takes(),
     settings=(START, K, M, TOLERANCE, MAX_ROUNDS),
     examples=(
         Example("han-fuzzy-c-means", start="a,b"),

@@ -1,16 +1,14 @@
 """The k-means lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from dm_core.clustering.kmeans import Assigned, Clustering, Converged, elbow, kmeans, online_kmeans, point_by_point
 from dm_core.steps import Step, Steps, narrated
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.exercises import grid_points, lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.takes import Takes
 
 from ..common.settings import check_clusters, first_centres, shaped
 from .picture import KMeansPicture
@@ -40,25 +38,22 @@ def close_up(step: Step) -> Iterator[Step]:
     yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     count, k = (8, 3) if large else (6, 2)
-    cells = rng.choice(100, count, replace=False)
-    names = lettered(count)
-    return numeric_table(np.column_stack(divmod(cells, 10)), names), {"start": names[:k]}
+    return numeric_table(grid_points(rng, count, 10, 10), lettered(count)), {"start": lettered(k)}
 
 
-def good(steps: Sequence[Step], model: Clustering) -> bool:
+def good(view: KMeansView) -> bool:
     """A point changes cluster in round 2, round 3 changes nothing, and no choice is close."""
-    rounds = [step for step in steps if isinstance(step, Assigned)]
+    rounds = view.every(Assigned)
     margins = [np.diff(np.sort(step.distances)[:, :2]).min() for step in rounds]
-    settled = any(isinstance(step, Converged) for step in steps)
-    return settled and len(rounds) == 3 and min(margins) > 0.15 and len(set(model.labels)) == len(model.centres)
+    settled = bool(view.every(Converged))
+    return settled and len(rounds) == 3 and min(margins) > 0.15 and len(set(view.model.labels)) == len(view.centres)
 
 
 LESSON = Lesson(
     rank=1,
     task="cluster",
-    takes=Takes(),
     settings=(START, K, UPDATE, MAX_ROUNDS),
     examples=(
         Example("han-kmeans", start="A1,B1,C1"),

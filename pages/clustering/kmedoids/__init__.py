@@ -1,14 +1,13 @@
 """The k-medoids lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from dm_core.clustering.kmedoids import Compared, Medoids, build, least_swaps, pam, tried
 from dm_core.steps import Floats, Step, Steps, narrated
-from dm_viz.data.kinds import Distances
 from dm_viz.lesson.distances import distances_of
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import PAIRED_ROWS, Takes
 
@@ -53,13 +52,13 @@ def worked_swaps(step: Compared) -> list[tuple[int, int]]:
     return [worst, best] if step.round == 1 and worst != best else [best]
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Distances, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     return whole_distances(rng, 6 if large else 5), {"start": "A,B"}
 
 
-def good(steps: Sequence[Step], model: Medoids) -> bool:
+def good(view: KMedoidsView) -> bool:
     """One swap, which is clearly the best, though another would lower the cost too."""
-    first, *later = (step for step in steps if isinstance(step, Compared))
+    first, *later = view.every(Compared)
     return len(later) == 1 and len(first.best) == 1 and int((first.changes < 0).sum()) > 1
 
 

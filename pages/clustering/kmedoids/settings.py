@@ -1,10 +1,9 @@
 """The settings of the k-medoids lesson."""
 
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Typed, Whole, find
-from dm_viz.spec.spelling import items
+from dm_viz.spec.settings import Typed, read_rows
 
-from ..common.settings import MOST_CLUSTERS, cluster_span
+from ..common.settings import cluster_count
 
 METHODS = ("random", "build")
 
@@ -13,7 +12,7 @@ def read_start(text: str, job: Job) -> str | list[int]:
     """A medoid is an object, so a start is names and never coordinates."""
     if text in METHODS:
         return text
-    rows = [find(name, job.names, job) for name in items(text)]
+    rows = read_rows(text, job)
     if not rows or len(set(rows)) < len(rows):
         raise ValueError(text)
     return rows
@@ -24,12 +23,4 @@ def named_start(start: str | list[int], job: Job) -> str | list[str]:
 
 
 START = Typed("start", "random", read_start, METHODS, writer=named_start)
-K = Whole(
-    "k",
-    lambda job: min(2, len(job.names)) if isinstance(job[START], str) else len(job[START]),
-    1,
-    MOST_CLUSTERS,
-    where="headline",
-    span=cluster_span,
-    means="clusters",
-)
+K = cluster_count(lambda job: min(2, len(job.names)) if isinstance(job[START], str) else len(job[START]))

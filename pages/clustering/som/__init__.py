@@ -1,17 +1,13 @@
 """The lesson on self-organising maps."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.clustering.som import BUDGET, NEIGHBOURHOODS, Competed, Ended, Pulled, contest, random_weights, som
-from dm_core.steps import Floats, Step, Steps
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.exercises import lettered, numeric_table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_core.steps import Floats, Steps
+from dm_viz.lesson.exercises import grid_points, lettered, numeric_table
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.sizes import ONE_BY_ONE
-from dm_viz.spec.takes import Takes
 from dm_viz.text.words import InputError, Phrase
 
 from ..common.run import detailed
@@ -57,16 +53,16 @@ def run(job: Job) -> Steps[Ended]:
     return detailed(steps, Pulled, lambda step: [contest(step, points)], rounds=3, count=worked)
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     count = 4 if large else 2
-    places = np.column_stack(divmod(rng.choice(81, count + 3, replace=False), 9))
+    places = grid_points(rng, count + 3, 9, 9)
     settings = {"grid": [1, 3], "weights": places[count:], "rate": 0.5, "radius": 1, "epochs": 1}
     return numeric_table(places[:count], lettered(count)), settings
 
 
-def good(steps: Sequence[Step], end: Ended) -> bool:
+def good(view: MapView) -> bool:
     """No contest is close, and more than one unit wins."""
-    contests = [step for step in steps if isinstance(step, Competed)]
+    contests = view.every(Competed)
     margin = min(np.diff(np.sort(step.squares))[0] for step in contests)
     return bool(margin > 2) and len({step.nearest[0] for step in contests}) > 1
 
@@ -74,7 +70,6 @@ def good(steps: Sequence[Step], end: Ended) -> bool:
 LESSON = Lesson(
     rank=6,
     task="cluster",
-    takes=Takes(),
     settings=(GRID, NEIGHBOURHOOD, RATE, RADIUS, EPOCHS, FENCE, WEIGHTS, DECAY, SHUFFLE),
     examples=(
         Example("blobs"),

@@ -1,13 +1,10 @@
 """The AdaBoost lesson."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from dm_core.ensembles.boosting import Voted
 from dm_core.ensembles.learners import stumps
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 
 from ..common.exercise import good_boosting, striped
 from ..common.picture import BoostPicture
@@ -19,7 +16,7 @@ from ..common.working_boost import BoostWorking
 from .settings import SETTINGS
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     data, query = striped(rng, 8, 4) if large else striped(rng, 6)
     return data, {"rounds": 3 if large else 2, "query": query}
 

@@ -1,15 +1,13 @@
 """The bagging lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from dm_core.ensembles.bagging import Bag, Drew, Offered, Trained, bagging, bootstraps, draw_by_draw, times_drawn
-from dm_core.ensembles.committee import leading as leading
 from dm_core.ensembles.learners import stumps
 from dm_core.steps import Ints, Step, Steps, narrated
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 
 from ..common.exercise import clear_cut, is_untied, on_a_line, spelt, striped
@@ -59,7 +57,7 @@ def close_up(step: Step) -> Iterator[Step]:
         yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     n = 9 if large else 6
     data, query = striped(rng, n)
     problem = on_a_line(data)
@@ -71,10 +69,10 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return data, {"samples": spelt(samples), "learner": "stump", "query": query}
 
 
-def good(steps: Sequence[Step], bag: Bag) -> bool:
+def good(view: BaggingView) -> bool:
     """No choice or vote is tied, the stumps disagree, and some rows but not all have an out-of-bag vote."""
-    splits, unseen = [step.split for step in steps if isinstance(step, Trained)], bag.out_of_bag
-    differ = len({member.predicted.tobytes() for member in bag.members}) > 1
+    splits, unseen = [step.split for step in view.every(Trained)], view.trained.out_of_bag
+    differ = len({member.predicted.tobytes() for member in view.trained.members}) > 1
     return all(map(clear_cut, splits)) and differ and is_untied(unseen) and 2 < len(unseen.judged) < len(unseen.votes)
 
 

@@ -1,14 +1,11 @@
 """The boosting lesson: the general scheme, with a choice of base learner and of how it meets the weights."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from dm_core.ensembles.boosting import Perfect, Resampled, Voted, boosting, resampler
 from dm_core.ensembles.learners import stumps
 from dm_core.evaluation import Labelled
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 
 from ..common.exercise import good_boosting, on_a_line, spelt, striped
 from ..common.picture import BoostPicture
@@ -20,7 +17,7 @@ from ..common.working_boost import BoostWorking
 from .settings import MAX_DEPTH, SETTINGS
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     """The samples come from a trial run, so that they follow the weights."""
     data, query = striped(rng, 8 if large else 6)
     problem = on_a_line(data)

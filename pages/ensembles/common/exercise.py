@@ -7,12 +7,14 @@ import numpy as np
 
 from dm_core.ensembles.bagging import OutOfBag
 from dm_core.ensembles.boosting import Trained, Voted
-from dm_core.ensembles.committee import Committee, leading
+from dm_core.ensembles.committee import leading
 from dm_core.ensembles.learners import NodeSplit
-from dm_core.steps import Ints, Step
+from dm_core.steps import Ints
 from dm_core.trees.tree import Problem
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
+
+from .view import BoostView
 
 
 def striped(rng: np.random.Generator, n: int, stripes: int = 3) -> tuple[Table, float]:
@@ -42,11 +44,11 @@ def is_untied(unseen: OutOfBag) -> bool:
     return bool(leading(unseen.votes[unseen.judged]).sum() == len(unseen.judged))
 
 
-def good_boosting(steps: Sequence[Step], committee: Committee) -> bool:
+def good_boosting(view: BoostView) -> bool:
     """Every round has one best stump, which differs from the others and is clearly better than guessing."""
-    splits = [step.split for step in steps if isinstance(step, Trained)]
-    useful = [step for step in steps if isinstance(step, Voted) and step.wrong.error < 0.42]
-    stumps = {member.predicted.tobytes() for member in committee.members}
-    says = sorted(member.say for member in committee.members)
+    splits = [step.split for step in view.every(Trained)]
+    useful = [step for step in view.every(Voted) if step.wrong.error < 0.42]
+    stumps = {member.predicted.tobytes() for member in view.model.members}
+    says = sorted(member.say for member in view.model.members)
     apart = all(high - low > 0.03 for low, high in pairwise(says))
     return all(map(clear_cut, splits)) and len(splits) == len(useful) == len(stumps) and apart

@@ -1,25 +1,13 @@
 """The random forest lesson."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from dm_core.ensembles.bagging import Offered, bootstraps
-from dm_core.ensembles.committee import leading as leading
 from dm_core.ensembles.forest import Forests, Kept, Recipe, random_forest
 from dm_core.steps import Step, Steps, narrated
-from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
-from dm_viz.spec.columns import MOST_FEATURES as MOST_FEATURES
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Number as Number
-from dm_viz.spec.settings import Switch as Switch
-from dm_viz.spec.settings import Typed as Typed
-from dm_viz.spec.settings import Whole as Whole
-from dm_viz.spec.settings import find as find
-from dm_viz.spec.spelling import nested as nested
-from dm_viz.spec.spelling import spell as spell
 from dm_viz.text.words import Phrase
 
 from ..common.exercise import clear_cut, is_untied, spelt
@@ -67,7 +55,7 @@ def first_tree_by_node(step: Step) -> list[Step]:
     return [] if isinstance(step, Offered) and step.round > 1 else [step]
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     """Each yes-or-no feature agrees with the class on about three rows in four."""
     n = 9 if large else 6
     y = rng.permutation(n) % 2
@@ -77,9 +65,9 @@ def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, obj
     return data, {"samples": spelt(list(bootstraps(n, n, 3, rng))), "max_depth": 1}
 
 
-def good(steps: Sequence[Step], forests: Forests) -> bool:
+def good(view: ForestView) -> bool:
     """Each tree has two real offers and a clear winner, the trees differ, and no out-of-bag vote is tied."""
-    splits, unseen = [step.split for step in steps if isinstance(step, Offered)], forests.bags[0].out_of_bag
+    splits, unseen = [step.split for step in view.every(Offered)], view.model.bags[0].out_of_bag
     clear = [s for s in splits if clear_cut(s) and np.ptp([score for _, score in s.offers]) > 0.03]
     differ = len({split.winner.feature for split in splits}) > 1
     return len(clear) == 3 and differ and is_untied(unseen) and len(unseen.judged) > 2

@@ -1,14 +1,13 @@
 """The HITS lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from dm_core.links.hits import AllSummed, Expanded, OneSided, Scores, Updated, hits, page_by_page
 from dm_core.steps import Ints, Step, Steps, narrated
-from dm_viz.data.kinds import Graph
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
@@ -37,17 +36,18 @@ def close_up(links: Ints, step: Step) -> Iterator[Step]:
     yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Graph, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     graph = draw_graph(rng, (1, 1, 1, 2, 2, 2, 3) if large else (1, 1, 2, int(rng.integers(2, 4))))
     return graph, {"norm": "max", "max_rounds": 2, "root": rng.choice(graph.names) if large else ""}
 
 
-def good(steps: Sequence[Step], model: Scores) -> bool:
+def good(view: HitsView) -> bool:
     """A base set of five pages if there is a root, and a clear best hub that is not the clear best authority."""
-    sizes = [step.base.sum() for step in steps if isinstance(step, Expanded)]
-    moving = [step.change > 0.1 for step in steps if isinstance(step, Updated)]
-    clear = all(np.diff(np.sort(scores))[-1] > 0.08 for scores in (model.hubs, model.authorities))
-    return sizes in ([], [5]) and all(moving) and clear and model.hubs.argmax() != model.authorities.argmax()
+    sizes = [step.base.sum() for step in view.every(Expanded)]
+    moving = [step.change > 0.1 for step in view.every(Updated)]
+    hubs, authorities = view.model.hubs, view.model.authorities
+    clear = all(np.diff(np.sort(scores))[-1] > 0.08 for scores in (hubs, authorities))
+    return sizes in ([], [5]) and all(moving) and clear and hubs.argmax() != authorities.argmax()
 
 
 LESSON = Lesson(

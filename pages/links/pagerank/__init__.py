@@ -1,14 +1,13 @@
 """The PageRank lesson."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from dm_core.links.pagerank import Updated, page_by_page, pagerank
 from dm_core.steps import Floats, Ints, Step, Steps, narrated
-from dm_viz.data.kinds import Graph
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
@@ -40,15 +39,15 @@ def close_up(links: Ints, step: Step) -> Iterator[Step]:
         yield step
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Graph, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     degrees = (0, 1, 2, 2, int(rng.integers(2, 5))) if large else (1, 2, 2, int(rng.integers(1, 4)))
     return draw_graph(rng, degrees), {"damping": 0.8, "max_rounds": 2}
 
 
-def good(steps: Sequence[Step], model: Floats) -> bool:
+def good(view: PageRankView) -> bool:
     """At most one page has no link to it, round 2 still moves the ranks, and one page leads clearly."""
-    last = [step.flow for step in steps if isinstance(step, Updated)][-1]
-    return bool((last.inflow == 0).sum() <= 1 and last.change > 0.1 and np.diff(np.sort(model))[-1] > 0.02)
+    last = view.last(Updated).flow
+    return bool((last.inflow == 0).sum() <= 1 and last.change > 0.1 and np.diff(np.sort(view.model))[-1] > 0.02)
 
 
 LESSON = Lesson(

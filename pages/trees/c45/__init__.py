@@ -1,6 +1,6 @@
 """The C4.5 lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,15 +9,14 @@ import numpy as np
 from dm_core.evaluation import Labelled
 from dm_core.steps import Step, Steps, narrated
 from dm_core.trees.c45 import collapse, j48, rated
-from dm_core.trees.grow import Policy, Scored
+from dm_core.trees.grow import Chose, Policy, Scored
 from dm_core.trees.prune import prune_by_error, prune_by_validation, validate_split
 from dm_core.trees.tree import Node, weighted
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
-from ..common.exercise import MARGIN, choices, clear_cuts, leads, planted
+from ..common.exercise import MARGIN, clear_cuts, leads, planted
 from ..common.run import COMPUTER, GENERATED, IRIS, WEATHER, grown, used
 from ..common.settings import MAX_DEPTH, OVERRULE
 from .picture import C45Picture
@@ -52,20 +51,20 @@ def with_ratio(step: Step) -> Sequence[Step]:
     return [step, rated(step)] if type(step) is Scored else [step]
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     rows, many, few = rng.integers((8, 4, 2), (11, 6, 4)).tolist()
     data, _ = planted(rng, 12, (4, 2, 3, 0), 4) if large else planted(rng, rows, (many, 2, few), 4)
     return data, {"prune": "none", "max_depth": 1}
 
 
-def good(steps: Sequence[Step], tree: Node) -> bool:
+def good(view: C45View) -> bool:
     """The gain ratio overturns the choice by gain, and nothing is close."""
     return any(
         step.winner.gain < max(step.gains)
         and clear_cuts(step)
         and leads([c.ratio for c in step.candidates if c.feature in (step.choice.eligible or ())])
         and min(abs(gain - (step.choice.mean_gain or 0)) for gain in step.gains) > MARGIN / 2
-        for step in choices(steps)
+        for step in view.every(Chose)
     )
 
 

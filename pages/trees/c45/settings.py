@@ -6,8 +6,7 @@ from dm_core.steps import Bools
 from dm_core.trees.c45 import by_filtered_ratio, by_ratio
 from dm_core.trees.grow import by_gain
 from dm_viz.spec.job import Job
-from dm_viz.spec.settings import Choice, Number, Switch, Typed, Whole, find
-from dm_viz.spec.spelling import items
+from dm_viz.spec.settings import Choice, Number, Switch, Typed, Whole, read_rows, write_rows
 from dm_viz.text.words import InputError, Phrase
 
 HOLDING_OUT = ("validation", "early")
@@ -26,13 +25,7 @@ J48 = Switch("j48", False, where="folded")
 CRITERION = Choice("criterion", "filtered", tuple(CRITERIA), when=lambda job: not job[J48])
 RAISING = Switch("raising", lambda job: job[J48], where="folded", when=lambda job: job[PRUNE] == "error")
 MIN_LEAF = Whole("min_leaf", 2, 1, 1000, where="folded", span=(1, 30, 1), when=lambda job: job[J48])
-VALIDATION = Typed(
-    "validation",
-    "",
-    lambda text, job: [find(name, job.names, job) for name in items(text)],
-    writer=lambda rows, job: job.named(rows),
-    when=lambda job: job[PRUNE] in HOLDING_OUT,
-)
+VALIDATION = Typed("validation", "", read_rows, writer=write_rows, when=lambda job: job[PRUNE] in HOLDING_OUT)
 
 
 def held_out(job: Job) -> Bools:

@@ -1,7 +1,5 @@
 """The CART lesson."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from dm_core.steps import Steps
@@ -10,8 +8,7 @@ from dm_core.trees.prune import prune_by_cost
 from dm_core.trees.splits import ALL_SUBSETS_UP_TO, gini, subsets
 from dm_core.trees.tree import Node
 from dm_core.trees.use import deepened
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
@@ -38,7 +35,7 @@ def run(job: Job) -> Steps[Node]:
     return (yield from used(tree, problem, samples.test, samples.query))
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     data, query = planted(rng, 11, (0, 0), 3) if large else planted(rng, int(rng.integers(8, 11)), (0, 3), 2)
     return data, {"query": query}
 

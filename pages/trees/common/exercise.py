@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dm_core.steps import Step
 from dm_core.trees.grow import Chose
-from dm_core.trees.tree import Node
 from dm_viz.data.kinds import Table
 from dm_viz.lesson.exercises import table
+
+from .view import DecisionTreeView
 
 MARGIN = 0.02
 """The best choice leads by this much, so that rounding cannot change it."""
@@ -31,10 +31,6 @@ def planted(rng: np.random.Generator, rows: int, levels: Sequence[int], rules: i
     return table(columns | {"class": np.where(positive, "P", "N").tolist()}, target="class"), query
 
 
-def choices(steps: Sequence[Step]) -> list[Chose]:
-    return [step for step in steps if isinstance(step, Chose)]
-
-
 def leads(values: Sequence[float]) -> bool:
     return len(values) < 2 or bool(np.diff(sorted(values))[-1] > MARGIN)
 
@@ -43,8 +39,8 @@ def clear_cuts(step: Chose) -> bool:
     return all(leads(candidate.gains.tolist()) for candidate in step.candidates)
 
 
-def worthwhile(steps: Sequence[Step], tree: Node) -> bool:
+def worthwhile(view: DecisionTreeView) -> bool:
     """Two splits, or three for a longer table; no close choice; and every leaf pure."""
-    made, splits = choices(steps), 3 if tree.weight > 10 else 2
-    pure = all(leaf.stop == "pure" for leaf in tree.leaves())
+    made, splits = view.every(Chose), 3 if view.model.weight > 10 else 2
+    pure = all(leaf.stop == "pure" for leaf in view.model.leaves())
     return pure and len(made) == splits and all(leads(step.gains) and clear_cuts(step) for step in made)

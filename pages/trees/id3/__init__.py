@@ -1,6 +1,5 @@
 """The ID3 lesson."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +9,7 @@ from dm_core.trees.bins import binned
 from dm_core.trees.grow import Policy
 from dm_core.trees.tree import Node
 from dm_core.trees.use import deepened
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 from dm_viz.text.words import Phrase
@@ -39,7 +37,7 @@ def run(job: Job) -> Steps[Node]:
     return (yield from used(tree, problem, test, query))
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     data, query = planted(rng, 12, (3, 2, 2), 3) if large else planted(rng, int(rng.integers(8, 11)), (3, 2, 2), 2)
     return data, {"query": query}
 

@@ -1,6 +1,5 @@
 """The lesson on the recursion that all decision-tree learners share."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +7,7 @@ import numpy as np
 from dm_core.steps import Steps
 from dm_core.trees.grow import Policy
 from dm_core.trees.tree import Node
-from dm_viz.data.kinds import Table
-from dm_viz.lesson.lesson import Example, Exercise, Lesson, Try
+from dm_viz.lesson.lesson import Example, Exercise, Lesson, Proposal, Try
 from dm_viz.spec.job import Job
 from dm_viz.spec.takes import Takes
 
@@ -29,7 +27,7 @@ def run(job: Job) -> Steps[Node]:
     return (yield from used(tree, problem, job.samples.test, job.samples.query))
 
 
-def draw(rng: np.random.Generator, large: bool) -> tuple[Table, Mapping[str, object]]:
+def draw(rng: np.random.Generator, large: bool) -> Proposal:
     data, query = planted(rng, 12, (3, 2, 0), 3) if large else planted(rng, int(rng.integers(8, 11)), (2, 3, 2), 2)
     return data, {"query": query, "impurity": "gini"}
 
