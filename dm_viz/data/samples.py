@@ -67,6 +67,11 @@ class Samples(Facts):
         return Problem(self.x, self.y, levels, len(self.classes))
 
     @property
+    def titles(self) -> list[str]:
+        """The features' names for the reader."""
+        return [feature.title for feature in self.features]
+
+    @property
     def classes(self) -> tuple[str, ...]:
         """The classes' names for the reader."""
         return self.target.labels if self.target else ()

@@ -9,12 +9,14 @@ The work is done for many students at once, who lie along the first axis of ever
 """
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dm_core.steps import Floats, Ints
 
+T = TypeVar("T")
 HALF = 0.0005
 """The most that rounding to three decimals moves a number."""
 STUDENTS, ROUNDERS = 128, 64
@@ -61,6 +63,10 @@ class Hand:
         for t in range(1, count + 1):
             self._habit = first
             yield t
+
+    def each(self, items: Sequence[T]) -> Iterator[T]:
+        """The items, with a round for each."""
+        return (items[t - 1] for t in self.rounds(len(items)))
 
     def write(self, values: Floats) -> Floats:
         """Each student's figures (students, …) as they put them on paper."""

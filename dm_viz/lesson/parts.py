@@ -105,7 +105,11 @@ class Questions(Part[V, Question | None]):
     def statement(self) -> Explanation:
         """The run as an exam problem: the task, the starting state and the conventions. The data is shown beside it."""
 
-    def bounds(self) -> Sequence[Bound]:
+    def pose(self, *sentences: str, formulas: Sequence[str] = (), grid: Grid | None = None) -> Explanation:
+        """A statement under the lesson's title. Empty sentences are left out."""
+        return Explanation(self.say("title"), self.say.sentences(*sentences), formulas, grid)
+
+    def bounds(self) -> list[Bound]:
         """The sizes beyond which the run has no tables. Within them it must have some."""
         return [self.row_bound(BY_HAND)]
 

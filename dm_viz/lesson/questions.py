@@ -35,6 +35,9 @@ class Blank:
     """Its size matters however small it is, as with a product of probabilities."""
 
 
+Row: TypeAlias = list[str | Blank]
+
+
 @dataclass(frozen=True)
 class Question:
     """A table with blanks, asked before a step. The prompt and the labels must not give an answer away."""

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -81,6 +81,10 @@ class Words:
         if len(shown) > 1:
             return self("list.and", items=comma.join(shown[:-1]), last=shown[-1])
         return shown[0] if shown else self._texts["list.none"]
+
+    def commas(self, items: Iterable[str]) -> str:
+        """All of the items, with only commas between them."""
+        return self._texts["list.comma"].join(items)
 
     def sentences(self, *sentences: str) -> str:
         """Sentences in a row, without the empty ones."""

@@ -1,14 +1,13 @@
 """What Apriori's search asks: single joins, prunes and counts as it plays, and whole levels on a sheet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import combinations
 from math import comb
 
 from dm_core.association.apriori import Checked, Counted, Joined, Kept, Paired, Pruned, Searching, Tallied
 from dm_core.association.itemsets import Itemset
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.parts import for_step
-from dm_viz.lesson.questions import Blank, Bound, Question
+from dm_viz.lesson.questions import Blank, Bound, Question, Row
 
 from ..common.questions import MiningQuestions
 from ..common.view import CHARTED
@@ -22,7 +21,7 @@ MOST_CANDIDATES = 120
 
 
 class AprioriQuestions(MiningQuestions[AprioriView]):
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [*super().bounds(), Bound("candidates", self.view.most_candidates, MOST_CANDIDATES)]
 
     @for_step

@@ -2,10 +2,9 @@
 
 from dm_core.association.rules import Rule, Sifted, Split, Tested
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Question, Use
+from dm_viz.lesson.questions import Blank, Question, Row, Use
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import percent
 
@@ -28,7 +27,7 @@ class MiningQuestions(Questions[M]):
         say, size = self.say, self.job[MAX_SIZE]
         limit = say("mining.up_to", size=size) if size else ""
         rules = say("rule.statement", least=percent(self.view.min_confidence))
-        return Explanation(say("title"), say.sentences(say("statement", count=self.view.min_count), limit, rules))
+        return self.pose(say("statement", count=self.view.min_count), limit, rules)
 
     @for_step
     def tested(self, step: Tested) -> Question | None:

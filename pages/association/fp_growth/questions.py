@@ -3,9 +3,8 @@
 from itertools import combinations
 
 from dm_core.association.fp_growth import Built, Conditioned, Grown, Inserted, Ordered
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.parts import for_step
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import Blank, Question, Row
 
 from ..common.questions import MiningQuestions
 from .view import FpGrowthView

@@ -8,10 +8,10 @@ import numpy as np
 from dm_core.classification.backprop import Adjusted, Blamed, Ended, Fired, Learned, Started, Swept
 from dm_core.classification.backprop_network import Network, forward
 from dm_core.steps import Floats, Ints
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Bound, Question, Use
+from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Bound, Question, Row, Use
 from dm_viz.spec.common import SCALE
 from dm_viz.text.numbers import num, point, subscript
 from dm_viz.views.grid import Grid
@@ -52,12 +52,12 @@ class BackpropQuestions(Questions[BackpropView]):
             return
         n, size = len(self.train.x), self.training.batch
         epoch = np.split(np.arange(n), range(size, n, size))
-        for step in self.steps:
-            if isinstance(step, Swept) and len(self.batches) < step.round * len(epoch) <= MOST_ROUNDS:
+        for step in self.view.every(Swept):
+            if len(self.batches) < step.round * len(epoch) <= MOST_ROUNDS:
                 self.later[step] = range(len(self.batches), step.round * len(epoch))
                 self.batches = epoch * step.round
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         """The prompts give the rows that they need, so there may be any number."""
         return [Bound("layer", max(self.view.sizes), WIDEST)]
 
@@ -66,14 +66,15 @@ class BackpropQuestions(Questions[BackpropView]):
         task = say(
             "statement",
             sizes=self.view.shape,
-            inputs=[feature.title for feature in job.samples.features],
+            inputs=job.samples.titles,
             outputs=self.view.encoding.outputs,
             hidden=say(f"function.{job[ACTIVATION]}"),
             output=say(f"function.{job[OUTPUT]}"),
             rate=training.rate,
             epochs=training.epochs,
         )
-        text = say.sentences(
+        head = [say("unit", j="j"), say("statement.weights"), say("statement.bias")]
+        return self.pose(
             say("scaled") if job[SCALE] else "",
             task,
             say("statement.batch", count=training.batch) if training.batch > 1 else say("statement.row"),
@@ -81,10 +82,8 @@ class BackpropQuestions(Questions[BackpropView]):
             say("statement.standardised") if job[STANDARDISE] else "",
             "" if training.update_biases else say("statement.frozen"),
             say("statement.first", count=len(self.batches)) if self.is_cut_short else "",
+            grid=Grid(head, [self._parameters(self.start, *unit) for unit in self.start.units]),
         )
-        head = [say("unit", j="j"), say("statement.weights"), say("statement.bias")]
-        rows = [self._parameters(self.start, *unit) for unit in self.start.units]
-        return Explanation(say("title"), text, grid=Grid(head, rows))
 
     @for_step
     def fired(self, step: Fired) -> Question | None:
@@ -131,10 +130,8 @@ class BackpropQuestions(Questions[BackpropView]):
             hand = Hand()
             worked = hand.copy(old) + hand.write(rate * hand.copy(step.pulls))
             given = say("ask.means", count=len(update.rows), means=point(step.pulls[: len(names)], 4, WIDEST + 1))
-        rows: list[Row] = []
-        for name, was, change, pull, got in zip(names, old, step.changes, step.pulls, worked.T, strict=False):
-            slips = {"uphill": was - change, "no-rate": was + pull, "no-input": was + rate * error}
-            rows.append([name, Blank(was + change, slips=slips, worked=got, rivals=[was])])
+        slips = {"uphill": old - step.changes, "no-rate": old + step.pulls, "no-input": old + rate * error}
+        rows = list(zip(names, blanks(old + step.changes, worked, slips, before=old), strict=False))
         # The picture has only the first row of a batch.
         use = self.use if len(update.rows) == 1 else "sheet"
         hint = say("hint.adjusted" if len(update.rows) == 1 else "hint.batch")
@@ -192,7 +189,7 @@ class BackpropQuestions(Questions[BackpropView]):
     def _by_hand(self) -> list[tuple[HandPasses, list[Floats]]]:
         """Each update's passes, and the students' layers after it."""
         copies, worked = HandNetwork(self.start), []
-        for batch, _ in zip(self.batches, copies.hand.rounds(len(self.batches)), strict=True):
+        for batch in copies.hand.each(self.batches):
             rows = batch if self.is_small_batch else batch[:1]
             worked.append((copies.learn(self.train.x[rows], self.train.t[rows], self.training), copies.layers))
         return worked

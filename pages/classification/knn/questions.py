@@ -6,10 +6,10 @@ import numpy as np
 
 from dm_core.classification.knn import Circled, Counted, Measured, Sorted, Voted
 from dm_core.steps import Floats, Ints
-from dm_viz.lesson.blanks import Row
+from dm_viz.lesson.blanks import one_of
 from dm_viz.lesson.hand import PLAIN, SMALL, Hand, alike
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Question, Use
+from dm_viz.lesson.questions import Blank, Question, Row, Use
 from dm_viz.spec.common import SCALE
 from dm_viz.spec.sizes import BY_HAND, FEW_ROWS
 from dm_viz.text.numbers import point
@@ -32,11 +32,10 @@ class KnnQuestions(Questions[KnnView]):
         at = point(samples.unscaled(self.query), 6, most=200)
         task = say("statement", at=at, k=self.model.k, metric=metric, vote=vote)
         scaled = say("scaled") if self.job[SCALE] else ""
-        used = say("used", features=[feature.title for feature in samples.features])
         exact = say("statement.exact") if self.view.is_exact else ""
         nearest = self.voted.distances[self.voted.distances > 0].min(initial=1)
         small = say("tables.small") if nearest**2 < SMALL else ""
-        return Explanation(say("title"), say.sentences(scaled, task, exact, used, small))
+        return self.pose(scaled, task, exact, say("used", features=samples.titles), small)
 
     @for_step
     def measured(self, step: Measured) -> Question | None:
@@ -94,9 +93,8 @@ class KnnQuestions(Questions[KnnView]):
             if self.model.power:
                 blank = Blank(step.votes[c], slips={"unweighted": counts[c]}, worked=votes[:, c])
             rows.append([say("tally", name=classes[c]), blank])
-        ties = [classes[c] for c in alike(step.votes, step.prediction)]
         slips = {"unweighted": classes[counts.argmax()]} if self.model.power else {"nearest": classes[labels[0]]}
-        rows.append([say("prediction"), Blank(classes[step.prediction], classes, ties=ties, slips=slips)])
+        rows.append([say("prediction"), one_of(classes, step.prediction, alike(step.votes, step.prediction), slips)])
         return Question(say("ask.voted"), rows, say(f"statement.{self.job[VOTE]}"), use="sheet")
 
     def _close(self) -> str:
@@ -105,7 +103,7 @@ class KnnQuestions(Questions[KnnView]):
         nearest = set(self.voted.nearest.tolist())
         doubtful = {row for own in chosen.tolist() for row in nearest.symmetric_difference(own)}
         names = [self.names[row] for row in self.voted.order if row in doubtful]
-        return self.say("ask.close", rows=self.say("list.comma").join(names)) if names else ""
+        return self.say("ask.close", rows=self.say.commas(names)) if names else ""
 
     def _distance(self, row: int, worked: Floats) -> Blank:
         distances = self.voted.distances

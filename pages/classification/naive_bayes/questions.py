@@ -9,10 +9,10 @@ import numpy as np
 from dm_core.classification.naive_bayes import Bayes, Bells, Counted, Decided, Fitted, Multiplied, Shares, Started
 from dm_core.evaluation import Labelled
 from dm_core.steps import Floats
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks, one_of
 from dm_viz.lesson.hand import HALF, PLAIN, STUDENTS, Hand, alike, for_all, three_decimals
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question, Use
+from dm_viz.lesson.questions import Blank, Bound, Question, Row, Use
 from dm_viz.text.numbers import num
 
 from .settings import DDOFS, VARIANCE
@@ -94,7 +94,7 @@ class BayesQuestions(Questions[BayesView]):
         self.divisor, self.ddof = self.job[VARIANCE].replace("-", " − "), DDOFS[self.job[VARIANCE]]
         self.counting: Use = "both" if len(self.names) <= ON_SCREEN and len(self.classes) <= QUIZZED else "sheet"
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [*super().bounds(), Bound("classes", len(self.classes), MOST_CLASSES)]
 
     def statement(self) -> Explanation:
@@ -112,7 +112,7 @@ class BayesQuestions(Questions[BayesView]):
                 sentences += [self._stand_in(feature.title, part, c) for c in np.flatnonzero(part.widened).tolist()]
         if np.isnan(self.query).any() or np.isnan(self.job.samples.x).any():
             sentences.append(say("statement.missing"))
-        return Explanation(say("title"), say.sentences(*sentences))
+        return self.pose(*sentences)
 
     @for_step
     def started(self, step: Started) -> Question | None:
@@ -155,13 +155,10 @@ class BayesQuestions(Questions[BayesView]):
         if not self.has_tables or not step.posterior.any():
             return None
         say, c = self.say, step.winners[0]
-        ties = [self.classes[other] for other in alike(step.posterior, c)]
         slips, worked = {"unnormalised": np.exp(step.logs[c])}, self._by_hand.posterior[:, c]
         posterior = Blank(step.posterior[c], slips=slips, worked=worked, rivals=step.posterior.tolist())
-        rows: list[Row] = [
-            [say("prediction"), Blank(self.classes[c], self.classes, ties=ties)],
-            [say("its_posterior"), posterior],
-        ]
+        prediction = one_of(self.classes, c, alike(step.posterior, c))
+        rows: list[Row] = [[say("prediction"), prediction], [say("its_posterior"), posterior]]
         return Question(say("ask.decided"), rows, say("hint.decided"), use="sheet")
 
     def _stand_in(self, feature: str, bells: Bells, c: int) -> str:

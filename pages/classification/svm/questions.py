@@ -1,6 +1,5 @@
 """What the SVM lesson asks: the stages of an update, the line that it gives, and the finished machine."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,10 +8,10 @@ import numpy as np
 from dm_core.classification.svm import Clipped, Converged, Moving, Solved, Started, Updated
 from dm_core.classification.svm_model import Machine
 from dm_core.steps import Floats
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Bound, Question, Row
 from dm_viz.spec.common import SCALE
 from dm_viz.text.numbers import num, point, subscript
 
@@ -39,10 +38,10 @@ class SvmQuestions(Questions[SvmView]):
         """The rows on the margin or inside it. Which of them have α > 0 can depend on the order of the updates."""
         is_in_reach = len(self.touching) <= (LISTED if self.is_linear else LISTED // 2)
         is_solvable = (is_in_reach or len(self.view.updates) <= MOST_ROUNDS) and not is_flat(self.machine)
-        has_converged = any(isinstance(step, Converged) for step in self.steps)
+        has_converged = bool(self.view.every(Converged))
         self.has_result = has_converged and (bool(self.machine.norm) if self.is_short else is_solvable)
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         classes, features = len(self.view.classes), self.problem.x.shape[1]
         return [*super().bounds(), Bound("classes", classes, 2), Bound("features", features, MOST_FEATURES)]
 
@@ -51,16 +50,16 @@ class SvmQuestions(Questions[SvmView]):
         negative, positive = (self.view.classes[label] for label in problem.classes)
         task = say("statement", c=num(problem.c), positive=positive, negative=negative)
         pairs = ("({}, {})".format(*self.view.pair_names(step)) for step in self.updates)
-        order = say("statement.pairs" if self.is_short else "statement.first", pairs=say("list.comma").join(pairs))
+        order = say("statement.pairs" if self.is_short else "statement.first", pairs=say.commas(pairs))
         ending = say("statement.reached" if self.is_short else "statement.optimum")
         plan = say.sentences(order, ending if self.has_result else "", say("tables.small"))
-        text = say.sentences(
+        return self.pose(
             say("scaled") if self.job[SCALE] else "",
             task,
-            say("used", features=[feature.title for feature in self.job.samples.features]),
+            say("used", features=self.job.samples.titles),
             plan if self.is_binary else say("combined"),
+            formulas=[kernel_formula(problem.kernel), BEST, ETA, "E = f(x) - y"],
         )
-        return Explanation(say("title"), text, [kernel_formula(problem.kernel), BEST, ETA, "E = f(x) - y"])
 
     @for_step
     def started(self, step: Started) -> Question | None:

@@ -48,7 +48,7 @@ def carried(updates: Sequence[Updated]) -> list[tuple[UpdateByHand, Floats]]:
     """Each update from the first, with the α (students, n) that it leaves."""
     hand, problem = Hand(), updates[0].machine.problem
     alpha, worked = np.zeros((STUDENTS, len(problem.y))), []
-    for step, _ in zip(updates, hand.rounds(len(updates)), strict=True):
+    for step in hand.each(updates):
         pair = step.pair.rows
         errors = _sums(hand, step.before, alpha, np.array(pair)) - problem.y[pair]
         stages = update(hand, step, alpha[:, pair], errors)

@@ -1,6 +1,5 @@
 """What the AGNES lesson asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
@@ -10,10 +9,10 @@ import numpy as np
 from dm_core.clustering.agnes import LINKAGES, Closest, Cut, Joined, Measured, Merged
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import roots, written_matrix
-from dm_viz.lesson.blanks import Row, least
+from dm_viz.lesson.blanks import least, one_of
 from dm_viz.lesson.hand import STUDENTS, Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question, Use
+from dm_viz.lesson.questions import Blank, Bound, Question, Row, Use
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
 from ..common.questions import limits
@@ -27,18 +26,18 @@ MENU = 12
 class AgnesQuestions(Questions[AgnesView]):
     def set_up(self) -> None:
         self.linkage, self.name = self.job[LINKAGE], self.view.name
+        self.hint = self.say(f"linkage.{self.linkage}")
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if self.view.has_matrix else limits(self.job, PAIRS_BY_HAND)
 
     def statement(self) -> Explanation:
         say = self.say
         task = say("statement", linkage=say(f"setting.linkage.{self.linkage}"), k=len(self.view.model.cut.clusters))
-        text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), say(f"linkage.{self.linkage}"))
         formulas = [DEFINITIONS[self.linkage]]
         if self.linkage == "ward":
             formulas.append(rf"d(A \cup B, C) = {WARD}")
-        return Explanation(say("title"), text, formulas)
+        return self.pose(task, say(f"hierarchy.{self.job.data.kind}"), self.hint, formulas=formulas)
 
     @for_step
     def closest(self, step: Closest) -> Question | None:
@@ -74,8 +73,7 @@ class AgnesQuestions(Questions[AgnesView]):
             (self.name(other), self._new(step, at, self._by_hand[:, new.number, other.number]))
             for at, other in enumerate(step.matrix.clusters[:-1])
         ]
-        prompt = self.say("ask.merged", new=self.name(new))
-        return Question(prompt, rows, self.say(f"linkage.{self.linkage}"), use="sheet")
+        return Question(self.say("ask.merged", new=self.name(new)), rows, self.hint, use="sheet")
 
     @for_step
     def measured(self, step: Measured) -> Question:
@@ -91,7 +89,7 @@ class AgnesQuestions(Questions[AgnesView]):
         if not self.has_tables or k == 1:
             return None
         options = [str(j + 1) for j in range(k)]
-        rows = [(name, Blank(options[j], options)) for name, j in zip(self.names, cut.flat(), strict=True)]
+        rows = [(name, one_of(options, j)) for name, j in zip(self.names, cut.flat(), strict=True)]
         head = [say("cluster.point"), say("hierarchy.cluster")]
         return Question(say("ask.labels", k=k), rows, say("hint.cut"), head=head, use="sheet")
 
@@ -106,7 +104,7 @@ class AgnesQuestions(Questions[AgnesView]):
         given = (hand.copy([gap]) for gap in (u.to_a[at], u.to_b[at], u.between))
         worked = self._linked(hand, (u.size_a, u.size_b, u.sizes[[at]]), *given)[:, 0]
         row: Row = [f"d({new}, {other})", self._new(step, at, worked)]
-        return Question(prompt, [row], say(f"linkage.{self.linkage}"), use="quiz", hide=["dendrogram"])
+        return Question(prompt, [row], self.hint, use="quiz", hide=["dendrogram"])
 
     def _new(self, step: Joined, at: int, worked: Floats) -> Blank:
         u = step.union
@@ -133,7 +131,7 @@ class AgnesQuestions(Questions[AgnesView]):
         gaps, present = np.zeros((STUDENTS, 2 * n - 1, 2 * n - 1)), np.arange(n)
         gaps[:, :n, :n] = written_matrix(hand, self.job)
         sizes = np.array([1] * n + [len(fork.whole.members) for fork in forks])
-        for fork, _ in zip(forks, hand.rounds(len(forks)), strict=True):
+        for fork in hand.each(forks):
             (a, b), new = (part.number for part in fork.parts), fork.whole.number
             others = np.setdiff1d(present, [a, b])
             old = gaps[:, a, others], gaps[:, b, others], gaps[:, a, [b]]

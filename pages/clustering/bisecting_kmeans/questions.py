@@ -1,16 +1,14 @@
 """What the lesson on bisecting k-means asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from dm_core.clustering.bisecting_kmeans import Compared, Split, Tried
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import squared_error
-from dm_viz.lesson.blanks import Row, least
+from dm_viz.lesson.blanks import least
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question
+from dm_viz.lesson.questions import Blank, Bound, Question, Row
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 
 from ..common.questions import limits
@@ -24,15 +22,14 @@ class BisectingQuestions(Questions[BisectingView]):
     def set_up(self) -> None:
         self.is_few = len(self.names) <= TERM_BY_TERM
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if self.is_few else limits(self.job, PAIRS_BY_HAND, self.job[K], clusters=TERM_BY_TERM)
 
     def statement(self) -> Explanation:
         say, job = self.say, self.job
         drawn = [f"({', '.join(self.named(step.trial.seeds))})" for step in self.view.every(Tried)]
         start = say(f"statement.{job[START]}", pairs="; ".join(drawn), trials=job[TRIALS])
-        text = say.sentences(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"))
-        return Explanation(say("title"), text, [SSE])
+        return self.pose(say("statement", k=job[K]), start, say(f"statement.{job[CHOOSE]}"), formulas=[SSE])
 
     @for_step
     def tried(self, step: Tried) -> Question | None:

@@ -24,12 +24,8 @@ def limits(job: Job, rows: int, k: int = 0, clusters: int = CLUSTERS) -> list[Bo
     ]
 
 
-def feature_titles(job: Job) -> list[str]:
-    return [feature.title for feature in job.samples.features]
-
-
 def in_order(say: Words, values: Floats) -> str:
-    return say("list.comma").join(map(num, values))
+    return say.commas(map(num, values))
 
 
 def in_full(values: Floats) -> str:

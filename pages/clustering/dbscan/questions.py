@@ -1,6 +1,5 @@
 """What the DBSCAN lesson asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,11 +8,11 @@ import numpy as np
 from dm_core.clustering.dbscan import BORDER, CORE, NEAREST, NOISE, Finished, Founded, Rejected, Visit
 from dm_core.numeric import at_most
 from dm_viz.lesson.arithmetic import written_matrix
-from dm_viz.lesson.blanks import Row
+from dm_viz.lesson.blanks import one_of
 from dm_viz.lesson.distances import distances_of
 from dm_viz.lesson.hand import ROUNDERS, Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question
+from dm_viz.lesson.questions import Blank, Bound, Question, Row
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.text.numbers import num
 
@@ -31,14 +30,14 @@ class DbscanQuestions(Questions[DbscanView]):
     def set_up(self) -> None:
         self.roles, self.eps, self.min_pts = self.view.roles, num(self.job[EPS], 6), self.job[MIN_PTS]
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if len(self.names) <= NEAREST else limits(self.job, PAIRS_BY_HAND)
 
     def statement(self) -> Explanation:
         say, first = self.say, ",".join(self.named(self.job[START]))
         task = say(f"statement.{self.job.data.kind}", eps=self.eps, min_pts=self.min_pts)
         order = say("statement.first", names=first) if first else say("statement.order")
-        return Explanation(say("title"), say.sentences(task, say("statement.rules"), order))
+        return self.pose(task, say("statement.rules"), order)
 
     @for_step
     def scanned(self, step: Rejected | Founded) -> Question | None:
@@ -60,7 +59,7 @@ class DbscanQuestions(Questions[DbscanView]):
         rows: list[Row] = []
         for name, count, role, label in zip(self.names, step.counts, step.state.roles, step.state.labels, strict=True):
             size = Blank(int(count), slips={"itself": int(count) - 1})
-            rows.append([name, size, self._role(role), Blank(clusters[label], clusters)])
+            rows.append([name, size, self._role(role), one_of(clusters, label)])
         head = [say("cluster.point"), "|N(p)|", say("ask.kind"), say("ask.cluster")]
         prompt = say.sentences(say("ask.all"), self._warning(list(self._calls.values())))
         return Question(prompt, rows, say("hint.count"), head=head, use="sheet")

@@ -9,10 +9,10 @@ from dm_core.clustering.diana import Parties, Seeded, Split, Weighed, Widest
 from dm_core.numeric import at_most
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import written_matrix
-from dm_viz.lesson.blanks import Row, blanks, least
+from dm_viz.lesson.blanks import blanks, least, one_of
 from dm_viz.lesson.hand import ROUNDERS, Hand, alike
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question, Use
+from dm_viz.lesson.questions import Blank, Bound, Question, Row, Use
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.views.matrix import as_shown
 
@@ -29,13 +29,13 @@ class DianaQuestions(Questions[DianaView]):
     def set_up(self) -> None:
         self.rule = self.job[RULE]
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if self.view.has_matrix else limits(self.job, PAIRS_BY_HAND, self.job[K])
 
     def statement(self) -> Explanation:
         say = self.say
-        parts = say("statement", k=self.job[K]), say(f"statement.{self.rule}")
-        return Explanation(say("title"), say.sentences(*parts, say(f"hierarchy.{self.job.data.kind}")))
+        task = say("statement", k=self.job[K])
+        return self.pose(task, say(f"statement.{self.rule}"), say(f"hierarchy.{self.job.data.kind}"))
 
     @for_step
     def widest(self, step: Widest) -> Question | None:
@@ -43,11 +43,10 @@ class DianaQuestions(Questions[DianaView]):
         say, name, clusters = self.say, self.view.name, step.state.clusters
         if len(clusters) == 1:
             return None
-        names, heights = list(map(name, clusters)), np.array([cluster.height for cluster in clusters])
-        ties = [names[at] for at in alike(heights, clusters.index(step.cluster))]
+        at, heights = clusters.index(step.cluster), np.array([cluster.height for cluster in clusters])
         facts = (say("ask.fact", name=name(c), count=len(c.members), gap=c.height) for c in clusters)
         prompt = say("ask.widest") if self.view.has_matrix else say.sentences(*facts, say("ask.widest"))
-        row: Row = [say("hierarchy.cluster"), Blank(name(step.cluster), names, ties=ties)]
+        row: Row = [say("hierarchy.cluster"), one_of(list(map(name, clusters)), at, alike(heights, at))]
         return Question(prompt, [row], say("hint.widest"), use="quiz", hide=["dendrogram"])
 
     @for_step
@@ -70,9 +69,8 @@ class DianaQuestions(Questions[DianaView]):
             return None
         say, p, hint = self.say, step.parties, self.say(f"statement.{self.rule}")
         names, m, (to_old, to_splinter) = self.named(p.old), len(p.old), self._to_groups(p)
-        options, first = [*names, say("ask.nobody")], int(p.movers[0]) if len(p.movers) else m
-        others = self._movers(p, to_old, to_splinter) - {first}
-        choice = Blank(options[first], options, ties=[options[at] for at in sorted(others)])
+        first = int(p.movers[0]) if len(p.movers) else m
+        choice = one_of([*names, say("ask.nobody")], first, self._movers(p, to_old, to_splinter))
         if len(self.names) > LISTED:
             rows: list[Row] = [[say("ask.mover"), choice]]
             if self.rule == "average":

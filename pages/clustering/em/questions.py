@@ -1,6 +1,5 @@
 """What the lesson on Gaussian mixtures asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,15 +8,15 @@ from dm_core.clustering import em
 from dm_core.clustering.em import Collapsed, Expected, LastFit, Maximised, Mixture, Refitted, Weighed
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import compared, drifted, outcomes, shares_of
-from dm_viz.lesson.blanks import Row, blanks, least, named_rows
+from dm_viz.lesson.blanks import blanks, least, named_rows
 from dm_viz.lesson.hand import ROUNDERS, SETTLED, Hand, for_all
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Row
 from dm_viz.spec.sizes import BY_HAND, ONE_BY_ONE
 from dm_viz.text.numbers import num, subscript
 from dm_viz.views.grid import Entry, Grid
 
-from ..common.questions import CLUSTERS, FEATURES, feature_titles, first_rows, in_full, in_order, long_run
+from ..common.questions import CLUSTERS, FEATURES, first_rows, in_full, in_order, long_run
 from ..common.view import subscripted
 from ..common.working import COLUMNS
 from . import questions_by_hand as by_hand
@@ -47,27 +46,27 @@ class MixtureQuestions(Questions[MixtureView]):
         self.is_free = self.job[COVARIANCE] != "tied" and not self.job[RIDGE]
         self.components = [str(j + 1) for j in range(self.k)]
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         if self.is_few:
             return []
         return [Bound("clusters", self.k, CLUSTERS), Bound("features", self.points.shape[1], FEATURES)]
 
     def statement(self) -> Explanation:
         say, start = self.say, self.view.start
-        text = say.sentences(
+        rows: list[list[Entry]] = [
+            [j + 1, weight, in_full(start.means[j]), in_full(start.covariances[j].diagonal())]
+            for j, weight in enumerate(start.weights)
+        ]
+        return self.pose(
             say("statement", k=self.k, t=self.rounds),
             self.view.restrictions(),
             "" if self.view.is_line else say("statement.upright"),
             say("statement.collapse") if self.has_collapsed else "",
             long_run(say, self.rounds) if self.is_whole else say("tables.given"),
             say("tables.small"),
+            formulas=[self.view.density()],
+            grid=Grid([say("component"), "π", "μ", say("variances")], rows),
         )
-        rows: list[list[Entry]] = [
-            [j + 1, weight, in_full(start.means[j]), in_full(start.covariances[j].diagonal())]
-            for j, weight in enumerate(start.weights)
-        ]
-        grid = Grid([say("component"), "π", "μ", say("variances")], rows)
-        return Explanation(say("title"), text, [self.view.density()], grid)
 
     @for_step
     def weighed(self, step: Weighed) -> Question | None:
@@ -140,7 +139,7 @@ class MixtureQuestions(Questions[MixtureView]):
         say, parts = self.say, []
         for j, column in enumerate(self._figures(mixture).T):
             figures = (f"{label} = {num(figure)}" for label, figure in zip(self._labels, column, strict=True))
-            parts.append(say("ask.start", j=j + 1, figures=say("list.comma").join(figures)))
+            parts.append(say("ask.start", j=j + 1, figures=say.commas(figures)))
         return say.sentences(say("ask.restart"), *parts)
 
     def _component(self, step: Refitted) -> Question:
@@ -165,7 +164,7 @@ class MixtureQuestions(Questions[MixtureView]):
         weight = Blank(step.mixture.weights[j], worked=mass[:, 0] / n)
         row = [weight, *blanks(step.mixture.means[j], means, {"over-n": step.total / n})]
         prompt = say("ask.sums", t=step.round, j=j + 1, n=n, mass=step.mass, total=in_full(step.total))
-        head = ["π", *(f"μ({title})" for title in feature_titles(self.job))]
+        head = ["π", *(f"μ({title})" for title in self.job.samples.titles)]
         is_tabled = not self.is_whole and step.round == 1
         return Question(prompt, [row], say("hint.refit"), head=head, use="both" if is_tabled else "quiz")
 
@@ -178,7 +177,7 @@ class MixtureQuestions(Questions[MixtureView]):
     def _labels(self) -> list[str]:
         """Those of a component's figures."""
         spreads = [f"Σ{subscript(a + 1)}{subscript(b + 1)}" for a, b in zip(*self._entries, strict=True)]
-        means = ["μ"] if self.view.is_line else [f"μ({title})" for title in feature_titles(self.job)]
+        means = ["μ"] if self.view.is_line else [f"μ({title})" for title in self.job.samples.titles]
         return ["π", *means, *(spreads if len(spreads) > 1 else ["σ²"])]
 
     @cached_property

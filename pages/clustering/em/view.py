@@ -8,7 +8,6 @@ from dm_core.clustering.em import Converged, LastFit, Maximised, Started, Weighe
 from dm_viz.lesson.results import ResultTable, by_feature, figures
 from dm_viz.text.numbers import num, subscript
 
-from ..common.questions import feature_titles
 from ..common.view import CentresView, leaders, shares_by_row, subscripted
 from .settings import COVARIANCE, RIDGE, K
 
@@ -50,7 +49,7 @@ class MixtureView(CentresView[LastFit]):
         }
 
     def tables(self) -> Sequence[ResultTable]:
-        job, end, mixture, titles = self.job, self.model, self.model.mixture, feature_titles(self.job)
+        job, end, mixture, titles = self.job, self.model, self.model.mixture, self.job.samples.titles
         return [
             shares_by_row(job, "γ", end.shares),
             by_feature(job, self.say("result.mean"), self.centres, mixture.means, ("π", mixture.weights)),

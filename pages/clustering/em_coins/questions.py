@@ -8,10 +8,10 @@ import numpy as np
 from dm_core.clustering.em_coins import Estimated, Expected, Guess, Maximised, Mixed, Weighed
 from dm_core.steps import Floats
 from dm_viz.lesson.arithmetic import compared, drifted, outcomes, shares_of
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import PLAIN, SETTLED, Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Row
 from dm_viz.spec.sizes import ONE_BY_ONE
 from dm_viz.text.numbers import num
 
@@ -34,8 +34,7 @@ class CoinsQuestions(Questions[CoinsView]):
         say = self.say
         task = say("statement", t=self.rounds, **{name: num(value, 4) for name, value in asdict(self.start).items()})
         rule = say("statement.update" if self.job[UPDATE_MIX] else "statement.keep")
-        text = say.sentences(say("started"), task, rule, long_run(say, self.rounds), say("tables.small"))
-        return Explanation(say("title"), text)
+        return self.pose(say("started"), task, rule, long_run(say, self.rounds), say("tables.small"))
 
     @for_step
     def weighed(self, step: Weighed) -> Question | None:

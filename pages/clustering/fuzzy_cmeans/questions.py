@@ -1,6 +1,5 @@
 """What the lesson on fuzzy c-means asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,15 +8,15 @@ import numpy as np
 from dm_core.clustering.fuzzy_cmeans import Averaged, Converged, GaveUp, Measured, Moved, Shared, memberships
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import between, drifted, outcomes, shares_of
-from dm_viz.lesson.blanks import Row, blanks, named_rows
+from dm_viz.lesson.blanks import blanks, named_rows
 from dm_viz.lesson.hand import PLAIN, SETTLED, Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Row
 from dm_viz.spec.sizes import BY_HAND, ONE_BY_ONE
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.questions import CLUSTERS, feature_titles, first_rows, in_order, limits, long_run, positions
+from ..common.questions import CLUSTERS, first_rows, in_order, limits, long_run, positions
 from ..common.view import subscripted
 from .view import MEMBERSHIP, FuzzyView
 
@@ -36,23 +35,21 @@ class FuzzyRound(NamedTuple):
 class FuzzyQuestions(Questions[FuzzyView]):
     def set_up(self) -> None:
         self.points, self.centres, self.m = self.view.points, self.view.centres, self.view.m
-        self.features = ["", *feature_titles(self.job)]
+        self.features = ["", *self.job.samples.titles]
         self.is_few = len(self.points) <= ONE_BY_ONE and max(len(self.centres), self.points.shape[1]) <= FEW_CLUSTERS
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return limits(self.job, BY_HAND, len(self.centres))
 
     def statement(self) -> Explanation:
         say, start, t = self.say, self.view.start, self.view.rounds
-        task = say.sentences(
-            say("statement", k=len(self.centres), m=self.m, t=t), long_run(say, t), say("tables.small")
-        )
+        sentences = say("statement", k=len(self.centres), m=self.m, t=t), long_run(say, t), say("tables.small")
         if len(start.centres):
             given = say("statement.centres", centres=positions(self.centres, start.centres))
-            return Explanation(say("title"), say.sentences(task, given), [MEMBERSHIP])
+            return self.pose(*sentences, given, formulas=[MEMBERSHIP])
         rows = [[name, *shares] for name, shares in zip(self.names[:BY_HAND], start.memberships, strict=False)]
         grid = Grid([say("cluster.point"), *self.centres], rows).part_of(len(self.points), say)
-        return Explanation(say("title"), say.sentences(task, say("statement.memberships")), [MEMBERSHIP], grid)
+        return self.pose(*sentences, say("statement.memberships"), formulas=[MEMBERSHIP], grid=grid)
 
     @for_step
     def measured(self, step: Measured) -> Question | None:

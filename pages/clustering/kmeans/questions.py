@@ -1,6 +1,5 @@
 """What the k-means lesson asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,13 +8,13 @@ import numpy as np
 from dm_core.clustering.kmeans import Absorbed, Assigned, Averaged, Clustering, Converged, GaveUp, Measured, Moved
 from dm_core.steps import Floats, Step
 from dm_viz.lesson.arithmetic import between, lengths, squared_error
-from dm_viz.lesson.blanks import Row, blanks, least, named_rows
+from dm_viz.lesson.blanks import blanks, least, named_rows
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Use
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Row, Use
 from dm_viz.spec.sizes import BY_HAND
 
-from ..common.questions import CELLS, CLUSTERS, FEATURES, feature_titles, in_full, limits, long_run, positions
+from ..common.questions import CELLS, CLUSTERS, FEATURES, in_full, limits, long_run, positions
 from ..common.working import COLUMNS
 from .settings import UPDATE
 from .view import KMeansView, cluster_sizes
@@ -24,20 +23,20 @@ from .view import KMeansView, cluster_sizes
 class KMeansQuestions(Questions[KMeansView]):
     def set_up(self) -> None:
         self.points, self.centres = self.view.points, self.view.centres
-        self.width, self.features = self.points.shape[1], ["", *feature_titles(self.job)]
+        self.width, self.features = self.points.shape[1], ["", *self.job.samples.titles]
         distances = (self.say("to", centre=name) for name in self.centres)
         self.head = [self.say("cluster.point"), *distances, self.say("nearest")]
         self.is_few = self.view.is_small and len(self.centres) <= COLUMNS
         """Every round is asked for, and each centre has a table of its own."""
         self.is_narrow = len(self.centres) <= CLUSTERS and self.width <= FEATURES
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if self.is_few else limits(self.job, BY_HAND, len(self.centres))
 
     def statement(self) -> Explanation:
         say, start = self.say, positions(self.centres, self.view.start)
         task = say(f"statement.{self.job[UPDATE]}", k=len(self.centres), centres=start)
-        return Explanation(say("title"), say.sentences(task, long_run(say, self.view.rounds)))
+        return self.pose(task, long_run(say, self.view.rounds))
 
     @for_step
     def measured(self, step: Measured) -> Question | None:
@@ -139,7 +138,7 @@ class KMeansQuestions(Questions[KMeansView]):
         """The students' centres (students, k, d) before each step. Each is moved from its last rounded place."""
         hand, held = Hand(), {}
         points, centres = hand.copy(self.points), hand.copy(self.view.start)
-        for step, _ in zip(self.steps, hand.rounds(len(self.steps)), strict=True):
+        for step in hand.each(self.steps):
             held[step] = centres
             if isinstance(step, Absorbed):
                 centres = hand.write(centres + hand.write(_pulls(step)[:, None] * (points[:, [step.point]] - centres)))

@@ -1,6 +1,5 @@
 """What the k-medoids lesson asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,10 +7,9 @@ import numpy as np
 from dm_core.clustering.kmedoids import Compared, Converged, Medoids, Started, Swapped, Tried, assign, swap
 from dm_core.steps import Floats, Ints, Step
 from dm_viz.lesson.arithmetic import written_matrix
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Bound, Question, Row
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from dm_viz.views.matrix import as_shown
 
@@ -23,15 +21,13 @@ SWAPS, CANDIDATES = 60, 4
 
 
 class KMedoidsQuestions(Questions[KMedoidsView]):
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [] if self.view.has_matrix else limits(self.job, PAIRS_BY_HAND, len(self.view.model.medoids))
 
     def statement(self) -> Explanation:
-        say = self.say
-        medoids = next(self.named(step.state.medoids) for step in self.view.every(Started))
+        say, medoids = self.say, self.named(self.view.first(Started).state.medoids)
         task = say("statement", k=len(medoids), medoids=medoids)
-        text = say.sentences(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.by_round)))
-        return Explanation(say("title"), text)
+        return self.pose(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.by_round)))
 
     def at(self, step: Step) -> Question | None:
         return super().at(step) if self.has_tables and step.round <= MOST_ROUNDS else None

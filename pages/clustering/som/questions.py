@@ -1,6 +1,5 @@
 """What the lesson on self-organising maps asks, and its statement as an exam problem."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,15 +9,15 @@ from dm_core.clustering.som import Competed, Diverged, Ended, Pulled, Swept
 from dm_core.numeric import tied_least
 from dm_core.steps import Floats, Ints
 from dm_viz.lesson.arithmetic import outcomes, squares
-from dm_viz.lesson.blanks import Row, blanks, least, named_rows
+from dm_viz.lesson.blanks import blanks, least, named_rows
 from dm_viz.lesson.hand import PLAIN, SETTLED, SMALL, Hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Bound, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Bound, Question, Row
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 from dm_viz.views.grid import Grid
 
-from ..common.questions import FEATURES, feature_titles, in_full, long_run
+from ..common.questions import FEATURES, in_full, long_run
 from .settings import DECAY, EPOCHS, GRID, NEIGHBOURHOOD, RADIUS, RATE, SHUFFLE, has_radius
 from .view import FEW_UNITS, MapView, least_few
 
@@ -31,18 +30,19 @@ CALLS = 8
 class MapQuestions(Questions[MapView]):
     def set_up(self) -> None:
         self.points, self.units, self.end = self.view.points, self.view.units, self.view.model
-        self.features = [self.say("unit"), *feature_titles(self.job)]
+        self.features = [self.say("unit"), *self.job.samples.titles]
         self.is_whole = len(self.points) <= BY_HAND and len(self.units) <= UNITS
         """The student trains the map from its start. Otherwise each table gives the figures that it needs."""
         self.has_epochs = self.is_whole and not self.job[SHUFFLE] and not isinstance(self.end, Diverged)
         """The student can go on beyond the turns that are asked one by one."""
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [Bound("features", self.points.shape[1], FEATURES)]
 
     def statement(self) -> Explanation:
         say, job, (rows, columns) = self.say, self.job, self.job[GRID]
-        text = say.sentences(
+        listed = [[name, in_full(weights)] for name, weights in zip(self.units[:UNITS], self.view.start, strict=False)]
+        return self.pose(
             say("statement", rows=rows, columns=columns, t=job[EPOCHS], rate=job[RATE]),
             say("statement.shuffled" if job[SHUFFLE] else "statement.order"),
             say("statement.radius", radius=job[RADIUS]) if has_radius(job) else say("statement.winner"),
@@ -51,10 +51,9 @@ class MapQuestions(Questions[MapView]):
             long_run(say, self.end.epochs) if self.has_epochs else "",
             say("statement.small") if self.has_epochs and self.end.rate < SMALL else "",
             "" if self.is_whole else say("tables.given"),
+            formulas=self.view.rules,
+            grid=Grid([say("unit"), say("weights")], listed).part_of(len(self.units), say),
         )
-        listed = [[name, in_full(weights)] for name, weights in zip(self.units[:UNITS], self.view.start, strict=False)]
-        grid = Grid([say("unit"), say("weights")], listed).part_of(len(self.units), say)
-        return Explanation(say("title"), text, self.view.rules, grid)
 
     @for_step
     def competed(self, step: Competed) -> Question | None:
@@ -131,7 +130,7 @@ class MapQuestions(Questions[MapView]):
     def _close(self, epoch: int | None = None) -> str:
         """The doubtful winners of an epoch, or of them all."""
         calls = [call for t, call in self._calls if epoch in (None, t)]
-        return self.say("ask.close", calls=self.say("list.comma").join(calls)) if calls else ""
+        return self.say("ask.close", calls=self.say.commas(calls)) if calls else ""
 
     @cached_property
     def _calls(self) -> list[tuple[int, str]]:
@@ -166,15 +165,15 @@ class MapQuestions(Questions[MapView]):
     @cached_property
     def _by_hand(self) -> list[Floats]:
         """The students' weights (students, u, d) at the start and after each turn. They keep to the run's winners."""
-        hand, job, epochs = Hand(), self.job, self._epochs()
+        hand, job = Hand(), self.job
         points, weights = hand.copy(self.points), [hand.copy(self.view.start)]
         apart, neighbourhood = som.grid_squares(job[GRID]), som.NEIGHBOURHOODS[job[NEIGHBOURHOOD]]
         rate, radius = hand.copy([[job[RATE]]]), hand.copy([[job[RADIUS]]])
-        for t in hand.rounds(len(epochs)):
+        for rows in hand.each(self._epochs()):
             pulls = hand.write(neighbourhood(apart / radius.clip(som.LEAST_RADIUS) ** 2))
             strides = hand.significant(rate * pulls)
             rate, radius = hand.significant(rate * job[DECAY]), hand.write(radius * job[DECAY])
-            for i, _ in zip(epochs[t - 1], hand.rounds(len(self.points)), strict=False):
+            for i in hand.each(rows):
                 winner = tied_least(((self.points[i] - weights[-1][0]) ** 2).sum(axis=1))[0]
                 weights.append(self._pulled(hand, weights[-1], points[:, [i]], strides[:, winner]))
         return weights

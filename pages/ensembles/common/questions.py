@@ -11,11 +11,10 @@ from dm_core.evaluation import Evaluated
 from dm_core.steps import Floats, Ints
 from dm_core.trees.splits import SplitCandidate, error, one_vs_rest, scored, splits_of, subsets
 from dm_core.trees.tree import RowSample
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand, alike
 from dm_viz.lesson.impurities import split_by_hand
 from dm_viz.lesson.parts import Questions, for_step
-from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Question, Use
+from dm_viz.lesson.questions import MOST_ROUNDS, Blank, Question, Row, Use
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import num
 

@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from dm_core.ensembles.bagging import Checked, Drew, Started, Trained
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.parts import Explanation, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, Blank, Question
+from dm_viz.lesson.questions import FIRST_ROUNDS, Blank, Question, Row
 
 from .questions import EnsembleQuestions, unique
 from .view import Bagged
@@ -25,8 +24,7 @@ class BagQuestions(EnsembleQuestions[Bagged]):
         say, worked = self.say, len(self.worked)
         sampled = self.bag.members if self.is_whole else self.bag.members[:worked]
         task = say("task", count=len(self.bag.members))
-        parts = task, self.conventions(sampled), say("bag.statement"), self.draws(), self.last_task(worked)
-        return Explanation(say("title"), say.sentences(*parts))
+        return self.pose(task, self.conventions(sampled), say("bag.statement"), self.draws(), self.last_task(worked))
 
     def draws(self) -> str:
         """Any random choices besides the samples."""

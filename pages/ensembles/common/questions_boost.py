@@ -9,10 +9,10 @@ import numpy as np
 from dm_core.ensembles import boosting
 from dm_core.ensembles.committee import Answered
 from dm_core.steps import Floats, Step
-from dm_viz.lesson.blanks import Row
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import ROUNDERS, STUDENTS, Hand
 from dm_viz.lesson.parts import Explanation, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Use
+from dm_viz.lesson.questions import FIRST_ROUNDS, MOST_ROUNDS, Blank, Question, Row, Use
 from dm_viz.text.numbers import num
 
 from .questions import EnsembleQuestions
@@ -38,14 +38,14 @@ class BoostQuestions(EnsembleQuestions[BoostView]):
     def set_up(self) -> None:
         super().set_up()
         self.k = self.view.k
-        self.worked = {step.round: step for step in self.steps if isinstance(step, boosting.Trained)}
+        self.worked = {step.round: step for step in self.view.every(boosting.Trained)}
         last_of_round = boosting.Voted, boosting.Perfect, boosting.TooWeak, boosting.Reset
         self.ends = [step for step in self.steps if isinstance(step, last_of_round)]
 
     def statement(self) -> Explanation:
         say, resamples = self.say, self.job[RESAMPLE]
         worked = self.ends if self.is_whole else self.ends[: len(self.worked)]
-        parts = (
+        return self.pose(
             say("boost.statement.resample" if resamples else "boost.statement", count=self.job[BOOST_ROUNDS]),
             self.conventions([step.member for step in worked if resamples]),
             say("boost.statement.two" if self.k == 2 else "boost.statement.samme"),
@@ -54,7 +54,6 @@ class BoostQuestions(EnsembleQuestions[BoostView]):
             say("boost.statement.stop") if isinstance(worked[-1], boosting.Perfect | boosting.TooWeak) else "",
             self.last_task(len(worked)),
         )
-        return Explanation(say("title"), say.sentences(*parts))
 
     @for_step
     def trained(self, step: boosting.Trained) -> Question | None:
@@ -135,11 +134,10 @@ class BoostQuestions(EnsembleQuestions[BoostView]):
         listed = np.arange(len(step.weights))
         if len(listed) > WEIGHED:
             listed = np.sort(np.unique(step.weights.round(12), return_index=True)[1])
+        slips = {"unnormalised": update.scaled, "swapped": swapped / swapped.sum()}
+        weights = blanks(step.weights, worked.weights, slips, before=update.previous)
         rows: list[Row] = [["Z", Blank(update.z, worked=worked.z)]]
-        for row in listed:
-            slips = {"unnormalised": update.scaled[row], "swapped": swapped[row] / swapped.sum()}
-            blank = Blank(step.weights[row], slips=slips, worked=worked.weights[:, row], rivals=[update.previous[row]])
-            rows.append([f"w({self.names[row]})", blank])
+        rows += [[f"w({self.names[row]})", weights[row]] for row in listed]
         prompt = say("boost.ask.weights" if len(listed) == len(step.weights) else "boost.ask.some", t=step.round)
         return Question(prompt, rows, say("boost.hint.weights"), use="both" if self.view.is_small else "sheet")
 
@@ -163,7 +161,7 @@ class BoostQuestions(EnsembleQuestions[BoostView]):
         hand, n, rounds = Hand(), len(self.names), {}
         weights = equal = hand.copy(np.full(n, 1 / n))
         ends = self.ends if self.is_whole else self.ends[:MOST_ROUNDS]
-        for step, _ in zip(ends, hand.rounds(len(ends)), strict=True):
+        for step in hand.each(ends):
             missed = np.isin(np.arange(n), step.wrong.rows)
             wrong = weights[:, missed].sum(axis=1)
             error = hand.write(wrong / n if step.wrong.is_over_n else wrong)

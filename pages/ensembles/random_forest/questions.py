@@ -9,10 +9,9 @@ import numpy as np
 from dm_core.ensembles.bagging import Offered, Trained
 from dm_core.ensembles.forest import Shuffled
 from dm_core.steps import Step
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand
 from dm_viz.lesson.parts import Explanation, for_step
-from dm_viz.lesson.questions import FIRST_ROUNDS, Blank, Bound, Question, Use
+from dm_viz.lesson.questions import FIRST_ROUNDS, Blank, Bound, Question, Row, Use
 from dm_viz.text.numbers import num
 
 from ..common.questions import TALLIED, as_good, unique
@@ -31,7 +30,7 @@ class ForestQuestions(BagQuestions[ForestView]):
         super().set_up()
         self.rising = [step for step in self.view.every(Shuffled) if step.rises[0]]
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         """On many rows, each table gives the counts that it needs."""
         return [Bound("classes", len(self.classes), TALLIED)] if self.is_large else []
 

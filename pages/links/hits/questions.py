@@ -8,10 +8,10 @@ import numpy as np
 from dm_core.links.flow import received
 from dm_core.links.hits import NORMS, Ended, Expanded, Iterated, OneSided, Scaled, Summed, Updated
 from dm_core.steps import Bools, Floats
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import SETTLED, Hand, for_all, settled
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import Blank, Question, Row
 
 from ..common.run import READABLE, SHOWN_ROUNDS, WORKED_ROUNDS
 from .settings import NORM
@@ -21,12 +21,12 @@ from .view import SUMS, HitsView
 class HitsQuestions(Questions[HitsView]):
     def statement(self) -> Explanation:
         view, say = self.view, self.say
-        text = say.sentences(
+        return self.pose(
             say("statement.root", names=view.labels(np.flatnonzero(view.root))) if view.root.any() else "",
             say("statement", norm=say(f"statement.{self.job[NORM]}")),
             say("statement.rounds" if view.is_cut_short else "statement.settle", rounds=view.rounds),
+            formulas=[formula.format("p") for formula in SUMS.values()],
         )
-        return Explanation(say("title"), text, [formula.format("p") for formula in SUMS.values()])
 
     @for_step
     def expanded(self, step: Expanded) -> Question | None:

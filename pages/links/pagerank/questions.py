@@ -1,6 +1,5 @@
 """What the PageRank lesson asks, and its statement as an exam problem."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,10 +7,10 @@ import numpy as np
 from dm_core.links.flow import received
 from dm_core.links.pagerank import Converged, Flow, GaveUp, Shared, Summed, Updated
 from dm_core.steps import Floats
-from dm_viz.lesson.blanks import Row, blanks
+from dm_viz.lesson.blanks import blanks
 from dm_viz.lesson.hand import SETTLED, Hand, settled
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Question
+from dm_viz.lesson.questions import Blank, Question, Row
 from dm_viz.spec.sizes import BY_HAND
 from dm_viz.text.numbers import point
 
@@ -27,8 +26,7 @@ class PageRankQuestions(Questions[PageRankView]):
         start = say("statement.even", rank=ranks[0]) if np.ptp(ranks) == 0 else point(ranks, 4, BY_HAND)
         length = say("statement.settle" if view.has_converged else "statement.rounds", rounds=view.end.rounds)
         dead = say(f"statement.{self.job[DANGLING]}") if len(view.dead) else ""
-        text = say.sentences(say("statement", d=view.d, start=start), length, dead)
-        return Explanation(say("title"), text, [view.formula("i")])
+        return self.pose(say("statement", d=view.d, start=start), length, dead, formulas=[view.formula("i")])
 
     @for_step
     def shared(self, step: Shared) -> Question | None:
@@ -50,7 +48,7 @@ class PageRankQuestions(Questions[PageRankView]):
         shares = decimals(step.flow.shares[step.sources])
         sent = [f"{name} ({share})" for name, share in zip(view.labels(step.sources), shares, strict=True)]
         prompt = say.sentences(
-            say("ask.summed", name=view.label(step.page), sent=say("list.comma").join(sent), d=view.d, n=view.n),
+            say("ask.summed", name=view.label(step.page), sent=say.commas(sent), d=view.d, n=view.n),
             say("ask.stranded", stranded=step.flow.stranded) if view.spreads else "",
         )
         blank = self._ranks(step.flow, step.round)[step.page]
@@ -88,8 +86,7 @@ class PageRankQuestions(Questions[PageRankView]):
             "reversed": (1 - d) * (flow.inflow + flow.spread) + d * total_rank(self.job) / n,
             "in-place": in_place,
         }
-        ranks = blanks(flow.ranks, self._by_hand[t], slips)
-        return [replace(blank, rivals=[old]) for blank, old in zip(ranks, flow.previous, strict=True)]
+        return blanks(flow.ranks, self._by_hand[t], slips, before=flow.previous)
 
     @cached_property
     def _by_hand(self) -> list[Floats]:

@@ -10,11 +10,10 @@ from dm_core.steps import Floats
 from dm_core.trees.grow import Chose, Opened, Scored, Tried
 from dm_core.trees.splits import SplitCandidate
 from dm_core.trees.use import Answered
-from dm_viz.lesson.blanks import Row
 from dm_viz.lesson.hand import Hand, alike
 from dm_viz.lesson.impurities import impurity_by_hand, split_by_hand
 from dm_viz.lesson.parts import Explanation, Questions, for_step
-from dm_viz.lesson.questions import Blank, Bound, Question, Use
+from dm_viz.lesson.questions import Blank, Bound, Question, Row, Use
 from dm_viz.text.numbers import fixed
 from dm_viz.views.decisions import tally
 
@@ -40,11 +39,10 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
         self.worked = {step.round for step in opened if self.has_tables or len(step.candidates) <= MOST}
         """The nodes that are asked about feature by feature."""
         self.use: Use = "both" if self.has_tables else "quiz"
-        self.hint = self.say(
-            "hint.weighted" if self.view.merit == "after" else "hint.scored", measure=self.view.measure
-        )
+        hint = "hint.weighted" if self.view.merit == "after" else "hint.scored"
+        self.hint = self.say(hint, measure=self.view.measure)
 
-    def bounds(self) -> Sequence[Bound]:
+    def bounds(self) -> list[Bound]:
         return [*super().bounds(), Bound("features", len(self.view.features), MOST_FEATURES)]
 
     def statement(self) -> Explanation:
@@ -52,18 +50,15 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
         # A problem prints the whole table, so it must say if the tree may not ask about every column.
         taken = {feature.name for feature in (*samples.features, samples.target) if feature}
         uses_all = all(column.is_label or column.name in taken for column in self.job.table.columns)
-        text = say.sentences(
+        return self.pose(
             say("statement.task", measure=self.view.measure),
-            ""
-            if uses_all
-            else say("statement.used", features=say("list.comma").join(f.title for f in samples.features)),
+            "" if uses_all else say("statement.used", features=say.commas(samples.titles)),
             *self.rules(),
             "" if all(self.view.problem.levels) else say("statement.numeric"),
             "" if limit is None else say("statement.depth", depth=limit),
             say("statement.order"),
             "" if samples.query is None else say("statement.query", row=self._query()),
         )
-        return Explanation(say("title"), text)
 
     def rules(self) -> Sequence[str]:
         """A lesson's own sentences for the statement."""
@@ -125,9 +120,8 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
         name, parts = view.naming.test(c.test), [f"({tally(counts)})" for counts in c.table.tolist() if any(counts)]
         prompt = self.say("ask.scored", test=name, parts=parts, measure=view.measure, before=fixed(c.before))
         rivals = [view.value(other) for other in step.candidates if other.feature != c.feature]
-        return Question(
-            prompt, [[view.figure, replace(self._score(c), rivals=rivals)]], self.hint, use="quiz", hide=hide
-        )
+        blank = replace(self._score(c), rivals=rivals)
+        return Question(prompt, [[view.figure, blank]], self.hint, use="quiz", hide=hide)
 
     def _table(self, step: Opened) -> Question:
         view, by_feature = self.view, {c.feature: c for c in step.candidates}
@@ -172,7 +166,7 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
         return gain - hand.copy(c.penalty) if c.penalty else gain
 
     def _winner(self, step: Chose) -> Blank:
-        titles = [feature.title for feature in self.view.features]
+        titles = self.job.samples.titles
         rivals = [c for c in step.candidates if c.separates and c.feature in (step.choice.eligible or step.features)]
         close = alike(np.array([self.view.deciding_value(c) for c in rivals]), rivals.index(step.winner))
         tied = dict.fromkeys(titles[at] for at in (*step.choice.tied, *(rivals[at].feature for at in close)))
@@ -184,4 +178,4 @@ class DecisionTreeQuestions(Questions[DecisionTreeView]):
         samples = self.job.samples
         assert samples.query is not None
         pairs = zip(samples.features, samples.query.tolist(), strict=True)
-        return self.say("list.comma").join(f"{feature.title} = {feature.show(value)}" for feature, value in pairs)
+        return self.say.commas(f"{feature.title} = {feature.show(value)}" for feature, value in pairs)

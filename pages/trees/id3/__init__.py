@@ -28,7 +28,7 @@ def run(job: Job) -> Steps[Node]:
     problem, test, query = job.samples.problem, job.samples.test, job.samples.query
     if not all(problem.levels):
         yield (bins := binned(problem, job[BINS]))
-        job.note(Phrase("binned.note", columns=[job.samples.features[at].title for at in bins.edges]))
+        job.note(Phrase("binned.note", columns=[job.samples.titles[at] for at in bins.edges]))
         problem, test = bins.problem(problem), replace(test, x=bins.rows(test.x))
         query = None if query is None else bins.rows(query)
     tree = yield from grown(job, problem, Policy())
