@@ -26,10 +26,12 @@ class Thinned(Generic[Model]):
 def thin(run: Steps[Model], watch: Callable[[Step], None] | None = None, budget: int = BUDGET) -> Thinned[Model]:
     """Keep every n-th step of each kind, where n doubles for the finest grain whenever the budget is passed.
 
+    The last of each kind that is shown round by round stays too, so that the steps tell how far the run went.
     `watch` sees every step, and may abandon the run by raising.
     """
-    kept: list[tuple[Step, int]] = []
-    """Each step, and its count among its kind; 0 for one that always stays."""
+    kept: list[tuple[int, Step, int]] = []
+    """Each step, after its place in the run and before its count among its kind; 0 for one that always stays."""
+    latest: dict[str, tuple[int, Step]] = {}
     seen: Counter[str] = Counter()
     strides = dict.fromkeys(Grain, 1)
     total, in_full, last = 0, IN_FULL * budget // BUDGET, None
@@ -37,21 +39,25 @@ def thin(run: Steps[Model], watch: Callable[[Step], None] | None = None, budget:
         try:
             step = next(run)
         except StopIteration as stop:
-            steps = [step for step, _ in kept]
-            return Thinned(steps if last is None or last is steps[-1] else [*steps, last], stop.value, total)
+            by_place = {at: step for at, step, _ in kept} | dict(latest.values())
+            if last is not None:
+                by_place[total] = last
+            return Thinned([by_place[at] for at in sorted(by_place)], stop.value, total)
         if watch:
             watch(step)
         total, last = total + 1, step
         count = 0 if total <= in_full or step.grain == Grain.KEY else seen[step.kind]
         seen[step.kind] += 1
+        if step.grain == Grain.ROUND:
+            latest[step.kind] = total, step
         if isinstance(step, Evaluated):
             in_full = total + IN_FULL
         if count % strides[step.grain] == 0:
-            kept.append((step, count))
-            while len(kept) > budget and (sizes := Counter(step.grain for step, count in kept if count)):
+            kept.append((total, step, count))
+            while len(kept) > budget and (sizes := Counter(step.grain for _, step, count in kept if count)):
                 grain = _to_thin(sizes)
                 strides[grain] *= 2**30 if grain == Grain.DETAIL else 2
-                kept = [(step, count) for step, count in kept if count % strides[step.grain] == 0]
+                kept = [(at, step, count) for at, step, count in kept if count % strides[step.grain] == 0]
 
 
 def _to_thin(sizes: Counter[Grain]) -> Grain:

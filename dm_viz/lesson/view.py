@@ -28,7 +28,7 @@ class View(ABC, Generic[Model]):
         """Work out what the parts share."""
 
     def every(self, kind: type[S]) -> list[S]:
-        """The steps of a kind. Only `Grain.KEY` steps are sure to be among those of a long run."""
+        """The steps of a kind. A long run is sure to have only its key steps and its last round."""
         return [step for step in self.steps if isinstance(step, kind)]
 
     def first(self, kind: type[S]) -> S:

@@ -45,3 +45,9 @@ def test_too_many_features_are_refused():
 def test_extreme_units_are_worked_in_logs(unit):
     points = np.random.default_rng(0).normal(size=(20, 3)) * unit
     assert "worked in logs" in on_screen(solved("em", numeric_table(points, lettered(20)), k=2))
+
+
+def test_a_thinned_run_counts_all_its_rounds():
+    run = solved("em", "blobs", n=300, tolerance=0)
+    assert run.total > len(run.steps)
+    assert "limit of 100 rounds" in run.explain(run.steps[-1]).text

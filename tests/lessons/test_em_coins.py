@@ -94,3 +94,10 @@ def test_tosses_typed_as_letters_are_counted(text, counts):
 def test_letters_stay_categories_beside_numbers_and_where_a_class_is_needed():
     assert read(b"1,H\n5,T\n2,H", "", ["table"]).data.columns[-1].levels == ("H", "T")
     assert read(b"H,T,H\nT,T,T\nH,H,H", "", ["table"], needs_class=True).data.columns[-1].levels == ("H", "T")
+
+
+def test_a_thinned_run_ends_with_its_last_rounds_likelihood():
+    run = solved("em-coins", "do-two-coins", tolerance=0, max_rounds=200)
+    assert run.total > len(run.steps)
+    assert run.view.rounds == 200
+    assert run.view.result()["log_likelihood"] == run.steps[-1].likelihood

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.lessons.support import on_screen, solved, tried
+from tests.lessons.variations import AWKWARD
 
 
 def test_the_books_example_shows_its_fractions_and_limits():
@@ -33,3 +34,7 @@ def test_one_car_page_in_the_root_set_takes_the_topic():
     )
     assert drifted["cat"] + drifted["zoo"] < 1e-6
     assert max(kept, key=kept.get) == "cat"
+
+
+def test_a_graph_without_links_takes_no_rounds():
+    assert solved("hits", AWKWARD["graph"]["no links"]).view.result()["rounds"] == 0

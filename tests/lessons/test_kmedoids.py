@@ -45,3 +45,11 @@ def test_four_swaps_spread_the_medoids_from_one_blob_to_five():
 def test_both_moons_are_cut():
     run = tried("kmedoids", "moons")
     assert len(set(zip(blobs_of(run, slice(None)), run.view.model.labels, strict=True))) == 4
+
+
+def test_a_thinned_run_counts_all_its_rounds(monkeypatch):
+    whole = solved("kmedoids", "blobs", k=12, start="random")
+    monkeypatch.setattr("dm_viz.recording.solve.BUDGET", 12)
+    thinned = solved("kmedoids", "blobs", k=12, start="random")
+    assert len(thinned.view.by_round) < len(whole.view.by_round) == thinned.view.rounds
+    assert thinned.statement().text == whole.statement().text

@@ -14,6 +14,10 @@ class Epoch(Step):
     pass
 
 
+class Ending(Step):
+    grain = Grain.KEY
+
+
 def training(epochs, alive=None):
     for epoch in range(1, epochs + 1):
         for step in (*(Sum(round=epoch) for _ in range(9)), Epoch(round=epoch)):
@@ -41,3 +45,13 @@ def test_a_very_long_run_keeps_its_start_and_its_end_and_holds_nothing_else():
     assert BUDGET // 2 < len(run.steps) <= BUDGET + 1
     assert [step.round for step in run.steps[:IN_FULL]] == [1 + at // 10 for at in range(IN_FULL)]
     assert (run.steps[-1].kind, run.steps[-1].round) == ("epoch", 3000)
+
+
+def test_a_very_long_run_keeps_its_last_round_though_an_ending_follows():
+    def ended(epochs):
+        yield from training(epochs)
+        yield Ending()
+
+    for epochs in range(1000, 1004):
+        *_, last_round, ending = thin(ended(epochs)).steps
+        assert (last_round.kind, last_round.round, ending.kind) == ("epoch", epochs, "ending")

@@ -85,7 +85,7 @@ class KMedoidsPicture(Picture[KMedoidsView]):
             means = np.array([self.plane.xy[state.labels == j].mean(axis=0) for j in range(len(state.medoids))])
             behind.append(Points("means", means, colours(np.arange(len(means))), shape="x", size=15, edge="ink"))
             keys.append(Key(self.say("mean"), "soft", "x"))
-        sheets = self._sheets(state, self.view.by_round.get(max(self.view.by_round, default=0)))
+        sheets = self._sheets(state, self.view.by_round.get(self.view.rounds))
         return self._plane(state, behind, keys=keys), self._cost({"now": state}), self.progress.plot(), *sheets
 
     def _plane(self, state: Medoids, behind: Sequence[Mark], *front: Mark, keys: Sequence[Key] = ()) -> Plot:

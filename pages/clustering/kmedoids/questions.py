@@ -27,7 +27,7 @@ class KMedoidsQuestions(Questions[KMedoidsView]):
     def statement(self) -> Explanation:
         say, medoids = self.say, self.named(self.view.first(Started).state.medoids)
         task = say("statement", k=len(medoids), medoids=medoids)
-        return self.pose(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, len(self.view.by_round)))
+        return self.pose(task, say(f"hierarchy.{self.job.data.kind}"), long_run(say, self.view.rounds))
 
     def at(self, step: Step) -> Question | None:
         return super().at(step) if self.has_tables and step.round <= MOST_ROUNDS else None
@@ -77,7 +77,7 @@ class KMedoidsQuestions(Questions[KMedoidsView]):
 
     @for_step
     def converged(self, step: Converged) -> Question | None:
-        if self.view.has_matrix and len(self.view.by_round) <= FIRST_ROUNDS:
+        if self.view.has_matrix and self.view.rounds <= FIRST_ROUNDS:
             return None
         state = step.state
         rows: list[Row] = [

@@ -21,7 +21,7 @@ class HitsView(LinkView[Scores]):
         self.by_round: dict[int, Iterated] = {step.round: step for step in self.every(Updated)}
         if isinstance(last, Ended):
             self.by_round[last.rounds] = last
-        self.rounds, self.is_cut_short = max(self.by_round, default=-1), isinstance(last, GaveUp)
+        self.rounds, self.is_cut_short = max(self.by_round, default=0), isinstance(last, GaveUp)
 
     def result(self) -> Mapping[str, object]:
         return {
