@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.cases import SEED, Case, baseline, generated, print_table
 from dm_viz.lesson.loading import load_job
 from dm_viz.spec.request import RunSpec
-from tests.browser.harness import dmviz, find_browser
+from tests.browser.harness import dmviz, launch
 
 CLOCK = """
 window.painted = () => new Promise(done => requestAnimationFrame(() => {
@@ -114,7 +114,7 @@ def time_baseline(browser: Browser, url: str, rows: int) -> tuple[float, float]:
 
 def run(lessons: Sequence[str]) -> None:
     with dmviz() as ours, baseline() as theirs, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser())
+        browser = launch(playwright)
         usual = cache(lambda rows: time_baseline(browser, theirs.url, rows))
 
         def cells(case: Case | None, plays: bool) -> list[str]:

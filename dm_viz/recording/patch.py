@@ -1,4 +1,4 @@
-"""What turns one scene into the next. The player's patch.js applies it.
+"""What turns one frame into the next. The player's patch.js applies it.
 
 In a patch, a dictionary patches the dictionary in its place, null deletes a key, {"$": [length, positions, values]}
 changes a few items of a list, and anything else replaces.

@@ -34,7 +34,7 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
     for at in positions:
         if watch:
             watch(steps[at])
-        after = scene(run, steps[at], tracer)
+        after = draw_frame(run, steps[at], tracer)
         frames.append(diff(before, after))
         layers.add(after["panels"])
         before = after
@@ -62,7 +62,7 @@ def recording(run: Solved, only: int | None = None, watch: Callable[[Step], None
     }
 
 
-def scene(run: Solved, step: Step, tracer: Tracer) -> Json:
+def draw_frame(run: Solved, step: Step, tracer: Tracer) -> Json:
     explanation = run.explain(step)
     return {
         "heading": explanation.heading,

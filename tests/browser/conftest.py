@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -5,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from dm_viz.player import files
 from dm_viz.recording.encode import encode
-from tests.browser.harness import HUNG, ROOT, Tab, dmviz, find_browser
+from tests.browser.harness import HUNG, ROOT, Tab, dmviz, find_browser, launch
 
 expect.set_options(timeout=1000 * HUNG)
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -30,13 +31,12 @@ class SettledTab(Tab):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = find_browser()
-    if not path:
+    if not find_browser():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
             "No Chromium or Chrome was found on this machine."
         )
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")
@@ -74,9 +74,9 @@ def grader(browser):
     page.set_content(f'<script type="importmap">{files.import_map()}</script>')
     script = """async ([name, cases]) => {
       const grader = await import("dmviz/grade.js");
-      return JSON.parse(cases).map((values) => grader[name](...values));
+      return JSON.stringify(JSON.parse(cases).map((values) => grader[name](...values)));
     }"""
-    yield lambda name, cases: page.evaluate(script, [name, encode(cases).decode()])
+    yield lambda name, cases: json.loads(page.evaluate(script, [name, encode(cases).decode()]))
     page.close()
 
 

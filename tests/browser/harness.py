@@ -30,6 +30,12 @@ def find_browser():
     return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
+def launch(playwright):
+    """A browser that can reach no other host. Intercepting each request would do too, but slowly."""
+    closed = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=find_browser(), args=closed)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -72,22 +78,22 @@ def dmviz(port=None, prefix="", **env):
 
 
 class Tab:
-    """A page that notes every error, and refuses and notes every request to another host."""
+    """A page that notes every error, and every request to another host."""
 
     def __init__(self, browser, url="", width=1366, height=768, **options):
         options = {"reduced_motion": "reduce", "locale": "en-GB"} | options
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(1000 * HUNG)
         self.url, self.faults = url, []
-        self.context.route(lambda address: urlsplit(address).hostname not in (None, "127.0.0.1"), self._refuse)
+        self.context.on("request", self._asked)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._heard)
         self.player = self.page.locator("[data-player]").first
 
-    def _refuse(self, route):
-        self.faults.append(route.request.url)
-        route.abort()
+    def _asked(self, request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            self.faults.append(request.url)
 
     def _heard(self, message):
         if message.type == "error":

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.harness import Tab, find_browser, free_port, running
+from tests.browser.harness import Tab, free_port, launch, running
 
 if __name__ == "__main__":
     folder, port = Path(sys.argv[1]), free_port()
     command = [folder / "venv" / "bin" / "dmviz", "--no-browser", "--port", str(port)]
     with running(command, port, cwd=folder) as server, sync_playwright() as playwright:
-        tab = Tab(playwright.chromium.launch(executable_path=find_browser()), server.url).open("kmeans")
+        tab = Tab(launch(playwright), server.url).open("kmeans")
         tab.slide("k", 2)
         tab.press("last")
         assert "With k = 2" in tab.text

@@ -7,6 +7,7 @@ from dm_viz.lesson import catalog
 from tests.browser.test_own_data import POINTS, paste, shows, use
 from tests.browser.test_share import KEPT, at_scene, share, upload
 
+pytestmark = pytest.mark.slow
 THEMES = pytest.mark.parametrize(("theme", "lang"), [("light", "en"), ("dark", "zh")])
 
 

@@ -15,6 +15,7 @@ from tests.by_hand import declared, pasted
 from tests.by_hand.association import BREAD, MONKEY
 from tests.lessons.support import solved
 
+pytestmark = pytest.mark.slow
 TEN_POINTS = "X1(2, 6), X2(3, 4), X3(3, 8), X4(4, 7), X5(6, 2), X6(6, 4), X7(7, 3), X8(7, 4), X9(8, 5), X10(7, 6)"
 EIGHT_POINTS = "x1,x2,y\n3,1,1\n3,-1,1\n6,1,1\n6,-1,1\n1,0,-1\n0,1,-1\n0,-1,-1\n-1,0,-1"
 LINKS = "A,B\nA,C\nB,C\nC,A"

@@ -17,6 +17,8 @@ from dm_viz.recording.record import record
 from dm_viz.spec.request import RunSpec
 from tests.export.support import NAMES, awkward_table, notebook_outputs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, browser):

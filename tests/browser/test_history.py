@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.acting import go, is_as_a_fresh_tab_would_be, rest, source, switch
 from tests.browser.pointing import query_of
 
+pytestmark = pytest.mark.slow
+
 
 def test_back_across_a_change_of_language_takes_the_menu_along(tab):
     go(tab.open("kmeans"), "id3")

@@ -13,6 +13,7 @@ from dm_viz.spec.request import RunSpec
 from tests.browser.acting import beside, rest
 from tests.browser.harness import ROOT
 
+pytestmark = pytest.mark.slow
 KEPT = ROOT / "tests" / "classroom" / "kept" / "lecture.dmviz.json"
 COUNT = len(read(KEPT.read_bytes()).scenes)
 

@@ -3,12 +3,14 @@
 import json
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acting import beside, bring, go, is_as_a_fresh_tab_would_be, my_data, rest, size, source, switch
 from tests.browser.pointing import data_of, query_of, stroke
 from tests.intake.files import columns
 
+pytestmark = pytest.mark.slow
 SMALL = b"name,x,y\nA,1,1\nB,2,1\nC,8,8\nD,9,9\nE,5,2\n"
 LARGE = "\n".join(["a,b,c,d", *(",".join(map(str, row)) for row in np.random.default_rng(0).random((400, 4)))]).encode()
 RECORDS = """async () => {

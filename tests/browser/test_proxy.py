@@ -10,6 +10,7 @@ import pytest
 from tests.browser.harness import ROOT, dmviz, free_port, running, until
 from tests.browser.test_own_data import upload, use
 
+pytestmark = pytest.mark.slow
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 

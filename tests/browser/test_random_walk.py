@@ -8,6 +8,7 @@ import pytest
 from tests.browser.acting import bring, go, is_as_a_fresh_tab_would_be, my_data, rest, restarting, source, switch
 from tests.browser.test_my_data import LARGE, SMALL
 
+pytestmark = pytest.mark.slow
 LESSONS = ("kmeans", "dbscan", "agnes", "knn", "apriori", "pagerank")
 SEEDS = [int(seed) for seed in os.environ.get("DMVIZ_WALKS", "1 4").split()]
 SETS = """async () => {

@@ -1,9 +1,12 @@
 """The server restarts, or the network drops, and the page goes on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acting import bring, forgive_the_network, rest, restarting, screen, size, switch
 from tests.browser.test_my_data import LARGE
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_page_on_which_no_slider_was_touched_answers_one_after_a_restart(new_tab):

@@ -14,6 +14,7 @@ from tests.browser.harness import until
 from tests.browser.learner import HEADERS, Learner, alone, begun, learner
 from tests.browser.watched import watched
 
+pytestmark = pytest.mark.slow
 CACHE = 2**23
 
 

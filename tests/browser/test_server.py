@@ -18,6 +18,7 @@ from tests.browser.harness import HUNG, fetch, free_port
 from tests.browser.learner import ENDLESS, alone, begun, learner, session
 from tests.browser.watched import logged, watched
 
+pytestmark = pytest.mark.slow
 COMMANDS = {
     "dmviz": "-m dm_viz --no-browser --port {}",
     "streamlit run": "-m streamlit run app.py --server.port={} --server.headless=true",

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from dm_viz.classroom.addresses import qr_code
@@ -14,6 +15,7 @@ from dm_viz.spec.request import RunSpec
 from tests.browser.harness import ROOT, dmviz, free_port
 from tests.browser.pointing import stroke
 
+pytestmark = pytest.mark.slow
 KEPT = ROOT / "tests" / "classroom" / "kept" / "lecture.dmviz.json"
 MARKUP = "<img src=x> **bold** [a](b)"
 

@@ -14,6 +14,7 @@ from tests.browser.harness import until
 from tests.browser.learner import ENDLESS, Learner, alone, begun, learner
 from tests.browser.watched import watched
 
+pytestmark = pytest.mark.slow
 SOME_DATA = b"name,u,v\np,0,0\nq,0,1\nr,9,9\ns,9,8\n"
 
 

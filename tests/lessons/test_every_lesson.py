@@ -14,7 +14,7 @@ from dm_viz.lesson import catalog
 from dm_viz.lesson.catalog import lesson_of
 from dm_viz.lesson.loading import load_job
 from dm_viz.recording.encode import encode
-from dm_viz.recording.record import record, recording, scene
+from dm_viz.recording.record import draw_frame, record, recording
 from dm_viz.recording.solution import solution_json
 from dm_viz.spec.request import RunSpec
 from dm_viz.text.formula import plain as plain_formula
@@ -49,7 +49,7 @@ def without_colours(value):
 def test_every_kind_of_step_is_drawn_and_explained(name, lang):
     for run in showcase(name, lang):
         for step in a_few_of_each_kind(run):
-            drawn = scene(run, step, Tracer())
+            drawn = draw_frame(run, step, Tracer())
             assert drawn["heading"]
             assert drawn["text"]
             assert (
@@ -116,7 +116,7 @@ def test_patches_give_the_scene_that_is_drawn_directly_in_any_order(name):
     for patch in plain(recording(run))["frames"]:
         scenes.append(apply(scenes[-1], patch))
     for at in np.random.default_rng(0).permutation(len(run.steps))[:25]:
-        assert scenes[at + 1] == plain(scene(run, run.steps[at], Tracer()))
+        assert scenes[at + 1] == plain(draw_frame(run, run.steps[at], Tracer()))
 
 
 @every_lesson

@@ -10,7 +10,7 @@ from dm_viz.data.kinds import Distances
 from dm_viz.lesson import catalog
 from dm_viz.lesson.exercises import numbered, numeric_table
 from dm_viz.recording.encode import encode
-from dm_viz.recording.record import recording, scene
+from dm_viz.recording.record import draw_frame, recording
 from dm_viz.spec.request import RunSpec
 from dm_viz.spec.settings import Choice
 from dm_viz.text import tex
@@ -93,7 +93,7 @@ def test_small_data_is_written_out_and_drawn_apart():
     run = solved("kmeans", numeric_table(np.array([[1, 1], [2, 1], [4, 3], [5, 4]]) * 1e-20), start="1,2")
     assert "(1.5e−20, 1e−20)" in on_screen(run)
     assert "3.61e−20" in on_screen(run)
-    traces = plain(scene(run, run.steps[0], Tracer()))["panels"]["plane"]["traces"].values()
+    traces = plain(draw_frame(run, run.steps[0], Tracer()))["panels"]["plane"]["traces"].values()
     assert [1, 2, 4, 5] in [[round(x * 1e20) for x in trace["x"] if x] for trace in traces]
 
 

@@ -10,7 +10,7 @@ from dm_viz.data.kinds import Baskets, Distances, Graph
 from dm_viz.lesson import catalog
 from dm_viz.lesson.exercises import numbered, numeric_table, table
 from dm_viz.lesson.loading import load_job
-from dm_viz.recording.record import scene
+from dm_viz.recording.record import draw_frame
 from dm_viz.recording.solve import solve
 from dm_viz.spec.request import RunSpec
 from dm_viz.spec.settings import Choice, Limit, Pick, Ranged, Switch, Typed
@@ -102,7 +102,7 @@ def examined(spec):
             assert all(phrase.say(say) for phrase in (error.message, *(label for label, _ in error.fixes)))
         return error
     for step in {step.kind: step for step in run.steps}.values():
-        plain(scene(run, step, Tracer()))
+        plain(draw_frame(run, step, Tracer()))
         run.ask(step)
     assert all(note.message.say(run.job.words) for note in run.notes)
     plain([run.view.result(), run.view.scores(), run.handles(), run.statement().text])

@@ -8,17 +8,21 @@ import pytest
 from dm_viz.export.outline import data_grid
 from dm_viz.lesson import catalog
 from dm_viz.lesson.questions import FIRST_ROUNDS
-from dm_viz.recording.record import recording
+from dm_viz.recording.questions import question
+from dm_viz.recording.worksheet import worksheet
 from dm_viz.spec.sizes import PAIRS_BY_HAND
 from tests.by_hand import declared, exercises, pasted, problems
 from tests.by_hand.association import BREAD
 from tests.lessons.support import showcase, solved
 
+KEPT = Path(__file__).with_name("kept")
 every_lesson = pytest.mark.parametrize("name", catalog.names())
 
 
 def sheet(run):
-    return recording(run)["worksheet"]
+    """As the recording has it, without the cost of the pictures."""
+    asked = {str(at): run.ask(step) for at, step in enumerate(run.steps)}
+    return worksheet(run, {at: question(one, run.job.words) for at, one in asked.items() if one})
 
 
 def tables(run):
@@ -66,10 +70,10 @@ def test_more_rounds_take_over_the_working_of_fewer():
     assert short[0] in long[1:]
 
 
-@every_lesson
+@pytest.mark.parametrize("name", sorted(path.stem for path in KEPT.glob("*.json")))
 def test_working_stored_by_the_first_release_is_found(name):
     """The file has the key under which that release kept the working of each of these runs."""
-    stored = json.loads(Path(__file__).with_name("kept").joinpath(f"{name}.json").read_text(encoding="utf-8"))
+    stored = json.loads((KEPT / f"{name}.json").read_text(encoding="utf-8"))
     assert stored
     for example, settings, key in stored:
         assert key in sheet(solved(name, example, **settings))["keys"], (example, settings)
