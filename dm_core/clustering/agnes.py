@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, singletons
+from dm_core.clustering.hierarchy import Cluster, Fork, Hierarchy, Partition, singletons
 from dm_core.numeric import at_most, tied_least
 from dm_core.steps import Facts, Floats, Grain, Ints, Step, Steps
 
@@ -123,24 +123,44 @@ def agnes(distances: Floats, k: int, linkage: Linkage = single) -> Steps[Hierarc
     n = len(distances)
     state = cut = singletons(n)
     gaps, forks, links = Gaps(distances, state.clusters), [], []
-    yield Started(state.labels, gaps.excerpt(state.clusters[:EXCERPT]))
+    yield at_the_start(state, gaps)
     for t in range(1, n):
         a, b, gap = gaps.closest_pair()
-        fork = Fork(Cluster(n + t - 1, np.sort(np.concatenate([a.members, b.members])), gap), (a, b))
-        nearest, farthest = extreme_pairs(distances, a, b)
-        others = gaps.nearest_to(a, b)
-        before, union = gaps.excerpt([a, b, *others]), gaps.union(a, b, rows_of(others))
-        yield Closest(state.labels, before, fork, nearest, farthest, tied_pairs(before, gap), round=t)
+        fork = Fork(Cluster(n + t - 1, np.union1d(a.members, b.members), gap), (a, b))
+        closest = before_merging(state, gaps, fork, distances, t)
+        yield closest
         gaps.merge(fork, linkage)
         state = state.merge(fork)
-        yield Merged(state.labels, gaps.excerpt([*others, fork.whole]), fork, nearest, farthest, union, round=t)
+        yield after_merging(state, gaps, closest)
         forks.append(fork)
-        links.append(nearest)
+        links.append(closest.nearest)
         if len(state.clusters) == k:
             cut = state
     heights = [0.0, *(fork.whole.height for fork in forks), np.inf]
     yield Cut(cut.labels, heights[n - k], heights[n - k + 1], np.array(links, dtype=np.intp).reshape(-1, 2))
     return Hierarchy(tuple(reversed(forks)), cut)
+
+
+def at_the_start(state: Partition, gaps: "Gaps") -> Started:
+    return Started(state.labels, gaps.excerpt(state.clusters[:EXCERPT]))
+
+
+def before_merging(state: Partition, gaps: "Gaps", fork: Fork, distances: Floats, t: int) -> Closest:
+    """The evidence for a merge: the gaps around its two clusters, and their nearest and farthest points."""
+    matrix = gaps.excerpt([*fork.parts, *gaps.nearest_to(*fork.parts)])
+    nearest, farthest = extreme_pairs(distances, *fork.parts)
+    return Closest(state.labels, matrix, fork, nearest, farthest, tied_pairs(matrix, fork.whole.height), round=t)
+
+
+def after_merging(state: Partition, gaps: "Gaps", step: Closest) -> Merged:
+    """The same clusters' gaps now, and the old ones that they were worked out from."""
+    clusters, old = step.matrix.clusters, step.matrix.gaps
+    a, b = map(clusters.index, step.fork.parts)
+    others = [at for at in range(len(clusters)) if at not in (a, b)]
+    sizes = np.array([len(cluster.members) for cluster in clusters])
+    union = Union(float(old[a, b]), int(sizes[a]), int(sizes[b]), old[a, others], old[b, others], sizes[others])
+    matrix = gaps.excerpt([*(clusters[at] for at in others), step.fork.whole])
+    return Merged(state.labels, matrix, step.fork, step.nearest, step.farthest, union, round=step.round)
 
 
 def gap_by_gap(step: Merged, distances: Floats) -> Iterator[Measured]:
