@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from dm_viz.lesson import catalog
@@ -62,6 +63,7 @@ def test_a_dragged_slider_keeps_the_learner_at_the_end_and_the_newest_value_wins
     assert tab.step == tab.steps
 
 
+@pytest.mark.slow
 def test_the_address_restores_everything_on_a_cold_server_in_the_other_language(tab, new_tab):
     tab.open("kmeans?lang=zh")
     with tab.new_run():
@@ -134,6 +136,7 @@ def test_about(tab):
     expect(tab.page.get_by_role("dialog")).to_contain_text("Lloyd")
 
 
+@pytest.mark.slow
 def test_after_a_restart_the_page_comes_back_at_the_same_step_with_its_data(new_tab):
     port = free_port()
     with dmviz(port) as first:

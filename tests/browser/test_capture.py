@@ -10,6 +10,8 @@ from PIL import Image, ImageSequence
 import dm_viz
 from tests.export.support import NAMES, awkward_table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def opened(new_tab, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from dm_viz.lesson import catalog
@@ -9,6 +10,7 @@ from dm_viz.recording.record import record
 from dm_viz.spec.request import RunSpec
 from tests.browser.pointing import query_of
 
+pytestmark = pytest.mark.slow
 WALK = """async player => {
   const seen = [], line = player.querySelector(".dm-timeline input");
   for (let at = 1; at <= player.dataset.steps; at++) {

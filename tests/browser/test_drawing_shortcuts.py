@@ -11,6 +11,7 @@ from dm_viz.recording.record import record
 from dm_viz.spec.request import RunSpec
 from tests.browser.harness import Tab
 
+pytestmark = pytest.mark.slow
 WALK = """async (json) => {
     const recording = JSON.parse(json), steps = recording.kinds.length, wrong = [];
     const described = (e) => {

@@ -112,9 +112,7 @@ def test_a_figure_that_rounding_takes_far_out_costs_no_mark_and_does_not_widen_t
 
 
 def test_two_decimal_working_is_told_to_keep_three(grader):
-    assert grader("grade", [[sent(Blank(0.1559))["rows"][0][0], "0.15"]]) == [
-        {"outcome": "wrong", "slip": None, "rough": True}
-    ]
+    assert grader("grade", [[sent(Blank(0.1559))["rows"][0][0], "0.15"]]) == [{"outcome": "wrong", "rough": True}]
 
 
 def test_a_table_points_to_its_first_fault_and_excuses_what_follows_a_tie(grader):

@@ -8,6 +8,8 @@ import pytest
 from tests.browser.pointing import data_of, pixel, query_of, stroke
 from tests.intake.files import columns, links
 
+pytestmark = pytest.mark.slow
+
 
 def rows(tab):
     return [list(row) for row in zip(*columns(data_of(tab)).values(), strict=True)]

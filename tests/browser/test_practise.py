@@ -11,6 +11,8 @@ from dm_viz.spec.links import packed
 from tests.browser.answering import answer, questions
 from tests.lessons.support import solved
 
+pytestmark = pytest.mark.slow
+
 
 def practise(tab, query):
     tab.page.goto(f"{tab.url}/{query}&view=practise")

@@ -194,6 +194,7 @@ def test_playing_round_by_round_stops_for_questions_and_a_clicker_goes_on(asking
 
 
 @pytest.mark.parametrize("name", catalog.names())
+@pytest.mark.slow
 def test_each_kind_of_question_can_be_answered(asking, name):
     run = solved(name)
     firsts = {run.steps[at - 1].kind: (at, one) for at, one in reversed(questions(run, "sheet").items())}

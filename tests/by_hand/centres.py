@@ -159,7 +159,7 @@ def som_turns(run, turns):
     box = [(min(column), max(column)) for column in zip(*points, *start, strict=True)]
     first = [step.point for step in run.steps if step.kind == "competed"]
     calls = re.findall(r"(w\S+) wins point (\S+) in epoch (\d+)", " ".join(one.prompt for one in asked(run).values()))
-    names, units = run.job.samples.names, run.view.working.units
+    names, units = run.job.samples.names, run.view.units
     told = {(int(t) - 1) * len(points) + names.index(name): units.index(unit) for unit, name, t in calls}
     contests = [one.blanks[-1] for step, one in asked(run).items() if step.kind == "competed"]
     yield weights
@@ -181,7 +181,7 @@ def som_turns(run, turns):
 
 def som(run):
     """Trains a small map from its start, and takes a large one's weights from the labels."""
-    points, answers, units = rows_of(run), {}, run.view.working.units
+    points, answers, units = rows_of(run), {}, run.view.units
     is_small, turn = len(points) <= 60 and len(units) <= 9, 0
     history = list(som_turns(run, len(points) * run.steps[-1].epochs)) if is_small else []
     for step, question in asked(run).items():

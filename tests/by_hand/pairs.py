@@ -105,7 +105,7 @@ def dbscan(run):
     question = run.ask(run.steps[-1])
     if not question:
         return {}
-    table, names, eps = matrix(run), run.view.working.names, float(run.job.texts["eps"])
+    table, names, eps = matrix(run), run.view.names, float(run.job.texts["eps"])
     for i, j in combinations(range(len(names)), 2):
         _, is_given, rest = question.prompt.partition(f"d({names[i]}, {names[j]}) = ")
         if is_given:

@@ -71,7 +71,7 @@ def test_a_lesson_that_runs_out_of_exercises_says_so(monkeypatch):
     page, data = catalog.page("kmeans"), numeric_table([[0, 0], [1, 1], [5, 5]], "ABC")
     only = Exercise(lambda *_: (data, {"start": "A,B"}), lambda *_: True)
     monkeypatch.setitem(vars(page), "lesson", replace(page.lesson, exercise=only))
-    monkeypatch.setattr("dm_viz.spec.job.exercise", exercise.__wrapped__)
+    monkeypatch.setattr("dm_viz.lesson.loading.exercise", exercise.__wrapped__)
     with pytest.raises(InputError, match="Only 1 different"):
         homework("kmeans", EXERCISES[0], 2, 0, "en")
 
