@@ -154,7 +154,7 @@ def pull(shape, apart, radius):
 def som_turns(run, turns):
     """The weights before the first turn and after each. A winner that a prompt or a tie names is taken."""
     settings, points, start = run.job.texts, rows_of(run), run.steps[0].weights.tolist()
-    columns = run.view.lattice.grid[1]
+    columns = run.view.result()["u_matrix"].shape[1]
     weights, rate, radius = [[r(w) for w in unit] for unit in start], float(settings["rate"]), float(settings["radius"])
     box = [(min(column), max(column)) for column in zip(*points, *start, strict=True)]
     first = [step.point for step in run.steps if step.kind == "competed"]
