@@ -35,12 +35,12 @@ export class Player extends EventTarget {
     this.switches = el("div", { className: "dm-switches" });
     this.notes = el("div", { className: "dm-notes" });
     this.shownNotes = "";
-    this.progress = el("div", { className: "dm-progress", role: "status" });
+    this.progress = el("span");
     this.root = el(
       "div",
       { className: "dm-player dm-palette", tabIndex: -1 },
       el("div", { className: "dm-bar" }, this.sliders.element, this.switches),
-      this.progress,
+      el("div", { className: "dm-progress", role: "status" }, this.progress),
       this.notes,
       el("div", { className: "dm-body" }, this.stage.element, this.narration.element),
       this.transport.element,

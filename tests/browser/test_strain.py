@@ -6,6 +6,7 @@ import re
 from contextlib import AsyncExitStack, ExitStack, aclosing
 
 import pytest
+from playwright.sync_api import expect
 
 from dm_viz.lesson.exercises import numeric_table
 from dm_viz.spec.links import packed
@@ -80,6 +81,16 @@ def test_beside_more_heavy_runs_than_workers_light_ones_arrive_and_the_rest_are_
             return watching, set(comparing)
 
     assert alone(visit()) == ((["preview", "whole"],) * 2, {"whole"})
+
+
+def test_a_learner_who_waits_with_no_picture_yet_sees_their_place(server, new_tab):
+    first, second = new_tab(server.url), new_tab(server.url)
+    first.page.goto(f"{server.url}/{ENDLESS}&seed=11")
+    expect(first.player.get_by_text("Working: epoch")).to_be_visible()
+    # A comparison has no preview.
+    second.page.goto(f"{server.url}/{ENDLESS}&seed=12&view=compare")
+    expect(second.player.get_by_text("in the queue")).to_be_visible()
+    assert second.player.get_attribute("data-run") is None
 
 
 def test_work_goes_on_while_another_waits_and_stops_when_the_last_hangs_up(server):
