@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from dm_viz.lesson import catalog
 from dm_viz.lesson.exercises import numeric_table
 from dm_viz.spec.links import packed
+from tests.browser.acting import forgive_the_network
 from tests.browser.harness import dmviz, free_port, running
 from tests.lessons.variations import SPREAD
 
@@ -150,4 +151,4 @@ def test_after_a_restart_the_page_comes_back_at_the_same_step_with_its_data(new_
         tab.slide("k", 4)
         assert (tab.step, tab.text) == (7, before)
         tab.page.goto("about:blank")
-    tab.faults[:] = [fault for fault in tab.faults if "_stcore" not in fault and "Client Error" not in fault]
+    forgive_the_network(tab)
