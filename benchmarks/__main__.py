@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md."""
+"""Prints the figures behind docs/performance.md, with a row for every lesson."""
 
 import argparse
 
